@@ -1,0 +1,134 @@
+package cast
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/go-faster/jx"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// maxJSONDepth bounds the copying that sorting the keys of nested objects takes.
+const maxJSONDepth = 1000
+
+func toJSON(from *page.Type) appender {
+	if !hasJSONForm(from) {
+		return nil
+	}
+	return func(dst, src *page.Block, i int) error {
+		dst.Data = appendAsJSON(dst.Data, src, i)
+		dst.EndBytes()
+		return nil
+	}
+}
+
+func hasJSONForm(t *page.Type) bool {
+	return t.Kind != page.Varbinary && t.Kind != page.IntervalDay && t.Kind != page.IntervalYear &&
+		!slices.ContainsFunc(t.Fields, func(f page.Field) bool { return !hasJSONForm(f.Type) })
+}
+
+// appendAsJSON spells a value as CAST does, which is not how the driver returns nested values.
+func appendAsJSON(dst []byte, b *page.Block, i int) []byte {
+	if b.IsNull(i) {
+		return append(dst, "null"...)
+	}
+	switch t := b.Type; t.Kind {
+	case page.Real, page.Double:
+		if v := b.Floats[i]; !math.IsNaN(v) && !math.IsInf(v, 0) {
+			return AppendJavaFloat(dst, v, floatWidth(t))
+		}
+	case page.Date, page.Time, page.Timestamp, page.TimestampTZ:
+		return append(page.AppendText(append(dst, '"'), b, i), '"')
+	case page.Array:
+		dst = append(dst, '[')
+		for k, end := b.Span(i); k < end; k++ {
+			dst = append(appendAsJSON(dst, b.Children[0], k), ',')
+		}
+		return closeJSON(dst, ']')
+	case page.Map:
+		members := map[string][]byte{}
+		for k, end := b.Span(i); k < end; k++ {
+			members[jsonKey(b.Children[0], k)] = appendAsJSON(nil, b.Children[1], k)
+		}
+		return appendSorted(dst, members)
+	case page.Row:
+		dst = append(dst, '{')
+		for k, child := range b.Children {
+			dst = append(page.AppendQuoted(dst, t.Fields[k].Name), ':')
+			dst = append(appendAsJSON(dst, child, i), ',')
+		}
+		return closeJSON(dst, '}')
+	}
+	return page.AppendJSON(dst, b, i)
+}
+
+func jsonKey(keys *page.Block, k int) string {
+	if isFloat(keys.Type) {
+		return string(AppendJavaFloat(nil, keys.Floats[k], floatWidth(keys.Type)))
+	}
+	return string(page.AppendText(nil, keys, k))
+}
+
+// closeJSON ends an array or object in which a comma follows each member.
+func closeJSON(dst []byte, bracket byte) []byte {
+	return append(bytes.TrimSuffix(dst, []byte(",")), bracket)
+}
+
+func appendSorted(dst []byte, members map[string][]byte) []byte {
+	dst = append(dst, '{')
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		dst = append(page.AppendQuoted(dst, key), ':')
+		dst = append(append(dst, members[key]...), ',')
+	}
+	return closeJSON(dst, '}')
+}
+
+// appendCanonical copies one value with no spaces, sorted keys and one spelling for each number,
+// so that equal JSON values are equal text.
+func appendCanonical(dst []byte, d *jx.Decoder, depth int) (_ []byte, err error) {
+	if depth > maxJSONDepth {
+		return dst, errors.New("the JSON is nested more than 1000 deep")
+	}
+	switch d.Next() {
+	case jx.Array:
+		dst = append(dst, '[')
+		err = d.Arr(func(d *jx.Decoder) (err error) {
+			dst, err = appendCanonical(dst, d, depth+1)
+			dst = append(dst, ',')
+			return err
+		})
+		return closeJSON(dst, ']'), err
+	case jx.Object:
+		members := map[string][]byte{}
+		err = d.Obj(func(d *jx.Decoder, key string) (err error) {
+			members[key], err = appendCanonical(nil, d, depth+1)
+			return err
+		})
+		return appendSorted(dst, members), err
+	}
+	return AppendJSONScalar(dst, d)
+}
+
+// AppendJSONScalar copies the next string, number, boolean or null in its canonical spelling.
+func AppendJSONScalar(dst []byte, d *jx.Decoder) ([]byte, error) {
+	next := d.Next()
+	if next == jx.String {
+		text, err := d.Str()
+		return page.AppendQuoted(dst, text), err
+	}
+	raw, err := d.Raw()
+	switch raw = bytes.TrimSpace(raw); {
+	case next == jx.Number && bytes.ContainsAny(raw, ".eE"):
+		if v, err := strconv.ParseFloat(string(raw), 64); err == nil {
+			return AppendJavaFloat(dst, v, 64), nil
+		}
+	case string(raw) == "-0":
+		raw = raw[1:]
+	}
+	return append(dst, raw...), err
+}
