@@ -1,0 +1,71 @@
+package agg
+
+import (
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+func bindMapAgg(f *Function) bool {
+	return f.collects(page.MapOf(f.Args[0], f.Args[1]), 0, func(out *page.Block, args []*page.Block, rows []int32) error {
+		appendMap(out, args[0], rows, func(values *page.Block, same []int32) { values.AppendFrom(args[1], int(same[0])) })
+		return nil
+	})
+}
+
+func bindMultimapAgg(f *Function) bool {
+	return f.collects(page.MapOf(f.Args[0], page.ArrayOf(f.Args[1])), 0, func(out *page.Block, args []*page.Block, rows []int32) error {
+		appendMap(out, args[0], rows, func(values *page.Block, same []int32) {
+			values.Children[0].AppendRows(args[1], same)
+			values.EndNested()
+		})
+		return nil
+	})
+}
+
+func bindMapUnion(f *Function) bool {
+	return f.Args[0].Kind == page.Map && f.collects(f.Args[0], 0, func(out *page.Block, args []*page.Block, rows []int32) error {
+		var entries []int32
+		for _, row := range rows {
+			for entry, end := args[0].Span(int(row)); entry < end; entry++ {
+				entries = append(entries, int32(entry))
+			}
+		}
+		appendMap(out, args[0].Children[0], entries, func(values *page.Block, same []int32) {
+			values.AppendFrom(args[0].Children[1], int(same[0]))
+		})
+		return nil
+	})
+}
+
+func bindHistogram(f *Function) bool {
+	return f.collects(page.MapOf(f.Args[0], page.Of(page.BigInt)), 0, func(out *page.Block, args []*page.Block, rows []int32) error {
+		appendMap(out, args[0], rows, func(values *page.Block, same []int32) { values.AppendInt(int64(len(same))) })
+		return nil
+	})
+}
+
+// appendMap appends a map with an entry for each distinct key among the rows, in the order in
+// which they first appear. appendValue gets the rows that share a key.
+func appendMap(out, key *page.Block, rows []int32, appendValue func(values *page.Block, same []int32)) {
+	// Sorting by fingerprint brings equal keys together even if their type has no order.
+	slices.SortStableFunc(rows, func(i, j int32) int {
+		if orderable(key.Type) {
+			return page.Compare(key, int(i), key, int(j))
+		}
+		return int(page.Fingerprint(key, int(i))>>1) - int(page.Fingerprint(key, int(j))>>1)
+	})
+	var runs [][]int32
+	for from, to := 0, 1; from < len(rows); from, to = to, to+1 {
+		for to < len(rows) && page.Compare(key, int(rows[from]), key, int(rows[to])) == 0 {
+			to++
+		}
+		runs = append(runs, rows[from:to])
+	}
+	slices.SortFunc(runs, func(a, b []int32) int { return int(a[0] - b[0]) })
+	for _, same := range runs {
+		out.Children[0].AppendFrom(key, int(same[0]))
+		appendValue(out.Children[1], same)
+	}
+	out.EndNested()
+}

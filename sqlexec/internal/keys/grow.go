@@ -1,0 +1,66 @@
+package keys
+
+import (
+	"math"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// maxRows keeps row numbers inside 32 bits.
+const maxRows = math.MaxInt32 / 2
+
+// Append adds the rows of src to the flat blocks of dst, which may be the zero Page.
+func Append(dst, src *page.Page) error {
+	for _, b := range src.Blocks[len(dst.Blocks):] {
+		dst.Blocks = append(dst.Blocks, page.NewBlock(b.Type))
+	}
+	for i, b := range dst.Blocks {
+		Reserve(b, src.Len)
+		b.AppendRange(src.Blocks[i], 0, src.Len)
+	}
+	if dst.Len += src.Len; dst.Len > maxRows {
+		return errTooLarge
+	}
+	return CheckSize(dst.Blocks...)
+}
+
+var errTooLarge = errs.New(errs.Limit, "a sort, join or aggregation cannot hold more than 2^30 rows, or 1 GiB of text in one column, whatever memory_limit is")
+
+// CheckSize refuses flat blocks that have grown too large for their offsets.
+func CheckSize(blocks ...*page.Block) error {
+	for _, b := range blocks {
+		if len(b.Data) > page.MaxBlockBytes || b.Len > maxRows {
+			return errTooLarge
+		}
+		if err := CheckSize(b.Children...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Reserve makes room in a flat block for more rows. It grows by a larger step than append, which
+// would copy a long column many times over.
+func Reserve(b *page.Block, rows int) {
+	switch b.Type.Storage() {
+	case page.StoreInt:
+		b.Ints = spacious(b.Ints, rows)
+	case page.StoreFloat:
+		b.Floats = spacious(b.Floats, rows)
+	case page.StoreWide:
+		b.Wides = spacious(b.Wides, rows)
+	case page.StoreStamp:
+		b.Stamps = spacious(b.Stamps, rows)
+	case page.StoreBytes:
+		b.Offsets = spacious(b.Offsets, rows)
+		b.Data = spacious(b.Data, len(b.Data)/(b.Len+1)*rows+rows)
+	}
+}
+
+func spacious[T any](s []T, more int) []T {
+	if len(s)+more <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, max(len(s)+more, 2*len(s))), s...)
+}

@@ -1,0 +1,210 @@
+package keys
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+const (
+	// An array indexed by the key beats hashing until the keys are this many times sparser than it.
+	maxSparseness = 12
+	minDenseSpan  = 1 << 10
+	// Tables with more slots than this outgrow the processor's near caches.
+	cachedSlots = 1 << 15
+)
+
+// intIndex finds 64-bit keys: in an array while they lie close together, else by open addressing.
+// Both hold an id plus one, so that zero is empty.
+type intIndex struct {
+	dense    []int32
+	base     int64
+	down, up bool // the ways in which keys have outgrown dense
+	slots    []intSlot
+	shift    uint8
+	nullID   int32
+}
+
+type intSlot struct {
+	key int64
+	id  int32
+}
+
+func (x *intIndex) size() int64 { return 4*int64(len(x.dense)) + 16*int64(len(x.slots)) }
+
+func (x *intIndex) home(key int64) uint64 {
+	h := uint64(key) * 0x9e3779b97f4a7c15
+	return (h ^ h>>32) * 0xd6e8feb86659fd93 >> (x.shift & 63)
+}
+
+func (f *Finder) findInts(b *page.Block) {
+	t, x := f.table, f.table.ints
+	if b.Nulls == nil {
+		f.findPresentInts(b.Ints, f.ids)
+		return
+	}
+	f.present, f.values = f.present[:0], f.values[:0]
+	firstNull := -1
+	for i, null := range b.Nulls {
+		if !null {
+			f.present, f.values = append(f.present, int32(i)), append(f.values, b.Ints[i])
+		} else if firstNull < 0 {
+			firstNull = i
+		}
+	}
+	f.differs = page.Resized(f.differs, len(f.values))
+	f.findPresentInts(f.values, f.differs)
+	if f.inserts {
+		renumber(t.fresh, f.present)
+		if firstNull >= 0 && x.nullID == Absent {
+			x.nullID, t.fresh = int32(t.Len()), append(t.fresh, int32(firstNull))
+			t.Keys[0].AppendNull()
+		}
+	}
+	for i := range f.ids {
+		f.ids[i] = x.nullID
+	}
+	for i, row := range f.present {
+		f.ids[row] = f.differs[i]
+	}
+}
+
+func (f *Finder) findPresentInts(values []int64, ids []int32) {
+	t, x := f.table, f.table.ints
+	if len(x.slots) > cachedSlots {
+		// Loads that no branch waits on overlap their cache misses.
+		var touched int32
+		for _, v := range values {
+			touched += x.slots[x.home(v)].id
+		}
+		f.touched = uint64(touched)
+	}
+	if !f.inserts {
+		x.find(values, ids)
+		return
+	}
+	stored := t.Keys[0]
+	for done := 0; done < len(values); {
+		had := len(t.fresh)
+		switch {
+		case x.dense != nil:
+			done, t.fresh = x.insertDense(values, ids, done, int32(stored.Len), t.fresh)
+		case 2*(stored.Len+len(values)-done) <= len(x.slots):
+			done, t.fresh = len(values), x.insertHashed(values, ids, done, int32(stored.Len), t.fresh)
+		}
+		if added := t.fresh[had:]; len(added) > 0 {
+			Reserve(stored, len(added))
+			stored.AppendRows(&page.Block{Ints: values}, added)
+		}
+		if done < len(values) {
+			x.rebuild(stored.Ints, values[done:])
+		}
+	}
+}
+
+func (x *intIndex) find(values []int64, ids []int32) {
+	ids = ids[:len(values)]
+	if x.slots == nil {
+		dense, base := x.dense, x.base
+		for i, v := range values {
+			id := int32(0)
+			if at := uint64(v - base); at < uint64(len(dense)) {
+				id = dense[at]
+			}
+			ids[i] = id - 1
+		}
+		return
+	}
+	for i, v := range values {
+		ids[i] = x.slot(v).id - 1
+	}
+}
+
+// slot returns the slot that holds key, or the empty one where it belongs.
+func (x *intIndex) slot(key int64) *intSlot {
+	for at := x.home(key); ; at = (at + 1) & uint64(len(x.slots)-1) {
+		if s := &x.slots[at]; s.key == key || s.id == 0 {
+			return s
+		}
+	}
+}
+
+// insertDense stops at the first value outside the array, and returns its position.
+func (x *intIndex) insertDense(values []int64, ids []int32, from int, count int32, fresh []int32) (int, []int32) {
+	dense, base := x.dense, x.base
+	ids = ids[:len(values)]
+	for i := from; i < len(values); i++ {
+		at := uint64(values[i] - base)
+		if at >= uint64(len(dense)) {
+			return i, fresh
+		}
+		id := dense[at]
+		if id == 0 {
+			count++
+			id, dense[at], fresh = count, count, append(fresh, int32(i))
+		}
+		ids[i] = id - 1
+	}
+	return len(values), fresh
+}
+
+func (x *intIndex) insertHashed(values []int64, ids []int32, from int, count int32, fresh []int32) []int32 {
+	for i := from; i < len(values); i++ {
+		s := x.slot(values[i])
+		if s.id == 0 {
+			count++
+			*s, fresh = intSlot{values[i], count}, append(fresh, int32(i))
+		}
+		ids[i] = s.id - 1
+	}
+	return fresh
+}
+
+// rebuild lays out the stored keys with room for those that are coming.
+func (x *intIndex) rebuild(stored, coming []int64) {
+	before, after := stored, []int64(nil)
+	if x.nullID != Absent {
+		before, after = stored[:x.nullID], stored[x.nullID+1:]
+	}
+	if x.dense != nil {
+		x.down, x.up = x.down || coming[0] < x.base, x.up || coming[0] >= x.base
+	}
+	if !x.tryDense(before, after, coming) {
+		width := bits.Len(uint(2 * (len(stored) + len(coming))))
+		x.dense, x.slots, x.shift = nil, make([]intSlot, 1<<width), uint8(64-width)
+	}
+	for id, key := range stored {
+		switch {
+		case int32(id) == x.nullID:
+		case x.dense != nil:
+			x.dense[key-x.base] = int32(id) + 1
+		default:
+			*x.slot(key) = intSlot{key, int32(id) + 1}
+		}
+	}
+}
+
+// tryDense makes x an empty array that covers the keys, if they lie close enough together.
+func (x *intIndex) tryDense(keys ...[]int64) bool {
+	low, high, count := int64(math.MaxInt64), int64(math.MinInt64), 0
+	for _, some := range keys {
+		count += len(some)
+		for _, key := range some {
+			low, high = min(low, key), max(high, key)
+		}
+	}
+	if count == 0 || uint64(high-low) > uint64(max(count*maxSparseness, minDenseSpan)) {
+		return false
+	}
+	span := high - low + 1
+	margin := span/2 + 16
+	if x.down {
+		low, span = low-margin, span+margin // may wrap around, as positions then do
+	}
+	if x.up {
+		span += margin
+	}
+	x.slots, x.dense, x.base = nil, make([]int32, span), low
+	return true
+}

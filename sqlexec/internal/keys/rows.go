@@ -1,0 +1,197 @@
+package keys
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// rowIndex finds keys of any types by open addressing. A slot has the top half of a key's hash
+// above its id plus one. Rows are first matched by hash alone, and then checked a column at a time.
+type rowIndex struct {
+	slots []uint64
+	shift uint8
+}
+
+const hashBits = 0xffffffff_00000000
+
+// maxHashedDictionary bounds the dictionaries whose entries are hashed ahead of use.
+const maxHashedDictionary = 1 << 14
+
+// fingerprints caches the hashes of a dictionary's entries.
+type fingerprints struct {
+	dict   *page.Block
+	hashes []uint64
+}
+
+// reserve keeps the table at most half full with the given number of keys.
+func (x *rowIndex) reserve(keys int) {
+	if 2*keys <= len(x.slots) {
+		return
+	}
+	width := bits.Len(uint(2 * keys))
+	old := x.slots
+	x.slots, x.shift = make([]uint64, 1<<width), uint8(64-width)
+	mask := uint64(len(x.slots) - 1)
+	for _, slot := range old {
+		if slot != 0 {
+			at := slot >> x.shift
+			for x.slots[at] != 0 {
+				at = (at + 1) & mask
+			}
+			x.slots[at] = slot
+		}
+	}
+}
+
+func (f *Finder) findRows(columns []*page.Block) {
+	t := f.table
+	if f.inserts {
+		t.rows.reserve(t.Len() + len(f.ids))
+	}
+	if len(t.rows.slots) == 0 {
+		for i := range f.ids {
+			f.ids[i] = Absent
+		}
+		return
+	}
+	f.hash(columns)
+	f.matchHashes()
+	if f.inserts && len(t.fresh) > 0 {
+		for c, stored := range t.Keys {
+			Reserve(stored, len(t.fresh))
+			stored.AppendRows(f.columns[c], t.fresh)
+		}
+	}
+	f.differs = f.differs[:0]
+	for c, stored := range t.Keys {
+		f.differs = appendDiffering(f.differs, f.columns[c], stored, f.ids)
+	}
+	slices.Sort(f.differs)
+	for _, row := range slices.Compact(f.differs) {
+		f.ids[row] = f.findColliding(int(row))
+	}
+}
+
+// hash fills f.hashes, and f.columns with the columns in the shapes that appendDiffering likes.
+func (f *Finder) hash(columns []*page.Block) {
+	f.hashes = page.Resized(f.hashes, len(f.ids))
+	hashes := f.hashes
+	clear(hashes)
+	for c, b := range columns {
+		if b.Shape != page.Dictionary || b.Type.Storage() != page.StoreBytes {
+			b = f.flats[c].Flatten(b)
+		}
+		f.columns[c] = b
+		if b.Shape == page.Flat || b.Dict.Len > maxHashedDictionary {
+			page.Hash(b, hashes)
+			continue
+		}
+		prints := &f.prints[c]
+		if prints.dict != b.Dict {
+			prints.dict, prints.hashes = b.Dict, page.Resized(prints.hashes, b.Dict.Len)
+			for i := range prints.hashes {
+				prints.hashes[i] = page.Fingerprint(b.Dict, i)
+			}
+		}
+		for i, id := range b.IDs {
+			hashes[i] = page.Mix(hashes[i], prints.hashes[id])
+		}
+	}
+	for i, h := range hashes {
+		hashes[i] = (h ^ h>>32) * 0xd6e8feb86659fd93 & hashBits
+	}
+}
+
+// matchHashes gives each row the id of the first key with its hash.
+func (f *Finder) matchHashes() {
+	t := f.table
+	slots, shift, ids := t.rows.slots, t.rows.shift&63, f.ids[:len(f.hashes)]
+	mask, count := uint64(len(slots)-1), uint64(t.Len())
+	if len(slots) > cachedSlots {
+		var touched uint64
+		for _, h := range f.hashes {
+			touched += slots[h>>shift]
+		}
+		f.touched = touched
+	}
+	for i, h := range f.hashes {
+		at := h >> shift
+		slot := slots[at]
+		for slot&hashBits != h && slot != 0 {
+			at = (at + 1) & mask
+			slot = slots[at]
+		}
+		if slot == 0 && f.inserts {
+			count++
+			slot = h | count
+			slots[at], t.fresh = slot, append(t.fresh, int32(i))
+		}
+		ids[i] = int32(slot) - 1
+	}
+}
+
+// findColliding resolves a row that shares its hash with another key.
+func (f *Finder) findColliding(row int) int32 {
+	t, h := f.table, f.hashes[row]
+	slots := t.rows.slots
+	at := h >> t.rows.shift
+	for ; slots[at] != 0; at = (at + 1) & uint64(len(slots)-1) {
+		id := int32(slots[at]) - 1
+		if slots[at]&hashBits == h && slices.EqualFunc(f.columns, t.Keys, func(b, stored *page.Block) bool {
+			return page.Compare(b, row, stored, int(id)) == 0
+		}) {
+			return id
+		}
+	}
+	if !f.inserts {
+		return Absent
+	}
+	for c, stored := range t.Keys {
+		stored.AppendFrom(f.columns[c], row)
+	}
+	slots[at], t.fresh = h|uint64(t.Len()), append(t.fresh, int32(row))
+	return int32(t.Len() - 1)
+}
+
+// appendDiffering appends the rows of b that differ from the stored key that ids gives them.
+func appendDiffering(differs []int32, b, stored *page.Block, ids []int32) []int32 {
+	storage := b.Type.Storage()
+	plain := !b.MayHaveNulls() && stored.Nulls == nil
+	switch {
+	case storage == page.StoreBytes:
+		for i, id := range ids {
+			if id == Absent {
+				continue
+			}
+			values, at := b.At(i)
+			if !plain {
+				null := values.Nulls != nil && values.Nulls[at]
+				if null != (stored.Nulls != nil && stored.Nulls[id]) {
+					differs = append(differs, int32(i))
+				}
+				if null {
+					continue
+				}
+			}
+			if values.Text(at) != stored.Text(int(id)) {
+				differs = append(differs, int32(i))
+			}
+		}
+	case storage == page.StoreInt && plain:
+		values := b.Ints[:len(ids)]
+		for i, id := range ids {
+			if id != Absent && values[i] != stored.Ints[id] {
+				differs = append(differs, int32(i))
+			}
+		}
+	default:
+		for i, id := range ids {
+			if id != Absent && page.Compare(b, i, stored, int(id)) != 0 {
+				differs = append(differs, int32(i))
+			}
+		}
+	}
+	return differs
+}

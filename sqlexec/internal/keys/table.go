@@ -1,0 +1,105 @@
+// Package keys numbers distinct rows. It is the hash table behind grouping, DISTINCT and joins.
+package keys
+
+import (
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// Absent is the id of a key that a table does not hold.
+const Absent = -1
+
+// A Table gives each distinct key an id, counting from 0. Keys are equal when they are NOT
+// DISTINCT, so NULL and NaN are keys like any other.
+type Table struct {
+	Keys []*page.Block // flat; row i is the key with id i
+
+	ints   *intIndex // for one column held in Ints; else rows is used
+	rows   rowIndex
+	writer Finder
+	fresh  []int32
+}
+
+// New returns an empty table for keys of one or more columns.
+func New(types ...*page.Type) *Table {
+	t := new(Table)
+	for _, typ := range types {
+		t.Keys = append(t.Keys, page.NewBlock(typ))
+	}
+	if len(types) == 1 && types[0].Storage() == page.StoreInt {
+		t.ints = &intIndex{nullID: Absent}
+	}
+	t.writer = Finder{table: t, inserts: true}
+	return t
+}
+
+// Len returns the number of keys.
+func (t *Table) Len() int { return t.Keys[0].Len }
+
+// Size returns the bytes that t holds.
+func (t *Table) Size() int64 {
+	size := 8*int64(len(t.rows.slots)) + t.writer.memo.size()
+	if t.ints != nil {
+		size += t.ints.size()
+	}
+	for _, b := range t.Keys {
+		size += b.Size()
+	}
+	return size
+}
+
+// Expect tells an empty table of all the keys to come, so that it can choose its layout once.
+func (t *Table) Expect(columns []*page.Block) {
+	if t.ints != nil && columns[0].Shape == page.Flat && columns[0].Nulls == nil {
+		t.ints.tryDense(columns[0].Ints)
+	}
+}
+
+// Insert returns the id of each row, and the rows that brought a new key, in the order of their
+// ids. Both are valid until the next call.
+func (t *Table) Insert(columns []*page.Block) (ids, fresh []int32) {
+	t.fresh = t.fresh[:0]
+	return t.writer.Find(columns), t.fresh
+}
+
+// Finder returns a reader of t. Once t has stopped changing, many may run at once.
+func (t *Table) Finder() *Finder { return &Finder{table: t} }
+
+// A Finder looks keys up for one goroutine.
+type Finder struct {
+	table   *Table
+	inserts bool
+	memo    memo
+
+	ids     []int32
+	hashes  []uint64
+	flats   []page.Block
+	columns []*page.Block
+	prints  []fingerprints
+	differs []int32
+	present []int32
+	values  []int64
+	touched uint64
+}
+
+// Find returns the id of each row, or Absent. The result is valid until the next call.
+func (f *Finder) Find(columns []*page.Block) []int32 {
+	if f.memo.adopt(columns, f.table.ints != nil) {
+		return f.findByDictionary(columns)
+	}
+	return f.findByValue(columns)
+}
+
+func (f *Finder) findByValue(columns []*page.Block) []int32 {
+	if f.flats == nil {
+		f.flats = make([]page.Block, len(columns))
+		f.columns = make([]*page.Block, len(columns))
+		f.prints = make([]fingerprints, len(columns))
+	}
+	f.ids = page.Resized(f.ids, columns[0].Len)
+	if f.table.ints != nil {
+		f.findInts(f.flats[0].Flatten(columns[0]))
+	} else {
+		f.findRows(columns)
+	}
+	return f.ids
+}

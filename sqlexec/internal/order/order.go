@@ -1,0 +1,146 @@
+// Package order sorts rows by their columns.
+package order
+
+import (
+	"context"
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// A Key is one term of an ORDER BY.
+type Key struct {
+	Column     int
+	Descending bool
+	NullsFirst bool
+}
+
+// BytesPerRow is the memory that Sort needs.
+const BytesPerRow = 36
+
+// Compare orders row i of the columns a and row j of the columns b.
+func Compare(keys []Key, a []*page.Block, i int, b []*page.Block, j int) int {
+	for _, key := range keys {
+		x, y := a[key.Column], b[key.Column]
+		order := page.Compare(x, i, y, j)
+		if order == 0 {
+			continue
+		}
+		reversed := key.Descending
+		if x.IsNull(i) || y.IsNull(j) {
+			reversed = key.NullsFirst
+		}
+		if reversed {
+			return -order
+		}
+		return order
+	}
+	return 0
+}
+
+// Sort returns the rows 0 up to n in order. Rows that tie keep their order.
+func Sort(ctx context.Context, keys []Key, columns []*page.Block, n int) ([]int32, error) {
+	s := sorter{ctx: ctx, keys: keys, columns: slices.Clone(columns)}
+	for _, key := range keys {
+		if b := s.columns[key.Column]; b.Shape == page.Dictionary && b.Dict.Len < n/2 {
+			ranked, err := ranks(ctx, b)
+			if err != nil {
+				return nil, err
+			}
+			s.columns[key.Column] = ranked
+		}
+	}
+	entries := make([]entry, n)
+	for i := range entries {
+		entries[i].row = int32(i)
+	}
+	s.spare = make([]entry, n)
+	s.byColumn(entries, 0)
+	rows := make([]int32, n)
+	for i, e := range entries {
+		rows[i] = e.row
+	}
+	return rows, ctx.Err()
+}
+
+// ranks returns a block of integers that sorts as the dictionary block b does.
+func ranks(ctx context.Context, b *page.Block) (*page.Block, error) {
+	sorted, err := Sort(ctx, []Key{{}}, []*page.Block{b.Dict}, b.Dict.Len)
+	if err != nil {
+		return nil, err
+	}
+	dict := &page.Block{Type: page.Of(page.BigInt), Len: len(sorted), Nulls: b.Dict.Nulls, Ints: make([]int64, len(sorted))}
+	for i := 1; i < len(sorted); i++ {
+		dict.Ints[sorted[i]] = dict.Ints[sorted[i-1]] + int64(page.Compare(b.Dict, int(sorted[i]), b.Dict, int(sorted[i-1]))&1)
+	}
+	return &page.Block{Type: dict.Type, Len: b.Len, Shape: page.Dictionary, IDs: b.IDs, Dict: dict}, nil
+}
+
+// sorter sorts by the first 64-bit word of the first key, then each run of ties by the next word.
+type sorter struct {
+	ctx     context.Context
+	keys    []Key
+	columns []*page.Block
+	spare   []entry
+}
+
+// maxWords is how far into long strings words go, before comparing them whole is quicker.
+const maxWords = 24
+
+func (s *sorter) byColumn(entries []entry, k int) {
+	if k == len(s.keys) || len(entries) < 2 {
+		return
+	}
+	key := s.keys[k]
+	if b := s.columns[key.Column]; b.MayHaveNulls() {
+		nulls, values := s.spare[:0], entries[:0]
+		for _, e := range entries {
+			if b.IsNull(int(e.row)) {
+				nulls = append(nulls, e)
+			} else {
+				values = append(values, e)
+			}
+		}
+		if key.NullsFirst {
+			copy(entries[len(nulls):], values)
+			values, nulls = entries[len(nulls):], append(entries[:0], nulls...)
+		} else {
+			nulls = append(entries[len(values):len(values)], nulls...)
+		}
+		s.byColumn(nulls, k+1)
+		entries = values
+	}
+	s.byWord(entries, k, 0)
+}
+
+func (s *sorter) byWord(entries []entry, k, word int) {
+	if len(entries) < 2 || len(entries) > page.BatchRows && s.ctx.Err() != nil {
+		return
+	}
+	b := s.columns[s.keys[k].Column]
+	if b.Type.IsNested() || word == maxWords {
+		slices.SortStableFunc(entries, func(x, y entry) int {
+			return Compare(s.keys[k:], s.columns, int(x.row), s.columns, int(y.row))
+		})
+		return
+	}
+	var flip uint64
+	if s.keys[k].Descending {
+		flip = ^flip
+	}
+	loadWords(entries, b, word, flip)
+	s.radixSort(entries)
+	storage := b.Type.Storage()
+	for from, to := 0, 1; from < len(entries); from, to = to, to+1 {
+		for to < len(entries) && entries[to].word == entries[from].word {
+			to++
+		}
+		switch {
+		case to-from == 1:
+		case isLastWord(storage, word, entries[from].word^flip):
+			s.byColumn(entries[from:to], k+1)
+		default:
+			s.byWord(entries[from:to], k, word+1)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package order
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// An entry is a row, and a part of its key that sorts as an unsigned number.
+type entry struct {
+	word uint64
+	row  int32
+}
+
+const (
+	signBit = 1 << 63
+	// A word of a string has this many of its bytes, and then a count of those that are left.
+	bytesPerWord  = 7
+	insertionRows = 24
+)
+
+func loadWords(entries []entry, b *page.Block, word int, flip uint64) {
+	storage := b.Type.Storage()
+	for i := range entries {
+		values, at := b.At(int(entries[i].row))
+		var w uint64
+		switch storage {
+		case page.StoreInt:
+			w = uint64(values.Ints[at]) ^ signBit
+		case page.StoreFloat:
+			w = page.FloatBits(values.Floats[at])
+			w ^= uint64(int64(w)>>63) | signBit
+		case page.StoreBytes:
+			w = stringWord(values.Bytes(at)[word*bytesPerWord:])
+		case page.StoreWide:
+			if w = values.Wides[at].Lo; word == 0 {
+				w = uint64(values.Wides[at].Hi) ^ signBit
+			}
+		case page.StoreStamp:
+			if w = uint64(values.Stamps[at].Nanos); word == 0 {
+				w = uint64(values.Stamps[at].Micros) ^ signBit
+			}
+		default:
+			if values.Bools[at] {
+				w = 1
+			}
+		}
+		entries[i].word = w ^ flip
+	}
+}
+
+func stringWord(rest []byte) uint64 {
+	if len(rest) > bytesPerWord {
+		return binary.BigEndian.Uint64(rest) | 0xff
+	}
+	w := uint64(len(rest))
+	for i, c := range rest {
+		w |= uint64(c) << (56 - 8*i)
+	}
+	return w
+}
+
+func isLastWord(storage page.Storage, word int, value uint64) bool {
+	switch storage {
+	case page.StoreBytes:
+		return byte(value) <= bytesPerWord
+	case page.StoreWide, page.StoreStamp:
+		return word == 1
+	}
+	return true
+}
+
+// radixSort is stable. It deals the entries by the top bits of the range that their words span.
+func (s *sorter) radixSort(entries []entry) {
+	if len(entries) <= insertionRows {
+		insertionSort(entries)
+		return
+	}
+	low, high, sorted := uint64(math.MaxUint64), uint64(0), true
+	for _, e := range entries {
+		sorted = sorted && e.word >= high
+		low, high = min(low, e.word), max(high, e.word)
+	}
+	if sorted || len(entries) > page.BatchRows && s.ctx.Err() != nil {
+		return
+	}
+	width := min(8, bits.Len(uint(len(entries)))-1)
+	shift := uint(max(bits.Len64(high-low)-width, 0)) & 63
+	var ends [256]int32
+	for _, e := range entries {
+		ends[byte((e.word-low)>>shift)]++
+	}
+	buckets := ends[:(high-low)>>shift+1]
+	var start int32
+	for i, count := range buckets {
+		buckets[i], start = start, start+count
+	}
+	spare := s.spare[:len(entries)]
+	for _, e := range entries {
+		end := &ends[byte((e.word-low)>>shift)]
+		spare[*end] = e
+		*end++
+	}
+	copy(entries, spare)
+	if shift == 0 {
+		return
+	}
+	start = 0
+	for _, end := range buckets {
+		if end-start > 1 {
+			s.radixSort(entries[start:end])
+		}
+		start = end
+	}
+}
+
+func insertionSort(entries []entry) {
+	for i := 1; i < len(entries); i++ {
+		e, at := entries[i], i
+		for ; at > 0 && entries[at-1].word > e.word; at-- {
+			entries[at] = entries[at-1]
+		}
+		entries[at] = e
+	}
+}
