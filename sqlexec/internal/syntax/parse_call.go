@@ -1,0 +1,223 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+func (p *parser) call(from int, name string, args ...Expr) *Call {
+	return &Call{Span: p.since(from), Name: name, Args: args}
+}
+
+var niladic = wordSet(`current_date current_time current_timestamp localtime localtimestamp current_schema
+	current_catalog current_user`)
+
+// keywordExpr parses an expression that starts with a keyword, or returns nil if none comes next.
+func (p *parser) keywordExpr() Expr {
+	t, second := p.peek(0), p.peek(1)
+	switch {
+	case p.accept("null"):
+		return &Literal{Span: t.Span, Kind: Null}
+	case p.acceptAny("true", "false") != "":
+		return &Literal{Span: t.Span, Kind: Boolean, Text: t.key}
+	case t.key == "default" && second.key != ".":
+		return &Default{p.next().Span}
+	case p.accept("case"):
+		return p.caseExpr(t.From)
+	case p.accept("exists"):
+		query := p.enclosedQuery()
+		return &Exists{Span: p.since(t.From), Query: query}
+	case p.accept("array", "["):
+		items := p.arguments("]")
+		return &Array{Span: p.since(t.From), Items: items}
+	case t.key == "interval" && (second.kind == stringToken || (second.key == "-" || second.key == "+") && p.peek(2).kind == stringToken):
+		return p.interval(p.next().From)
+	case second.kind == stringToken && isTypeName(t.key), p.at("double", "precision"):
+		p.next()
+		p.accept("precision")
+		text := p.text()
+		return &Typed{Span: p.since(t.From), Type: page.Of(typeKinds[t.key]), Text: text}
+	case niladic[t.key]:
+		if p.next(); p.accept("(") {
+			return p.call(t.From, t.key, p.arguments(")")...)
+		}
+		return p.call(t.From, t.key)
+	case second.key == "(":
+		return p.specialCall(t)
+	}
+	return nil
+}
+
+// arguments parses a list that may be empty, and the symbol that closes it.
+func (p *parser) arguments(closer string) []Expr {
+	if p.accept(closer) {
+		return nil
+	}
+	args := list(p, p.expr)
+	p.expect(closer)
+	return args
+}
+
+// specialCall parses a function with keywords among its arguments, or returns nil for any other.
+func (p *parser) specialCall(name token) Expr {
+	from := name.From
+	switch {
+	case p.accept("cast", "("), p.accept("try_cast", "("):
+		arg := p.expr()
+		p.expect("as")
+		t := p.dataType()
+		p.expect(")")
+		return &Cast{Span: p.since(from), Arg: arg, Type: t, Try: name.key == "try_cast"}
+	case p.accept("row", "("):
+		items := list(p, p.expr)
+		p.expect(")")
+		return &Row{Span: p.since(from), Items: items}
+	case p.accept("extract", "("):
+		unit := p.expectAny(extractUnits...)
+		p.expect("from")
+		return p.closeCall(from, unit, p.expr())
+	case p.accept("position", "("):
+		part := p.value()
+		p.expect("in")
+		return p.closeCall(from, "strpos", p.value(), part)
+	case p.accept("substring", "("):
+		return p.substring(from)
+	case p.accept("trim", "("):
+		return p.trim(from)
+	case p.accept("normalize", "("):
+		args := []Expr{p.expr()}
+		if p.accept(",") {
+			form := strings.ToUpper(p.expectAny("nfc", "nfd", "nfkc", "nfkd"))
+			args = append(args, &Literal{Span: name.Span, Kind: String, Text: form})
+		}
+		return p.closeCall(from, name.key, args...)
+	case p.accept("grouping", "("), p.accept("left", "("), p.accept("right", "("):
+		return p.call(from, name.key, p.arguments(")")...)
+	case p.accept("json_value", "("), p.accept("json_exists", "("), p.accept("json_query", "("):
+		return p.jsonPathCall(name)
+	case p.accept("json_object", "("), p.accept("json_array", "("):
+		return p.jsonConstructor(name)
+	}
+	return nil
+}
+
+// jsonConstructor gives the call a first argument that says whether NULLs are kept, and then the
+// elements, or the keys and values in turn.
+func (p *parser) jsonConstructor(name token) Expr {
+	isObject := name.key == "json_object"
+	keepNulls := &Literal{Span: name.Span, Kind: Boolean, Text: strconv.FormatBool(isObject)}
+	args := []Expr{keepNulls}
+	for more := !p.at(")"); more; more = p.accept(",") {
+		if isObject {
+			if after := p.peek(1).key; after != ":" && after != "value" {
+				p.accept("key")
+			}
+			args = append(args, p.expr())
+			p.expectAny(":", "value")
+		}
+		from := p.start()
+		value := p.expr()
+		if p.accept("format", "json") {
+			value = p.call(from, "json_parse", value)
+		}
+		args = append(args, value)
+	}
+	if treatment := p.acceptAny("null", "absent"); treatment != "" {
+		keepNulls.Text = strconv.FormatBool(treatment == "null")
+		p.expect("on", "null")
+	}
+	p.refuse("with unique", "without unique", "returning")
+	return p.closeCall(name.From, name.key, args...)
+}
+
+var extractUnits = strings.Fields(`year quarter month week day day_of_month day_of_week dow day_of_year doy
+	year_of_week yow hour minute second timezone_hour timezone_minute`)
+
+func (p *parser) closeCall(from int, name string, args ...Expr) *Call {
+	p.expect(")")
+	return p.call(from, name, args...)
+}
+
+func (p *parser) substring(from int) Expr {
+	args := []Expr{p.expr()}
+	if p.accept("from") {
+		if args = append(args, p.expr()); p.accept("for") {
+			args = append(args, p.expr())
+		}
+	} else if p.accept(",") {
+		args = append(args, list(p, p.expr)...)
+	}
+	return p.closeCall(from, "substr", args...)
+}
+
+var trimSides = map[string]string{"": "trim", "both": "trim", "leading": "ltrim", "trailing": "rtrim"}
+
+func (p *parser) trim(from int) Expr {
+	side := ""
+	if after := p.peek(1).key; after != ")" && after != "," {
+		side = p.acceptAny("both", "leading", "trailing")
+	}
+	if p.accept("from") {
+		return p.closeCall(from, trimSides[side], p.expr())
+	}
+	args := list(p, p.expr)
+	if len(args) == 1 && p.accept("from") {
+		args = []Expr{p.expr(), args[0]}
+	}
+	return p.closeCall(from, trimSides[side], args...)
+}
+
+func (p *parser) jsonPathCall(name token) Expr {
+	args := list(p, p.expr)
+	var returning *page.Type
+	if p.accept("returning") {
+		returning = p.dataType()
+	}
+	p.accept("null", "on", "empty")
+	p.accept("null", "on", "error")
+	if t := p.peek(0); t.kind == wordToken {
+		p.unsupported(strings.ToUpper(t.key) + " in " + name.key)
+	}
+	call := p.closeCall(name.From, name.key, args...)
+	if returning == nil {
+		return call
+	}
+	return &Cast{Span: call.Span, Arg: call, Type: returning, Try: true}
+}
+
+func (p *parser) functionCall(name Ident) Expr {
+	c := &Call{Name: strings.ToLower(name.Name)}
+	p.expect("(")
+	if c.Star = p.accept("*"); !c.Star && !p.at(")") {
+		if after := p.peek(1).key; after != ")" && after != "," {
+			c.Distinct = p.acceptAny("distinct", "all") == "distinct"
+		}
+		c.Args = list(p, p.expr)
+		c.OrderBy = p.orderBy()
+		p.accept("on", "overflow", "error")
+		p.refuse("on overflow")
+	}
+	p.expect(")")
+	if p.accept("within", "group", "(") {
+		if c.Name != "listagg" {
+			p.unsupported("WITHIN GROUP after " + c.Name)
+		}
+		c.OrderBy = p.orderBy()
+		p.expect(")")
+	}
+	if c.Filter = p.clause("filter", "(", "where"); c.Filter != nil {
+		p.expect(")")
+	}
+	c.IgnoreNulls = !p.accept("respect", "nulls") && p.accept("ignore", "nulls")
+	if p.at("over", "(") {
+		p.next()
+		c.Over = p.window()
+	} else if p.at("over") && p.peek(1).isName() {
+		p.next()
+		c.Over = &Window{Base: new(p.ident())}
+	}
+	c.Span = p.since(name.From)
+	return c
+}

@@ -1,0 +1,226 @@
+// Package syntax parses SQL in Trino's spelling.
+package syntax
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// Limits on one statement.
+const (
+	MaxLength = 16 << 20 // bytes
+	MaxDepth  = 1000     // nested expressions, subqueries and joins, and links of a chain such as 1+1+…
+)
+
+// Parsed is one statement. It never changes, so it may be bound many times, and concurrently.
+type Parsed struct {
+	Text      string
+	Span      // of the statement, without the comments around it or a final semicolon
+	Statement Statement
+	Params    []*Param    // in the order of the text
+	Tables    []*TableRef // every name in a FROM clause, those of WITH queries too, in the order of the text
+}
+
+// Span is a range of bytes in the text.
+type Span struct{ From, To int }
+
+// Where returns s, for the nodes that embed it.
+func (s Span) Where() Span { return s }
+
+// Arity returns how many positional arguments the statement takes, or -1 if its parameters have names.
+func (p *Parsed) Arity() int {
+	n := 0
+	for _, param := range p.Params {
+		if param.Name != "" {
+			return -1
+		}
+		n = max(n, param.Ordinal)
+	}
+	return n
+}
+
+// At gives err the line and column of an offset in the text.
+func (p *Parsed) At(err error, offset int) error {
+	before := p.Text[:offset]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return errs.At(err, strings.Count(before, "\n")+1, utf8.RuneCountInString(line)+1)
+}
+
+// A Statement is a *Query, or a pointer to one of the types in this file.
+type Statement interface{ statement() }
+
+// A Name has one to three parts, as written but without quotes.
+type Name struct {
+	Span
+	Parts []string
+}
+
+// Last returns the unqualified name.
+func (n Name) Last() string { return n.Parts[len(n.Parts)-1] }
+
+func (n Name) String() string { return strings.Join(n.Parts, ".") }
+
+// An Ident is one name, as written but without quotes.
+type Ident struct {
+	Span
+	Name string
+}
+
+// Explain is EXPLAIN [ANALYZE].
+type Explain struct {
+	Analyze   bool
+	Statement Statement
+}
+
+// Show is SHOW or DESCRIBE.
+type Show struct {
+	What         ShowKind
+	Name         Name      // the catalog or schema whose contents are listed, if given
+	Table        *TableRef // for ShowColumns, ShowCreate and ShowStats
+	Like, Escape Expr
+}
+
+// ShowKind is what a Show lists.
+type ShowKind uint8
+
+// The kinds of Show.
+const (
+	ShowCatalogs ShowKind = iota
+	ShowSchemas
+	ShowTables
+	ShowColumns
+	ShowCreate
+	ShowStats
+	ShowFunctions
+)
+
+// Use sets the default schema.
+type Use struct{ Schema Name }
+
+// Transaction is a statement that controls a transaction.
+type Transaction struct {
+	Action    Action
+	Savepoint string
+	ReadOnly  bool
+}
+
+// Action is what a Transaction does.
+type Action uint8
+
+// The actions.
+const (
+	Begin Action = iota
+	Commit
+	Rollback
+	Savepoint
+	Release
+	RollbackTo
+)
+
+// A Property is an entry of WITH (name = value).
+type Property struct {
+	Name  Ident
+	Value Expr
+}
+
+// CreateSchema is CREATE SCHEMA.
+type CreateSchema struct {
+	Name        Name
+	IfNotExists bool
+	Properties  []Property
+}
+
+// DropSchema is DROP SCHEMA.
+type DropSchema struct {
+	Name     Name
+	IfExists bool
+}
+
+// CreateTable has either Columns or a Query. Keys and indexes are parsed and left out.
+type CreateTable struct {
+	Name        Name
+	IfNotExists bool
+	Columns     []ColumnDef
+	Comment     string
+	Properties  []Property
+	Query       *Query
+	Aliases     []Ident // names for the Query's columns
+	NoData      bool
+}
+
+// A ColumnDef declares a column.
+type ColumnDef struct {
+	Name    Ident
+	Type    *page.Type
+	NotNull bool
+	Default Expr
+	Comment string
+}
+
+// DropTable is DROP TABLE.
+type DropTable struct {
+	Name     Name
+	IfExists bool
+}
+
+// AddColumn is ALTER TABLE … ADD COLUMN.
+type AddColumn struct {
+	Table       Name
+	IfExists    bool // of the table
+	Column      ColumnDef
+	IfNotExists bool // of the column
+}
+
+// Insert is INSERT INTO. Its Query is nil for DEFAULT VALUES.
+type Insert struct {
+	Table     Name
+	Alias     string
+	Columns   []Ident
+	Query     *Query
+	Returning []SelectItem
+}
+
+// Update is UPDATE.
+type Update struct {
+	Table Name
+	Alias string
+	Set   []Assignment
+	Where Expr
+}
+
+// An Assignment is an entry of SET.
+type Assignment struct {
+	Column Ident
+	Value  Expr
+}
+
+// Delete is DELETE or TRUNCATE.
+type Delete struct {
+	Table Name
+	Alias string
+	Where Expr
+}
+
+// Analyze is ANALYZE.
+type Analyze struct {
+	Table      Name
+	Properties []Property
+}
+
+func (*Query) statement()        {}
+func (*Explain) statement()      {}
+func (*Show) statement()         {}
+func (*Use) statement()          {}
+func (*Transaction) statement()  {}
+func (*CreateSchema) statement() {}
+func (*DropSchema) statement()   {}
+func (*CreateTable) statement()  {}
+func (*DropTable) statement()    {}
+func (*AddColumn) statement()    {}
+func (*Insert) statement()       {}
+func (*Update) statement()       {}
+func (*Delete) statement()       {}
+func (*Analyze) statement()      {}
