@@ -1,0 +1,90 @@
+// Package env holds what the connections of one sql.DB share: settings, a memory budget, a cache
+// and a bound on threads. Counters belong to one query, and travel in its context.
+package env
+
+import (
+	"context"
+	"log/slog"
+	"runtime"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// Defaults of the settings.
+const (
+	DefaultMemoryLimit = 2 << 30
+	DefaultCacheSize   = 256 << 20
+)
+
+// Settings are fixed for the life of a sql.DB. A zero field takes its default.
+type Settings struct {
+	Catalog, Schema string
+	Zone            page.Zone
+	Threads         int
+	MemoryLimit     int64
+	CacheSize       int64
+	ReadOnly        bool
+	Options         map[string]string // the other DSN options; read them through an Option
+	Logger          *slog.Logger
+	Clock           func() time.Time // dates commits
+
+	// For tests: the most rows of a scan's batch, and whether a scan overwrites a page once its loan ends.
+	BatchRows int
+	Poison    bool
+}
+
+// Env is safe for concurrent use.
+type Env struct {
+	Settings
+	memory  budget
+	cache   cache
+	threads chan struct{}
+}
+
+// New fills in the defaults of s.
+func New(s Settings) *Env {
+	if s.Threads == 0 {
+		s.Threads = runtime.GOMAXPROCS(0)
+	}
+	if s.MemoryLimit == 0 {
+		s.MemoryLimit = DefaultMemoryLimit
+	}
+	if s.CacheSize == 0 {
+		s.CacheSize = DefaultCacheSize
+	}
+	if s.Logger == nil {
+		s.Logger = slog.New(slog.DiscardHandler)
+	}
+	if s.Clock == nil {
+		s.Clock = time.Now
+	}
+	if s.BatchRows == 0 {
+		s.BatchRows = page.BatchRows
+	}
+	return &Env{Settings: s, threads: make(chan struct{}, s.Threads)}
+}
+
+// AcquireThread waits for one of the Threads slots that all queries share. Never hold a slot
+// while waiting for the application or for another slot.
+func (e *Env) AcquireThread(ctx context.Context) error {
+	select {
+	case e.threads <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// TryAcquireThread takes a slot if one is free.
+func (e *Env) TryAcquireThread() bool {
+	select {
+	case e.threads <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+// ReleaseThread gives a slot back.
+func (e *Env) ReleaseThread() { <-e.threads }

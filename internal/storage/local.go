@@ -1,0 +1,98 @@
+package storage
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/lakesql/lakesql/internal/errs"
+)
+
+// Local returns the back end of this machine's disk.
+func Local() FS {
+	open := func(name string) (fs.File, error) { return os.Open(name) }
+	return local{tree{open: open, stat: os.Stat, readDir: os.ReadDir}}
+}
+
+type local struct{ tree }
+
+// localWriter fills a hidden file, which every engine passes over, and then gives it its name.
+type localWriter struct {
+	file *os.File
+	name string
+}
+
+func stage(name string) (*localWriter, error) {
+	dir := filepath.Dir(name)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(filepath.Join(dir, "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return &localWriter{file, name}, err
+}
+
+func (w *localWriter) Write(p []byte) (int, error) { return w.file.Write(p) }
+
+func (w *localWriter) Close() error { return w.publish(os.Rename) }
+
+func (w *localWriter) publish(give func(from, to string) error) error {
+	defer w.Abort()
+	if err := errors.Join(w.file.Sync(), w.file.Close()); err != nil {
+		return err
+	}
+	if err := give(w.file.Name(), w.name); err != nil {
+		return err
+	}
+	// The new name should survive a power cut too, but not every system can sync a folder.
+	if dir, err := os.Open(filepath.Dir(w.name)); err == nil {
+		_, _ = dir.Sync(), dir.Close()
+	}
+	return nil
+}
+
+func (w *localWriter) Abort() { _, _ = w.file.Close(), os.Remove(w.file.Name()) }
+
+func (local) Create(_ context.Context, name string) (Writer, error) {
+	w, err := stage(name)
+	if err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// PutIfAbsent publishes by a hard link, which unlike a rename never replaces a file.
+func (local) PutIfAbsent(_ context.Context, name string, data []byte) error {
+	w, err := stage(name)
+	if err != nil {
+		return refused(err)
+	}
+	if _, err := w.Write(data); err != nil {
+		w.Abort()
+		return err
+	}
+	return w.publish(func(from, to string) error {
+		err := os.Link(from, to)
+		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
+			return errs.Unsupportedf("committing on a file system without hard links")
+		}
+		return err
+	})
+}
+
+func refused(err error) error {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		return errs.New(errs.Denied, "%w", err)
+	}
+	return err
+}
+
+func (local) Remove(_ context.Context, name string) error {
+	if err := missing(os.Remove(name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package table
+
+import (
+	"context"
+	"io"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// EngineRequest asks sqlexec.New for an Engine, which it returns without any I/O.
+type EngineRequest struct {
+	Env     *env.Env
+	Catalog Catalog // the embedded engine's tables
+	Remote  string  // the engine option: a cluster that runs the statements instead
+}
+
+// An Engine runs the SQL of one sql.DB. It is safe for concurrent use.
+type Engine interface {
+	Ping(context.Context) error
+	NewSession() Session
+	io.Closer
+}
+
+// A Session is one connection: it has one caller at a time, but several results may be open.
+type Session interface {
+	// Prepare checks the syntax. Names are looked up at each Run.
+	Prepare(sql string) (Statement, error)
+	Begin(ctx context.Context, readOnly bool) error
+	Commit(context.Context) error
+	// Rollback does nothing outside a transaction.
+	Rollback(context.Context) error
+}
+
+// A Statement can be run many times.
+type Statement interface {
+	// Run starts a query or completes any other statement. ctx lasts until the result is closed.
+	Run(ctx context.Context, args []Argument) (*Result, error)
+}
+
+// An Argument is the value of a parameter.
+type Argument struct {
+	Name  string     // empty for a positional one
+	Type  *page.Type // Unknown for nil, TimestampTZ for a time.Time, JSON for a Go map or struct
+	Value page.Value
+}
+
+// A Result is a query's rows, or the outcome of another statement.
+type Result struct {
+	Columns  []page.Field
+	Rows     page.Source // nil if the statement is not a query
+	Affected int64
+}
