@@ -1,0 +1,196 @@
+// Package metastore is the contract of a catalog service, the registry of those that are linked,
+// and the cache that wraps them all.
+package metastore
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+)
+
+// A Directory is what every catalog service offers. It is safe for concurrent use. What it
+// returns is shared through a cache, so nobody changes it.
+//
+// A missing schema is errs.SchemaNotFound, a missing table errs.TableNotFound, and a name that is
+// taken errs.AlreadyExists. A change whose request may have arrived is errs.CommitUnknown.
+type Directory interface {
+	Schemas(ctx context.Context) ([]string, error)
+	Tables(ctx context.Context, schema string) ([]Entry, error)
+	CreateSchema(ctx context.Context, schema *Schema) error
+	// DropSchema forgets a schema that has no tables.
+	DropSchema(ctx context.Context, name string) error
+	Close() error
+}
+
+// A Client is a service that keeps a record of each table in Hive's shape.
+type Client interface {
+	Directory
+	Schema(ctx context.Context, name string) (*Schema, error)
+	Table(ctx context.Context, schema, name string) (*Table, error)
+
+	// PartitionNames returns every partition of t, escaped as in "day=2024-01-01/tag=a%2Fb".
+	PartitionNames(ctx context.Context, t *Table) ([]string, error)
+	// Partitions returns the named partitions in any order, without those that are gone.
+	Partitions(ctx context.Context, t *Table, names []string) ([]*Partition, error)
+	// ColumnStats returns what is known of t's columns, by lower-case name: one map for the table
+	// if partitions is empty, else one for each of those partitions that has any.
+	ColumnStats(ctx context.Context, t *Table, partitions []string) ([]map[string]ColumnStats, error)
+	// WriteIDs says which writes to a transactional table have been committed.
+	WriteIDs(ctx context.Context, t *Table) (*WriteIDs, error)
+
+	CreateTable(ctx context.Context, t *Table) error
+	// DropTable forgets t and its partitions. It leaves the files to the caller.
+	DropTable(ctx context.Context, t *Table) error
+	// AlterTable changes a table atomically, or fails with errs.Conflict and changes nothing.
+	AlterTable(ctx context.Context, t *Table, change Change) error
+	// AddPartitions registers partitions, passing over those that are there already.
+	AddPartitions(ctx context.Context, t *Table, partitions []*Partition) error
+}
+
+// A Schema is a database or namespace.
+type Schema struct {
+	Name     string
+	Location string // where new tables go; may be empty
+}
+
+// An Entry is a name in a schema's listing.
+type Entry struct {
+	Name string
+	View bool
+}
+
+// The values of Table.Type.
+const (
+	ManagedTable  = "MANAGED_TABLE"
+	ExternalTable = "EXTERNAL_TABLE"
+	VirtualView   = "VIRTUAL_VIEW"
+)
+
+// Keys of Table.Parameters.
+const (
+	TableTypeKey        = "table_type"
+	ProviderKey         = "spark.sql.sources.provider"
+	MetadataKey         = "metadata_location"
+	PreviousMetadataKey = "previous_metadata_location"
+)
+
+// A Table is a table or view as the service records it.
+type Table struct {
+	Schema, Name  string
+	Type          string
+	Storage       Storage
+	PartitionKeys []Column
+	Parameters    map[string]string
+	ViewText      string // the view's original text
+}
+
+// String returns the qualified name.
+func (t *Table) String() string { return t.Schema + "." + t.Name }
+
+// A Column has a type in Hive's spelling.
+type Column struct {
+	Name, Type, Comment string
+}
+
+// Storage says where the files of a table or partition are, and how they are laid out.
+type Storage struct {
+	Classes
+	Location        string
+	Columns         []Column
+	SerDeParameters map[string]string
+	BucketColumns   []string
+	BucketCount     int // not above zero if there are no buckets
+	Sorted          bool
+}
+
+// A Partition is one registered partition of a Hive table.
+type Partition struct {
+	Values     []string // not escaped
+	Storage    Storage
+	Parameters map[string]string
+}
+
+// A Change is what AlterTable does to a table.
+type Change struct {
+	// Expect holds parameters that must still have these values, such as MetadataKey.
+	Expect map[string]string
+	// Set holds the parameters to set; an empty value removes one.
+	Set map[string]string
+	// Columns, if not nil, replaces the data columns.
+	Columns []Column
+	// ExpectColumns, if not nil, must still be the data columns.
+	ExpectColumns []Column
+}
+
+// Check returns errs.Conflict unless t is as c expects.
+func (c Change) Check(t *Table) error {
+	for key, want := range c.Expect {
+		if t.Parameters[key] != want {
+			return errs.New(errs.Conflict, "another writer changed the %s of table %s", key, t)
+		}
+	}
+	if c.ExpectColumns != nil && !slices.Equal(c.ExpectColumns, t.Storage.Columns) {
+		return errs.New(errs.Conflict, "another writer changed the columns of table %s", t)
+	}
+	return nil
+}
+
+// Apply returns a copy of parameters with c.Set applied.
+func (c Change) Apply(parameters map[string]string) map[string]string {
+	changed := make(map[string]string, len(parameters)+len(c.Set))
+	maps.Copy(changed, parameters)
+	for key, value := range c.Set {
+		if value == "" {
+			delete(changed, key)
+		} else {
+			changed[key] = value
+		}
+	}
+	return changed
+}
+
+// A Format is the kind of table that a record stands for.
+type Format string
+
+// The formats.
+const (
+	Hive    Format = "hive"
+	Iceberg Format = "iceberg"
+	Delta   Format = "delta"
+)
+
+// Format tells the formats apart by the properties that Spark, Trino and Athena register.
+func (t *Table) Format() Format {
+	for _, key := range []string{TableTypeKey, ProviderKey} {
+		if f := Format(strings.ToLower(t.Parameters[key])); f == Iceberg || f == Delta {
+			return f
+		}
+	}
+	if strings.EqualFold(t.Parameters["classification"], string(Delta)) {
+		return Delta
+	}
+	return Hive
+}
+
+// NoSchema reports a schema that does not exist.
+func NoSchema(name string) error {
+	return errs.New(errs.SchemaNotFound, "schema %q does not exist", name)
+}
+
+// NoTable reports a table that does not exist.
+func NoTable(schema, name string) error {
+	return errs.New(errs.TableNotFound, "table %q does not exist", schema+"."+name)
+}
+
+// SchemaExists reports a schema's name that is taken.
+func SchemaExists(name string) error {
+	return errs.New(errs.AlreadyExists, "schema %q already exists", name)
+}
+
+// TableExists reports a table's name that is taken.
+func TableExists(schema, name string) error {
+	return errs.New(errs.AlreadyExists, "table %q already exists", schema+"."+name)
+}
