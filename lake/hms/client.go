@@ -8,6 +8,7 @@ import (
 
 	"github.com/apache/thrift/lib/go/thrift"
 
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
@@ -36,16 +37,16 @@ func (c *client) Schema(ctx context.Context, name string) (*metastore.Schema, er
 	return &metastore.Schema{Name: database.fields[1].text, Location: database.fields[3].text}, nil
 }
 
-func (c *client) Tables(ctx context.Context, schema string) ([]metastore.Entry, error) {
+func (c *client) Tables(ctx context.Context, schema string) ([]table.Listed, error) {
 	// The next call takes a pattern, and finds nothing rather than fail; this one takes a name.
 	if _, err := c.Schema(ctx, schema); err != nil {
 		return nil, err
 	}
 	list, err := c.read(ctx, "get_table_meta", fields{1: text(schema), 2: text("*"), 3: textList(nil)})
-	var entries []metastore.Entry
+	var entries []table.Listed
 	for _, meta := range list.items {
 		if strings.EqualFold(meta.fields[1].text, schema) {
-			entries = append(entries, metastore.Entry{Name: meta.fields[2].text, View: meta.fields[3].text == metastore.VirtualView})
+			entries = append(entries, table.Listed{Name: meta.fields[2].text, IsView: meta.fields[3].text == metastore.VirtualView})
 		}
 	}
 	return entries, err

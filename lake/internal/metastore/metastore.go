@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
 // A Directory is what every catalog service offers. It is safe for concurrent use. What it
@@ -18,7 +19,7 @@ import (
 // taken errs.AlreadyExists. A change whose request may have arrived is errs.CommitUnknown.
 type Directory interface {
 	Schemas(ctx context.Context) ([]string, error)
-	Tables(ctx context.Context, schema string) ([]Entry, error)
+	Tables(ctx context.Context, schema string) ([]table.Listed, error)
 	CreateSchema(ctx context.Context, schema *Schema) error
 	// DropSchema forgets a schema that has no tables.
 	DropSchema(ctx context.Context, name string) error
@@ -50,16 +51,19 @@ type Client interface {
 	AddPartitions(ctx context.Context, t *Table, partitions []*Partition) error
 }
 
+// A Native is a service that opens its tables itself, as an Iceberg REST catalog does.
+type Native interface {
+	Directory
+	// Open returns the table, and its name as the service spells it.
+	Open(ctx context.Context, name table.Name) (table.Entry, error)
+	Create(ctx context.Context, name table.Name, def table.Definition) (table.Writer, error)
+	Drop(ctx context.Context, name table.Name) error
+}
+
 // A Schema is a database or namespace.
 type Schema struct {
 	Name     string
 	Location string // where new tables go; may be empty
-}
-
-// An Entry is a name in a schema's listing.
-type Entry struct {
-	Name string
-	View bool
 }
 
 // The values of Table.Type.
@@ -152,27 +156,17 @@ func (c Change) Apply(parameters map[string]string) map[string]string {
 	return changed
 }
 
-// A Format is the kind of table that a record stands for.
-type Format string
-
-// The formats.
-const (
-	Hive    Format = "hive"
-	Iceberg Format = "iceberg"
-	Delta   Format = "delta"
-)
-
 // Format tells the formats apart by the properties that Spark, Trino and Athena register.
-func (t *Table) Format() Format {
+func (t *Table) Format() table.Type {
 	for _, key := range []string{TableTypeKey, ProviderKey} {
-		if f := Format(strings.ToLower(t.Parameters[key])); f == Iceberg || f == Delta {
+		if f := table.Type(strings.ToLower(t.Parameters[key])); f == table.Iceberg || f == table.Delta {
 			return f
 		}
 	}
-	if strings.EqualFold(t.Parameters["classification"], string(Delta)) {
-		return Delta
+	if strings.EqualFold(t.Parameters["classification"], string(table.Delta)) {
+		return table.Delta
 	}
-	return Hive
+	return table.Hive
 }
 
 // NoSchema reports a schema that does not exist.

@@ -1,0 +1,45 @@
+package metastore
+
+import (
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// A Service has exactly one of its fields set.
+type Service struct {
+	Client Client
+	Native Native
+}
+
+// An Opener prepares the service at request.Location, without any I/O.
+type Opener func(request table.OpenRequest) (Service, error)
+
+var openers = map[string]Opener{}
+
+// packages names the package of each scheme that a program has to import.
+var packages = map[string]string{
+	"thrift": "hms", "glue": "glue",
+	"rest": "rest", "rest+http": "rest", "rest+https": "rest", "http": "rest", "https": "rest",
+}
+
+// Register links a kind of service. Call it from init.
+func Register(open Opener, schemes ...string) {
+	for _, scheme := range schemes {
+		openers[scheme] = open
+	}
+}
+
+// OpenerOf returns nil and no error for a location that is a folder's.
+func OpenerOf(location string) (Opener, error) {
+	scheme, _, isURL := strings.Cut(location, "://")
+	scheme = strings.ToLower(scheme)
+	switch {
+	case !isURL:
+		return nil, nil
+	case openers[scheme] == nil && packages[scheme] != "":
+		return nil, storage.NotLinked(scheme, "lake/"+packages[scheme])
+	}
+	return openers[scheme], nil
+}
