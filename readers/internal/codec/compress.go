@@ -1,0 +1,49 @@
+package codec
+
+import (
+	"bytes"
+	"errors"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/lakesql/lakesql/internal/errs"
+)
+
+var (
+	deflaters   sync.Pool
+	zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithLowerEncoderMem(true)) })
+)
+
+// Append adds src, compressed, to dst. It is safe for concurrent use.
+func (c Codec) Append(dst, src []byte) ([]byte, error) {
+	switch c {
+	case None:
+		return append(dst, src...), nil
+	case Snappy:
+		dst, space := room(dst, snappy.MaxEncodedLen(len(src)))
+		return append(dst, snappy.Encode(space, src)...), nil
+	case Zstd:
+		encoder, err := zstdEncoder()
+		if err != nil {
+			return nil, err
+		}
+		return encoder.EncodeAll(src, dst), nil
+	case Deflate:
+		out := bytes.NewBuffer(dst)
+		w, ok := deflaters.Get().(*flate.Writer)
+		if !ok {
+			w, _ = flate.NewWriter(nil, flate.DefaultCompression) // only a bad level fails
+		}
+		defer deflaters.Put(w)
+		w.Reset(out)
+		_, err := w.Write(src)
+		err = errors.Join(err, w.Close())
+		w.Reset(nil)
+		return out.Bytes(), err
+	default:
+		return nil, errs.Unsupportedf("writing %s", c)
+	}
+}
