@@ -1,0 +1,176 @@
+package fn
+
+import (
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// Limits on what a function may build.
+const (
+	maxValueBytes = 16 << 20
+	maxBatchBytes = 256 << 20
+)
+
+// A Lambda evaluates a body once for each row of params. owners gives, for each of those, the row
+// of the call from which it captures values. The result is borrowed until the next call.
+type Lambda func(owners []int32, params ...*page.Block) (*page.Block, error)
+
+// A Kernel runs a Call for one goroutine, and holds its buffers.
+type Kernel struct {
+	*Call
+	lambdas []Lambda
+
+	args  []*page.Block // of any shape
+	n     int
+	i     int    // the current row
+	nulls []bool // the rows in which an argument is NULL; nil if there is none
+	out   *page.Block
+
+	flats    []flattened
+	nullsBuf []bool
+	rows     []int32
+	buf      []byte
+	scratch  [3]page.Block
+	compiled compiled
+}
+
+// NewKernel returns a kernel that calls the given lambdas, which are in the order of the arguments.
+func (c *Call) NewKernel(lambdas []Lambda) *Kernel {
+	return &Kernel{Call: c, lambdas: lambdas, out: new(page.Block), flats: make([]flattened, len(c.Params))}
+}
+
+// Run evaluates n rows. args leaves out the lambdas. The result is flat, and borrowed until the next call.
+func (k *Kernel) Run(args []*page.Block, n int) (_ *page.Block, err error) {
+	k.args, k.n, k.nulls = args, n, nil
+	if k.Strict() {
+		k.findNulls()
+	}
+	switch o := k.overload; {
+	case o.row != nil:
+		return k.out, k.eachRow(o.row)
+	case o.batch != nil:
+		err = o.batch(k)
+	default:
+		err = k.markKept()
+	}
+	if k.nulls != nil && err == nil {
+		copy(k.out.MakeNulls(), k.nulls)
+	}
+	return k.out, err
+}
+
+// Keep filters rows, in place, to those in which a Selective call is TRUE. It reads args only at rows.
+func (k *Kernel) Keep(args []*page.Block, rows []int32) ([]int32, error) {
+	if k.args = args; k.Strict() {
+		for _, arg := range args {
+			rows = keepNulls(arg, rows, false)
+		}
+	}
+	if len(rows) == 0 {
+		return rows, nil
+	}
+	return k.overload.keep(k, rows)
+}
+
+func (k *Kernel) markKept() error {
+	k.rows = page.AllRows(k.rows, k.n)
+	kept, err := k.Keep(k.args, k.rows)
+	k.out.Resize(k.Result, k.n)
+	clear(k.out.Bools)
+	for _, r := range kept {
+		k.out.Bools[r] = true
+	}
+	return err
+}
+
+func (k *Kernel) findNulls() {
+	for _, arg := range k.args {
+		if !arg.MayHaveNulls() {
+			continue
+		}
+		if k.nulls == nil {
+			k.nullsBuf = page.Resized(k.nullsBuf, k.n)
+			k.nulls = k.nullsBuf
+			clear(k.nulls)
+		}
+		for i := range k.nulls {
+			k.nulls[i] = k.nulls[i] || arg.IsNull(i)
+		}
+	}
+}
+
+// live reports whether row i has a result. What lies under a NULL must cause no error.
+func (k *Kernel) live(i int) bool { return k.nulls == nil || !k.nulls[i] }
+
+func (k *Kernel) eachRow(body func(*Kernel) error) error {
+	k.out.Reset(k.Result)
+	nested := k.Result.IsNested()
+	for k.i = 0; k.i < k.n; k.i++ {
+		if !k.live(k.i) {
+			k.out.AppendNull()
+		} else if err := body(k); err != nil {
+			return err
+		}
+		if len(k.out.Data) > maxBatchBytes || nested && k.out.Size() > maxBatchBytes {
+			return errs.New(errs.Limit, "the results of %s for one batch of rows pass the limit of %d MiB", k.name, maxBatchBytes>>20)
+		}
+	}
+	return nil
+}
+
+// fail reports a value that the function cannot take. TRY turns such an error into NULL.
+func (k *Kernel) fail(format string, args ...any) error {
+	return errs.New(errs.Data, k.name+": "+format, args...)
+}
+
+// checkSize refuses a result before it is built.
+func (k *Kernel) checkSize(bytes int64) error {
+	if bytes > maxValueBytes {
+		return errs.New(errs.Limit, "a result of %s passes the limit of %d MiB", k.name, maxValueBytes>>20)
+	}
+	return nil
+}
+
+type flattened struct {
+	block    page.Block
+	constant *page.Block // the Dict of the constant that block repeats, if it does
+}
+
+// flat returns argument a, which has a fixed width, as a flat block.
+func (k *Kernel) flat(a int) *page.Block {
+	arg, f := k.args[a], &k.flats[a]
+	switch {
+	case arg.Shape != page.Constant:
+		f.constant = nil
+	case f.constant == arg.Dict && f.block.Len == arg.Len:
+		return &f.block
+	default:
+		f.constant = arg.Dict
+	}
+	return f.block.Flatten(arg)
+}
+
+// compiled remembers the last pattern, path, format or zone that a kernel parsed.
+type compiled struct {
+	source string
+	form   interface{ compiledForm() }
+}
+
+type boxed[T any] struct{ value T }
+
+func (*boxed[T]) compiledForm() {}
+
+func compileOnce[T any](k *Kernel, source string, compile func(string) (T, error)) (T, error) {
+	if box, ok := k.compiled.form.(*boxed[T]); ok && k.compiled.source == source {
+		return box.value, nil
+	}
+	source = strings.Clone(source)
+	value, err := compile(source)
+	if err != nil {
+		return value, k.fail("%v", err)
+	}
+	k.compiled = compiled{source, &boxed[T]{value}}
+	return value, nil
+}

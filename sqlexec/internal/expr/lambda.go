@@ -1,0 +1,42 @@
+package expr
+
+import (
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
+)
+
+// lambda compiles a body to run on a page of its own, which has one row for each element: first
+// the parameters, then what the body captures. The caller computes the latter before each call.
+func (c *compiler) lambda(e *Expr) (fn.Lambda, *operands) {
+	arity := len(e.Args) - 1
+	inputs := slices.Clone(e.Args[:arity])
+	// Parameters numbered from inner up belong to lambdas inside this one.
+	var localize func(e *Expr, inner int) *Expr
+	localize = func(e *Expr, inner int) *Expr {
+		switch {
+		case e.Op == OpLambda:
+			inner = min(inner, e.Index)
+		case e.Op == OpColumn || e.Op == OpParam && e.Index < inner:
+			i := slices.IndexFunc(inputs, func(input *Expr) bool { return Equal(input, e) })
+			if i < 0 {
+				i, inputs = len(inputs), append(inputs, e)
+			}
+			return Column(i, e.Type, "")
+		}
+		return e.mapArgs(func(arg *Expr) *Expr { return localize(arg, inner) })
+	}
+	body := NewEvaluator(localize(e.Args[arity], e.Index+arity))
+	captured := c.operands(inputs[arity:])
+	spread := make([]page.Block, len(captured.blocks))
+	var elements page.Page
+	return func(owners []int32, params ...*page.Block) (*page.Block, error) {
+		elements.Len, elements.Blocks = len(owners), append(elements.Blocks[:0], params...)
+		for i, b := range captured.blocks {
+			spread[i].Select(b, owners)
+			elements.Blocks = append(elements.Blocks, &spread[i])
+		}
+		return body.Eval(&elements)
+	}, captured
+}

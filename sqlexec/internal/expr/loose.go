@@ -1,0 +1,170 @@
+package expr
+
+import (
+	"encoding/hex"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// Text returns a string literal. It takes the type of what it meets, because some libraries
+// write every argument as one.
+func Text(s string) *Expr {
+	return Argument(page.Sized(page.Varchar, utf8.RuneCountInString(s)), page.TextValue(s))
+}
+
+// Argument returns a bound argument. Go has fewer types than SQL, so it takes the type of what it meets.
+func Argument(t *page.Type, v page.Value) *Expr {
+	e := Const(t, v)
+	e.loose = !v.IsNull()
+	return e
+}
+
+// fields returns what a ROW or ARRAY constructor was given, or nil if that is not known.
+func (e *Expr) fields() []*Expr {
+	if e.isCall("row") {
+		return e.Args
+	}
+	return e.parts
+}
+
+func (e *Expr) hasLoose() bool { return e.loose || slices.ContainsFunc(e.fields(), (*Expr).hasLoose) }
+
+// adapt gives what is loose in e a type that goes with t. It loses no digit, so the type need not be t itself.
+func (b *Builder) adapt(e *Expr, t *page.Type) (*Expr, error) {
+	switch {
+	case !e.hasLoose() || t.Kind == page.Unknown:
+		return e, nil
+	case !e.loose:
+		return b.adaptFields(e, t)
+	}
+	switch kind := e.Type.Kind; {
+	case kind == t.Kind:
+	case kind == page.Varbinary && t.Kind == page.UUID && len(e.Value.Text()) == 16:
+		return Const(t, e.Value), nil
+	case kind == page.Varchar || kind == page.Varbinary:
+		return b.adaptText(e.Value.Text(), t)
+	case kind == page.Double && t.Kind == page.Real:
+		return b.convert(e, t), nil
+	case kind == page.Double && t.Kind == page.Decimal:
+		if exact, err := decimalLiteral(strconv.FormatFloat(e.Value.Float(), 'f', -1, 64)); err == nil {
+			return exact, nil
+		}
+	case kind == page.TimestampTZ:
+		return b.adaptInstant(e, t), nil
+	case kind == page.UUID && (t.IsText() || t.Kind == page.Varbinary):
+		return b.convert(e, page.Of(t.Kind)), nil
+	}
+	return e, nil
+}
+
+func (b *Builder) adaptFields(e *Expr, t *page.Type) (_ *Expr, err error) {
+	fields := slices.Clone(e.fields())
+	if e.Type.Kind != t.Kind || t.Kind == page.Row && len(fields) != len(t.Fields) {
+		return e, nil
+	}
+	for i, field := range fields {
+		if fields[i], err = b.adapt(field, t.Fields[min(i, len(t.Fields)-1)].Type); err != nil {
+			return nil, err
+		}
+	}
+	return b.form(t.Kind.String(), fields)
+}
+
+func (b *Builder) adaptText(text string, t *page.Type) (*Expr, error) {
+	switch t.Kind {
+	case page.Varchar, page.Char:
+		return Text(text), nil
+	case page.TinyInt, page.SmallInt, page.Integer, page.BigInt, page.Decimal:
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return integerLiteral(n), nil
+		}
+		if e, err := decimalLiteral(text); err == nil {
+			return e, nil
+		}
+	case page.Varbinary:
+		if digits, ok := strings.CutPrefix(text, `\x`); ok { // as PostgreSQL's clients write bytes
+			if data, err := hex.DecodeString(digits); err == nil {
+				text = string(data)
+			}
+		}
+	case page.Date, page.Time, page.Timestamp, page.TimestampTZ:
+		if own := cast.TypeOfTime(text); own != nil && (own.Kind == page.TimestampTZ || (own.Kind == page.Time) == (t.Kind == page.Time)) {
+			v, err := cast.Parse(text, own, b.Zone)
+			if err != nil {
+				return nil, err
+			}
+			return b.adapt(Argument(own, v), t)
+		}
+	}
+	v, err := cast.Parse(text, t, b.Zone)
+	return Const(t, v), err
+}
+
+// adaptInstant reads an instant as the driver would have returned a DATE or TIMESTAMP, in UTC, so
+// that a scanned value finds its own row. Midnight in any zone stands for that DATE.
+func (b *Builder) adaptInstant(e *Expr, t *page.Type) *Expr {
+	instant := e.Value.Stamp()
+	local := instant.Time()
+	switch hour, minute, second := local.Clock(); {
+	case t.Kind == page.Time:
+		return b.convert(e, page.Sized(page.Time, e.Type.Precision))
+	case t.Kind == page.Date && hour+minute+second+local.Nanosecond() == 0:
+		return Const(t, page.IntValue(page.DateOf(local)))
+	case t.Kind == page.Date || t.Kind == page.Timestamp:
+		return Const(page.Sized(page.Timestamp, e.Type.Precision), page.StampValue(page.StampOf(local.In(time.UTC))))
+	}
+	return e
+}
+
+// guesses yields args with each choice of their loose values read as the type that they look like.
+func (b *Builder) guesses(args []*Expr) iter.Seq[[]*Expr] {
+	const mostGuessed = 4
+	var positions []int
+	var guessed []*Expr
+	for i, arg := range args {
+		if guess := b.guess(arg); guess != nil && len(guessed) < mostGuessed {
+			positions, guessed = append(positions, i), append(guessed, guess)
+		}
+	}
+	return func(yield func([]*Expr) bool) {
+		for choice := 1; choice < 1<<len(guessed); choice++ {
+			tried := slices.Clone(args)
+			for n, i := range positions {
+				if choice>>n&1 == 1 {
+					tried[i] = guessed[n]
+				}
+			}
+			if !yield(tried) {
+				return
+			}
+		}
+	}
+}
+
+func (b *Builder) guess(e *Expr) *Expr {
+	switch v := e.Value; {
+	case !e.loose:
+	case e.Type.Kind == page.Double && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < 1<<53:
+		return BigInt(int64(v.Float()))
+	case e.Type.Kind == page.Varbinary:
+		return Text(v.Text())
+	case e.Type.Kind == page.Varchar:
+		for _, t := range []*page.Type{page.Of(page.BigInt), cast.TypeOfTime(v.Text()), page.Of(page.UUID)} {
+			if t == nil {
+				continue
+			}
+			if guess, err := b.adaptText(v.Text(), t); err == nil {
+				return guess
+			}
+		}
+	}
+	return nil
+}
