@@ -26,7 +26,9 @@ type Info struct {
 func (i Info) Name() string { return path.Base(i.Path) }
 
 // Key identifies the file's content, for a cache.
-func (i Info) Key() string { return i.Path + "\x00" + strconv.FormatInt(i.Size, 10) + "\x00" + i.Version }
+func (i Info) Key() string {
+	return i.Path + "\x00" + strconv.FormatInt(i.Size, 10) + "\x00" + i.Version
+}
 
 // Listing narrows or widens List.
 type Listing struct {

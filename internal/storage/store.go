@@ -11,6 +11,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
 )
 
 // AllowOutside lifts the bounds that Confined and RemoteOnly set.
@@ -165,7 +166,7 @@ func named(err *error, operation, location string) {
 	if inner, ok := (*err).(*fs.PathError); ok { //nolint:errorlint // only the outermost layer may go
 		*err = inner.Err
 	}
-	*err = &fs.PathError{Op: operation, Path: location, Err: *err}
+	*err = &fs.PathError{Op: operation, Path: location, Err: page.NotEOF(*err)}
 }
 
 // Stat implements FS.

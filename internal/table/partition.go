@@ -21,6 +21,9 @@ func NewMatcher(c Constraint) *Matcher {
 	return &Matcher{c.Domain, c.Filters, make([]Keep, len(c.Filters)), make([]*page.Page, len(c.Filters))}
 }
 
+// Clone returns a Matcher for another goroutine.
+func (m *Matcher) Clone() *Matcher { return NewMatcher(Constraint{m.domain, m.filters}) }
+
 // MayMatch returns false only if no row with the given values, by exact column name, is wanted.
 // It also runs the filters that need no other column, such as day_of_week(day) = 1.
 func (m *Matcher) MayMatch(values map[string]page.Value) bool {

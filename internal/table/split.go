@@ -41,7 +41,7 @@ const (
 	ByName Mapping = iota
 	// ByID goes by Field.ID. In a file that has no ids it goes by Physical, or else by Name.
 	ByID
-	// ByPosition takes a column's place in Split.Columns. Fields of a ROW go by position too.
+	// ByPosition takes a column's place in Split.Columns. Fields of a ROW go by the names there.
 	ByPosition
 )
 

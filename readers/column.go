@@ -1,0 +1,81 @@
+package readers
+
+import (
+	"fmt"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/format"
+)
+
+// A column supplies one field's values for the rows of a batch that are still in the running.
+type column struct {
+	origin
+	slot     int // among the cursor's columns
+	reshaper *reshaper
+
+	block *page.Block // nil until the batch first needs it
+	rows  []int32     // the rows of the batch that block holds
+	spare *[2]page.Block
+	fixed *page.Block // of a constant
+}
+
+// values returns the given rows, which are among those of the last call for this batch.
+func (c *column) values(cursor format.Cursor, batch format.Batch, rows []int32, scratch *[]int32) (*page.Block, error) {
+	switch {
+	case c.fixed != nil:
+		c.fixed.Len = len(rows)
+		return c.fixed, nil
+	case c.position:
+		c.block = &c.spare[0]
+		c.block.Resize(c.field.Type, len(rows))
+		for i, row := range rows {
+			c.block.Ints[i] = batch.First + int64(row)
+		}
+	case c.block == nil:
+		var err error
+		if c.block, err = c.decode(cursor, rows); err != nil {
+			return nil, fmt.Errorf("column %q: %w", c.field.Name, err)
+		}
+	case len(c.rows) > len(rows):
+		narrowed := &c.spare[0]
+		if c.block == narrowed {
+			narrowed = &c.spare[1]
+		}
+		*scratch = places(*scratch, c.rows, rows)
+		narrowed.Select(c.block, *scratch)
+		c.block = narrowed
+	}
+	c.rows = rows
+	return c.block, nil
+}
+
+func (c *column) decode(cursor format.Cursor, rows []int32) (*page.Block, error) {
+	block, err := cursor.Decode(c.slot, rows)
+	if err != nil {
+		return nil, err
+	}
+	if block.Len != len(rows) {
+		return nil, errs.Corruptf("%d values were decoded for %d rows", block.Len, len(rows))
+	}
+	if c.within >= 0 {
+		block = block.Children[c.shape.index]
+	}
+	return c.reshaper.apply(block)
+}
+
+// places returns where each of some lies in all. Both ascend.
+func places(buf, all, some []int32) []int32 {
+	if int(all[len(all)-1]) == len(all)-1 {
+		return append(buf[:0], some...)
+	}
+	buf = page.Resized(buf, len(some))
+	at := 0
+	for i, row := range some {
+		for all[at] != row {
+			at++
+		}
+		buf[i] = int32(at)
+	}
+	return buf
+}

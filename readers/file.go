@@ -1,0 +1,82 @@
+package readers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/readers/internal/format"
+)
+
+// openFile reads a file's footer, or finds it in the cache.
+func openFile(ctx context.Context, e *env.Env, file table.File, options format.Options) (format.File, *format.Blob, error) {
+	// On disk it costs next to nothing to learn whether a cached footer is still the file's.
+	if file.Size == 0 || file.Version == "" && !storage.IsRemote(file.Path) {
+		info, err := file.Store.Stat(ctx, file.Path)
+		if err != nil {
+			return nil, nil, err
+		}
+		file.Info = info
+	}
+	opened, blob, err := openSized(ctx, e, file, options)
+	if file.Version == "" && (errors.Is(err, errs.Corrupt) || errors.Is(err, io.ErrUnexpectedEOF)) {
+		// Some writers record a wrong size in the table's metadata.
+		if info, statErr := file.Store.Stat(ctx, file.Path); statErr == nil && info.Size != file.Size {
+			file.Info = info
+			return openSized(ctx, e, file, options)
+		}
+	}
+	return opened, blob, err
+}
+
+func openSized(ctx context.Context, e *env.Env, file table.File, options format.Options) (format.File, *format.Blob, error) {
+	open, known := openers[file.Format]
+	if !known {
+		return nil, nil, errs.Unsupportedf("the file format %q", file.Format)
+	}
+	blob := format.NewBlob(file.Store, file.Info)
+	load := func(ctx context.Context) (opened format.File, size int64, err error) {
+		defer errs.Recover(&err, errs.Corrupt)
+		in := format.NewInput(blob)
+		defer in.CloseStreams()
+		if opened, err = open(ctx, in, options); err != nil {
+			return nil, 0, err
+		}
+		return opened, opened.Footprint(), nil
+	}
+	if file.Format != table.Parquet && file.Format != table.ORC {
+		opened, _, err := load(ctx)
+		return opened, blob, err
+	}
+	key := fmt.Sprintf("footer %s %d %s", file.Format, file.ModTime.UnixNano(), file.Key())
+	opened, err := env.Cached(ctx, e, key, load)
+	return opened, blob, err
+}
+
+// blame makes *err name the file, and say what a missing or short one means.
+func blame(err *error, path string) {
+	switch *err = page.NotEOF(*err); {
+	case *err == nil || path == "" || errors.Is(*err, errs.FileRemoved):
+	case errors.Is(*err, fs.ErrNotExist):
+		*err = errs.New(errs.FileRemoved, "%w: the file was removed, perhaps by VACUUM or by the expiry of its snapshot", named(*err, path))
+	case errors.Is(*err, io.ErrUnexpectedEOF) && !errors.Is(*err, errs.Corrupt):
+		*err = errs.Corruptf("%w: the file is truncated", named(*err, path))
+	default:
+		*err = named(*err, path)
+	}
+}
+
+func named(err error, path string) error {
+	if strings.Contains(err.Error(), path) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
