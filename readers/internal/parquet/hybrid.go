@@ -1,0 +1,135 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/parquet-go/bitpack"
+
+	"github.com/lakesql/lakesql/internal/errs"
+)
+
+var errShortPage = errs.Corruptf("a page holds fewer values than its header says")
+
+// hybrid streams the encoding of levels and dictionary ids: runs of one repeated value, mixed with
+// runs of bit-packed values. It holds no more than its input, however long the runs are.
+type hybrid struct {
+	data  []byte // the runs after the current one
+	width int    // bits per value, at most 32
+
+	left   int    // values left in the current run
+	value  int32  // of a repeated run
+	packed []byte // nil in a repeated run; padded for bitpack
+	at     int    // position in packed, in values
+	spare  []byte
+}
+
+func (h *hybrid) reset(data []byte, width int) {
+	h.data, h.width, h.left = data, width, 0
+}
+
+// resetPacked reads data as a single bit-packed run without a header.
+func (h *hybrid) resetPacked(data []byte, width int) {
+	h.reset(data, width)
+	h.startPacked(math.MaxInt32)
+}
+
+// resetRepeated yields value without end.
+func (h *hybrid) resetRepeated(value int32) {
+	h.data, h.packed, h.value, h.left = nil, nil, value, math.MaxInt
+}
+
+func (h *hybrid) nextRun() error {
+	for h.left == 0 {
+		header, n := binary.Uvarint(h.data)
+		if n <= 0 || header > math.MaxUint32 {
+			return errShortPage
+		}
+		h.data = h.data[n:]
+		count := int(header >> 1)
+		switch size := (h.width + 7) / 8; {
+		case header&1 == 1 && h.width > 0:
+			h.startPacked(count)
+		case header&1 == 1:
+			h.packed, h.value, h.left = nil, 0, min(count, math.MaxInt32/8)*8
+		case size > len(h.data):
+			return errShortPage
+		default:
+			var value [4]byte
+			copy(value[:], h.data[:size])
+			h.packed, h.value, h.left = nil, int32(binary.LittleEndian.Uint32(value[:])), count
+			h.data = h.data[size:]
+		}
+	}
+	return nil
+}
+
+// startPacked begins a run of groups of eight values. Some writers cut the last run short.
+func (h *hybrid) startPacked(groups int) {
+	size := int(min(int64(groups)*int64(h.width), int64(len(h.data))))
+	h.packed, h.data = h.data[:size], h.data[size:]
+	h.left, h.at = size*8/h.width, 0
+	if len(h.data) < bitpack.PaddingInt32 {
+		h.spare = append(append(h.spare[:0], h.packed...), make([]byte, bitpack.PaddingInt32)...)
+		h.packed = h.spare
+	}
+	h.packed = h.packed[:size+bitpack.PaddingInt32]
+}
+
+// read fills dst.
+func (h *hybrid) read(dst []int32) error {
+	for len(dst) > 0 {
+		if err := h.nextRun(); err != nil {
+			return err
+		}
+		n := min(len(dst), h.left)
+		if h.packed == nil {
+			fill(dst[:n], h.value)
+		} else {
+			h.unpack(dst[:n])
+		}
+		h.left -= n
+		dst = dst[n:]
+	}
+	return nil
+}
+
+func (h *hybrid) unpack(dst []int32) {
+	mask := uint64(1)<<h.width - 1
+	for ; len(dst) > 0 && (h.at%8 != 0 || len(dst) < 8); dst = dst[1:] {
+		bit := h.at * h.width
+		dst[0] = int32(binary.LittleEndian.Uint64(h.packed[bit/8:]) >> (bit % 8) & mask)
+		h.at++
+	}
+	if len(dst) > 0 {
+		bitpack.Unpack(dst, h.packed[h.at/8*h.width:], uint(h.width))
+		h.at += len(dst)
+	}
+}
+
+// skip passes n values.
+func (h *hybrid) skip(n int) error {
+	for n > 0 {
+		if err := h.nextRun(); err != nil {
+			return err
+		}
+		step := min(n, h.left)
+		h.left, h.at, n = h.left-step, h.at+step, n-step
+	}
+	return nil
+}
+
+// skipRepeats passes the next n values if they lie in one repeated run of value.
+func (h *hybrid) skipRepeats(n int, value int32) bool {
+	if h.nextRun() != nil || h.packed != nil || h.value != value || h.left < n {
+		return false
+	}
+	h.left -= n
+	return true
+}
+
+func fill[T any](dst []T, value T) {
+	for i := range dst {
+		dst[i] = value
+	}
+}
