@@ -1,0 +1,138 @@
+package orc
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/scritchley/orc/proto"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/calendar"
+	"github.com/lakesql/lakesql/readers/internal/format"
+)
+
+// A stripeReader holds what the columns of one stripe share, the first error among it.
+type stripeReader struct {
+	ctx     context.Context // lasts for the stripe
+	in      *format.Input
+	file    *file
+	unit    int
+	rows    int64
+	footer  proto.StripeFooter
+	ranges  map[streamID]format.Range
+	streams []*stream
+	indexes map[int][]*proto.RowIndexEntry // an entry for each row group, or none
+	scratch []int64
+	err     error
+
+	dictionaryBytes, indexBytes int64
+	batchBytes, nestedValues    int64 // of the column that is being decoded
+}
+
+func openStripe(ctx context.Context, in *format.Input, f *file, unit int) (*stripeReader, error) {
+	info := f.stripes[unit]
+	s := &stripeReader{ctx: ctx, in: in, file: f, unit: unit, rows: f.units[unit].Rows, indexes: map[int][]*proto.RowIndexEntry{}}
+	if info.GetFooterLength() > maxFooterBytes {
+		return nil, tooLarge("stripe footer", maxFooterBytes)
+	}
+	at, end := info.GetOffset(), info.GetOffset()+info.GetIndexLength()+info.GetDataLength()
+	data, err := in.ReadAt(ctx, int64(end), int64(info.GetFooterLength()))
+	if err == nil {
+		data, err = f.inflate("stripe footer", data, maxFooterBytes)
+	}
+	if err == nil {
+		err = unmarshal("stripe footer", data, &s.footer)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.ranges = make(map[streamID]format.Range, len(s.footer.Streams))
+	for _, stream := range s.footer.Streams {
+		if stream.GetLength() > end-at {
+			return nil, errs.Corruptf("the streams of ORC stripe %d are longer than the stripe", unit)
+		}
+		s.ranges[streamID{int(stream.GetColumn()), stream.GetKind()}] = format.Range{Offset: int64(at), Length: int64(stream.GetLength())}
+		at += stream.GetLength()
+	}
+	// A stream that went missing from the list would shift the others, or hide NULLs.
+	if at != end {
+		return nil, errs.Corruptf("the streams of ORC stripe %d do not fill the stripe", unit)
+	}
+	return s, nil
+}
+
+func (s *stripeReader) fail(err error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+func (s *stripeReader) has(column int, kind proto.Stream_Kind) bool {
+	return s.ranges[streamID{column, kind}].Length > 0
+}
+
+// stream returns a reader that works once connect has run. A stream that is not listed is empty.
+func (s *stripeReader) stream(column int, kind proto.Stream_Kind) *stream {
+	id := streamID{column, kind}
+	s.streams = append(s.streams, &stream{stripe: s, id: id, bounds: s.ranges[id]})
+	return s.streams[len(s.streams)-1]
+}
+
+// connect asks for all the streams at once, so that neighbours share requests.
+func (s *stripeReader) connect() error {
+	ranges := make([]format.Range, len(s.streams))
+	for i, stream := range s.streams {
+		ranges[i] = stream.bounds
+	}
+	raws, err := s.in.Streams(s.ctx, ranges)
+	for i, raw := range raws {
+		s.streams[i].raw = raw
+	}
+	return err
+}
+
+func (s *stripeReader) encoding(column int) *proto.ColumnEncoding {
+	if column >= len(s.footer.Columns) {
+		s.fail(errs.Corruptf("ORC stripe %d gives no encoding for column %d", s.unit, column))
+		return nil
+	}
+	encoding := s.footer.Columns[column]
+	if kind := encoding.GetKind(); kind < 0 || kind > proto.ColumnEncoding_DICTIONARY_V2 {
+		s.fail(errs.Unsupportedf("the ORC encoding number %d", kind))
+	}
+	return encoding
+}
+
+// location returns the writer's zone. The oldest files name none, and read as if written in UTC.
+func (s *stripeReader) location() *time.Location {
+	name := s.footer.GetWriterTimezone()
+	zone, err := page.ParseZone(calendar.ZoneName(cmp.Or(name, "UTC")))
+	if err != nil {
+		s.fail(errs.Unsupportedf("the ORC writer's time zone %q", name))
+	}
+	return zone.Location()
+}
+
+// readInts returns the next n values of r, in a buffer that lasts until the next call.
+func (s *stripeReader) readInts(r *intReader, n int) []int64 {
+	s.scratch = page.Resized(s.scratch[:0], n)
+	r.read(s.scratch)
+	return s.scratch
+}
+
+func (s *stripeReader) footprint() int64 {
+	const bytesPerStream = 4<<10 + 300 // mostly a run of integers
+	size := s.dictionaryBytes + s.indexBytes + int64(8*cap(s.scratch)+bytesPerStream*len(s.streams))
+	for _, stream := range s.streams {
+		size += stream.footprint()
+	}
+	return size
+}
+
+func (s *stripeReader) close() {
+	for _, stream := range s.streams {
+		stream.release()
+	}
+}
