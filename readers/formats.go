@@ -2,14 +2,19 @@ package readers
 
 import (
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/readers/internal/avro"
 	"github.com/lakesql/lakesql/readers/internal/format"
+	"github.com/lakesql/lakesql/readers/internal/orc"
 	"github.com/lakesql/lakesql/readers/internal/parquet"
 )
 
 var openers = map[table.Format]format.Opener{
+	table.ORC:     orc.Open,
+	table.Avro:    avro.Open,
 	table.Parquet: parquet.Open,
 }
 
 var creators = map[table.Format]format.Creator{
+	table.Avro:    avro.Create,
 	table.Parquet: parquet.Create,
 }

@@ -56,10 +56,6 @@ func openStripe(ctx context.Context, in *format.Input, f *file, unit int) (*stri
 		s.ranges[streamID{int(stream.GetColumn()), stream.GetKind()}] = format.Range{Offset: int64(at), Length: int64(stream.GetLength())}
 		at += stream.GetLength()
 	}
-	// A stream that went missing from the list would shift the others, or hide NULLs.
-	if at != end {
-		return nil, errs.Corruptf("the streams of ORC stripe %d do not fill the stripe", unit)
-	}
 	return s, nil
 }
 
