@@ -40,6 +40,7 @@ func (p *parser) commonTable(recursive bool) CommonTable {
 		p.common = append(p.common, strings.ToLower(c.Name.Name))
 	}
 	c.Query = p.enclosedQuery()
+	c.Span = p.since(c.Name.From)
 	p.common = append(p.common, strings.ToLower(c.Name.Name))
 	return c
 }

@@ -12,6 +12,7 @@ type Query struct {
 
 // A CommonTable is an entry of WITH.
 type CommonTable struct {
+	Span
 	Name    Ident
 	Columns []Ident
 	Query   *Query

@@ -1,0 +1,126 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+)
+
+func mapped[T, U any](items []T, f func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = f(item)
+	}
+	return out
+}
+
+func pick[T any](items []T, positions []int) []T {
+	return mapped(positions, func(i int) T { return items[i] })
+}
+
+func typesOf(exprs []*expr.Expr) []*page.Type {
+	return mapped(exprs, func(e *expr.Expr) *page.Type { return e.Type })
+}
+
+// Types implements Node.
+func (n *Scan) Types() []*page.Type {
+	return mapped(n.Output, func(i int) *page.Type { return n.Columns[i].Type })
+}
+
+// Types implements Node.
+func (n *Values) Types() []*page.Type {
+	return mapped(n.Page.Blocks, func(b *page.Block) *page.Type { return b.Type })
+}
+
+// Types implements Node.
+func (n *Aggregate) Types() []*page.Type {
+	types := pick(n.Input.Types(), n.Keys)
+	for _, call := range n.Calls {
+		types = append(types, call.Func.Result)
+	}
+	return types
+}
+
+// Types implements Node.
+func (n *Join) Types() []*page.Type {
+	return pick(slices.Concat(n.Left.Types(), n.Right.Types(), []*page.Type{page.Of(page.Boolean)}), n.Output)
+}
+
+// Types implements Node.
+func (n *Window) Types() []*page.Type {
+	return slices.Concat(n.Input.Types(), mapped(n.Calls, func(c WindowCall) *page.Type { return c.Func.Result }))
+}
+
+// Types implements Node.
+func (n *Unnest) Types() []*page.Type {
+	input := n.Input.Types()
+	types := pick(input, n.Keep)
+	for _, list := range n.Lists {
+		for _, part := range input[list].Fields {
+			types = append(types, part.Type)
+		}
+	}
+	if n.Ordinality {
+		types = append(types, page.Of(page.BigInt))
+	}
+	return types
+}
+
+// Types implements Node.
+func (n *Filter) Types() []*page.Type { return n.Input.Types() }
+
+// Types implements Node.
+func (n *Project) Types() []*page.Type { return typesOf(n.Exprs) }
+
+// Types implements Node.
+func (n *Expand) Types() []*page.Type { return typesOf(n.Lists[0]) }
+
+// Types implements Node.
+func (n *Sort) Types() []*page.Type { return n.Input.Types() }
+
+// Types implements Node.
+func (n *Limit) Types() []*page.Type { return n.Input.Types() }
+
+// Types implements Node.
+func (n *Union) Types() []*page.Type { return n.Branches[0].Types() }
+
+// Types implements Node.
+func (n *Shared) Types() []*page.Type { return n.Input.Types() }
+
+// Types implements Node.
+func (n *Recursive) Types() []*page.Type { return n.Previous.Columns }
+
+// Types implements Node.
+func (n *Previous) Types() []*page.Type { return n.Columns }
+
+// Inputs returns the nodes that n reads.
+func Inputs(n Node) []Node {
+	switch n := n.(type) {
+	case *Filter:
+		return []Node{n.Input}
+	case *Project:
+		return []Node{n.Input}
+	case *Expand:
+		return []Node{n.Input}
+	case *Aggregate:
+		return []Node{n.Input}
+	case *Sort:
+		return []Node{n.Input}
+	case *Limit:
+		return []Node{n.Input}
+	case *Window:
+		return []Node{n.Input}
+	case *Unnest:
+		return []Node{n.Input}
+	case *Shared:
+		return []Node{n.Input}
+	case *Join:
+		return []Node{n.Left, n.Right}
+	case *Recursive:
+		return []Node{n.Anchor, n.Step}
+	case *Union:
+		return n.Branches
+	}
+	return nil
+}
