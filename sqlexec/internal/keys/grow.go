@@ -19,13 +19,19 @@ func Append(dst, src *page.Page) error {
 		Reserve(b, src.Len)
 		b.AppendRange(src.Blocks[i], 0, src.Len)
 	}
-	if dst.Len += src.Len; dst.Len > maxRows {
-		return errTooLarge
-	}
+	dst.Len += src.Len
 	return CheckSize(dst.Blocks...)
 }
 
 var errTooLarge = errs.New(errs.Limit, "a sort, join or aggregation cannot hold more than 2^30 rows, or 1 GiB of text in one column, whatever memory_limit is")
+
+// CheckRows refuses more rows than can be numbered.
+func CheckRows(n int) error {
+	if n > maxRows {
+		return errTooLarge
+	}
+	return nil
+}
 
 // CheckSize refuses flat blocks that have grown too large for their offsets.
 func CheckSize(blocks ...*page.Block) error {
@@ -45,20 +51,21 @@ func CheckSize(blocks ...*page.Block) error {
 func Reserve(b *page.Block, rows int) {
 	switch b.Type.Storage() {
 	case page.StoreInt:
-		b.Ints = spacious(b.Ints, rows)
+		b.Ints = Spacious(b.Ints, rows)
 	case page.StoreFloat:
-		b.Floats = spacious(b.Floats, rows)
+		b.Floats = Spacious(b.Floats, rows)
 	case page.StoreWide:
-		b.Wides = spacious(b.Wides, rows)
+		b.Wides = Spacious(b.Wides, rows)
 	case page.StoreStamp:
-		b.Stamps = spacious(b.Stamps, rows)
+		b.Stamps = Spacious(b.Stamps, rows)
 	case page.StoreBytes:
-		b.Offsets = spacious(b.Offsets, rows)
-		b.Data = spacious(b.Data, len(b.Data)/(b.Len+1)*rows+rows)
+		b.Offsets = Spacious(b.Offsets, rows)
+		b.Data = Spacious(b.Data, len(b.Data)/(b.Len+1)*rows+rows)
 	}
 }
 
-func spacious[T any](s []T, more int) []T {
+// Spacious returns s with room for more, at least doubling it if it must grow.
+func Spacious[T any](s []T, more int) []T {
 	if len(s)+more <= cap(s) {
 		return s
 	}

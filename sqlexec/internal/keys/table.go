@@ -47,13 +47,6 @@ func (t *Table) Size() int64 {
 	return size
 }
 
-// Expect tells an empty table of all the keys to come, so that it can choose its layout once.
-func (t *Table) Expect(columns []*page.Block) {
-	if t.ints != nil && columns[0].Shape == page.Flat && columns[0].Nulls == nil {
-		t.ints.tryDense(columns[0].Ints)
-	}
-}
-
 // Insert returns the id of each row, and the rows that brought a new key, in the order of their
 // ids. Both are valid until the next call.
 func (t *Table) Insert(columns []*page.Block) (ids, fresh []int32) {

@@ -18,24 +18,40 @@ type Key struct {
 // BytesPerRow is the memory that Sort needs.
 const BytesPerRow = 36
 
+// Compare orders row i of x and row j of y, whatever k's Column is.
+func (k Key) Compare(x *page.Block, i int, y *page.Block, j int) int {
+	order, reversed := page.Compare(x, i, y, j), k.Descending
+	if order != 0 && (x.IsNull(i) || y.IsNull(j)) {
+		reversed = k.NullsFirst
+	}
+	if reversed {
+		return -order
+	}
+	return order
+}
+
 // Compare orders row i of the columns a and row j of the columns b.
 func Compare(keys []Key, a []*page.Block, i int, b []*page.Block, j int) int {
 	for _, key := range keys {
-		x, y := a[key.Column], b[key.Column]
-		order := page.Compare(x, i, y, j)
-		if order == 0 {
-			continue
+		if order := key.Compare(a[key.Column], i, b[key.Column], j); order != 0 {
+			return order
 		}
-		reversed := key.Descending
-		if x.IsNull(i) || y.IsNull(j) {
-			reversed = key.NullsFirst
-		}
-		if reversed {
-			return -order
-		}
-		return order
 	}
 	return 0
+}
+
+// MarkChanges sets to true the entry of each row of b that is distinct from the row before.
+func MarkChanges(b *page.Block, changes []bool) {
+	plain := b.Shape == page.Flat && b.Nulls == nil && b.Type.Storage() == page.StoreInt
+	for row := 1; row < len(changes); row++ {
+		switch {
+		case changes[row] || b.Shape == page.Dictionary && b.IDs[row] == b.IDs[row-1]:
+		case plain:
+			changes[row] = b.Ints[row] != b.Ints[row-1]
+		default:
+			changes[row] = page.Compare(b, row, b, row-1) != 0
+		}
+	}
 }
 
 // Sort returns the rows 0 up to n in order. Rows that tie keep their order.

@@ -1,0 +1,71 @@
+package exec
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
+)
+
+// A cutoff is the worst value of the first sort key that can still get into a top-N. Workers share
+// it with each other, and with the scan that reads that key.
+type cutoff struct {
+	key   order.Key
+	worst atomic.Pointer[page.Block] // one flat row; nil until some worker has enough rows
+}
+
+func (c *cutoff) tighten(b *page.Block, row int) {
+	value := page.NewBlock(b.Type)
+	value.AppendFrom(b, row)
+	for {
+		old := c.worst.Load()
+		if old != nil && c.key.Compare(value, 0, old, 0) >= 0 || c.worst.CompareAndSwap(old, value) {
+			return
+		}
+	}
+}
+
+// keep filters rows of b in place.
+func (c *cutoff) keep(b *page.Block, rows []int32) []int32 {
+	worst := c.worst.Load()
+	if worst == nil {
+		return rows
+	}
+	if b.Shape != page.Constant && !worst.IsNull(0) && !(c.key.NullsFirst && b.MayHaveNulls()) {
+		// What lies under a NULL may get it kept, which does no harm.
+		switch values, _ := b.At(0); b.Type.Storage() {
+		case page.StoreInt:
+			return keepWithin(values.Ints, b, worst.Ints[0], c.key.Descending, rows)
+		case page.StoreFloat:
+			return keepWithin(values.Floats, b, worst.Floats[0], c.key.Descending, rows)
+		}
+	}
+	return slices.DeleteFunc(rows, func(row int32) bool { return c.key.Compare(b, int(row), worst, 0) > 0 })
+}
+
+// keepWithin keeps every NaN, and everything if worst is one.
+func keepWithin[T int64 | float64](values []T, b *page.Block, worst T, descending bool, rows []int32) []int32 {
+	kept, ids := rows[:0], b.IDs
+	switch {
+	case b.Shape == page.Dictionary:
+		for _, row := range rows {
+			if v := values[ids[row]]; descending && !(v < worst) || !descending && !(v > worst) {
+				kept = append(kept, row)
+			}
+		}
+	case descending:
+		for _, row := range rows {
+			if !(values[row] < worst) {
+				kept = append(kept, row)
+			}
+		}
+	default:
+		for _, row := range rows {
+			if !(values[row] > worst) {
+				kept = append(kept, row)
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,198 @@
+package exec
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/keys"
+	"github.com/lakesql/lakesql/sqlexec/internal/plan"
+)
+
+// A hashJoin is the right side of a join, indexed by its keys. Once built, only matched changes.
+type hashJoin struct {
+	*plan.Join
+	leftWidth           int
+	leftKeys, rightKeys []int
+	wanted              []int // the right columns that the output or the filter needs
+	memory              *memory
+
+	table *keys.Table   // nil without keys, when every row has id 0
+	count int           // of right rows; the row after them is all NULL, if the join pads
+	right []*page.Block // by column; nil if not wanted
+	// The rows with key id are rows[starts[id]:starts[id+1]]. Both are nil if each id is its row.
+	starts, rows []int32
+	matched      []atomic.Bool // by right row, if the join yields from the table
+	uncertain    []int32       // ids of keys with a NULL in them, if NullAware
+}
+
+// yieldsFromTable reports whether a join has right rows to yield after the last left row.
+func yieldsFromTable(k plan.JoinKind) bool {
+	return k == plan.Right || k == plan.Full || k == plan.RightSemi || k == plan.RightAnti
+}
+
+// pads reports whether a join pairs unmatched left rows with NULLs.
+func pads(k plan.JoinKind) bool { return k == plan.Left || k == plan.Full || k == plan.Single }
+
+// testsLeft reports whether a join only asks if each left row has a match.
+func testsLeft(k plan.JoinKind) bool { return k == plan.Semi || k == plan.Anti || k == plan.Mark }
+
+func (c *compiler) join(n *plan.Join, limited bool) flow {
+	j := newHashJoin(n, c.newMemory())
+	probed, right := c.compile(n.Left, limited), c.compile(n.Right, false)
+	for i, p := range probed {
+		start := p.start
+		p.start = func(ctx context.Context) (supply, error) {
+			if i == 0 {
+				if err := j.build(ctx, c.query, right); err != nil {
+					return nil, err
+				}
+				c.narrow(j)
+			}
+			if j.count == 0 && !pads(n.Kind) && n.Kind != plan.Anti && n.Kind != plan.Mark {
+				return nothing(), nil
+			}
+			return start(ctx)
+		}
+	}
+	probed = probed.through(j.newProbe)
+	if yieldsFromTable(n.Kind) {
+		probed = append(probed, flowOf(j.remainder).through(j.padLeft)...)
+	}
+	return probed.thenFree(j.memory)
+}
+
+func newHashJoin(n *plan.Join, m *memory) *hashJoin {
+	j := &hashJoin{Join: n, leftWidth: len(n.Left.Types()), right: make([]*page.Block, len(n.Right.Types())), memory: m}
+	for _, key := range n.Keys {
+		j.leftKeys, j.rightKeys = append(j.leftKeys, key.Left), append(j.rightKeys, key.Right)
+	}
+	used := slices.Clone(n.Output)
+	if n.Filter != nil {
+		used = append(used, n.Filter.Columns()...)
+	}
+	for c := range j.right {
+		if slices.Contains(used, j.leftWidth+c) {
+			j.wanted = append(j.wanted, c)
+		}
+	}
+	return j
+}
+
+func (j *hashJoin) build(ctx context.Context, q *query, input flow) error {
+	types := j.Right.Types()
+	if len(j.Keys) > 0 {
+		j.table = keys.New(pickTypes(types, j.rightKeys)...)
+	}
+	var (
+		kept = newStore(pickTypes(types, j.wanted))
+		view page.Page
+		ids  rowKeys
+	)
+	needsRows := !testsLeft(j.Kind) || j.Filter != nil
+	err := q.each(ctx, input, func(p *page.Page) error {
+		if err := kept.add(pick(&view, p, j.wanted)); err != nil {
+			return err
+		}
+		size := kept.size()
+		if j.table != nil {
+			found, _ := j.table.Insert(pick(&view, p, j.rightKeys).Blocks)
+			if err := keys.CheckSize(j.table.Keys...); err != nil {
+				return err
+			}
+			if needsRows {
+				ids.add(found)
+			}
+			size += j.table.Size()
+		}
+		if needsRows {
+			size += 12 * int64(kept.rows.Len) // ids, starts and rows
+		}
+		return j.memory.hold(size)
+	})
+	if j.count = kept.rows.Len; err == nil && pads(j.Kind) {
+		err = kept.addNullRow()
+	}
+	for i, c := range j.wanted {
+		j.right[c] = kept.rows.Blocks[i]
+	}
+	if err == nil {
+		j.index(ids.listed, needsRows)
+	}
+	return err
+}
+
+// rowKeys is the id of each row's key. It stays unlisted for as long as each id is its row.
+type rowKeys struct {
+	listed []int32
+	count  int32
+}
+
+func (r *rowKeys) add(ids []int32) {
+	for i := 0; r.listed == nil && i < len(ids); i++ {
+		if ids[i] != r.count+int32(i) {
+			r.listed = page.AllRows(make([]int32, 0, r.count+1), int(r.count))
+		}
+	}
+	if r.count += int32(len(ids)); r.listed != nil {
+		r.listed = append(keys.Spacious(r.listed, len(ids)), ids...)
+	}
+}
+
+func (j *hashJoin) index(ids []int32, needsRows bool) {
+	if yieldsFromTable(j.Kind) {
+		j.matched = make([]atomic.Bool, j.count)
+	}
+	for id := 0; j.NullAware && id < j.table.Len(); id++ {
+		if hasNull(j.table.Keys[0], id, false) {
+			j.uncertain = append(j.uncertain, int32(id))
+		}
+	}
+	switch {
+	case j.table == nil && needsRows:
+		j.starts, j.rows = []int32{0, int32(j.count)}, page.AllRows(nil, j.count)
+	case ids != nil:
+		j.starts, j.rows = make([]int32, j.table.Len()+2), make([]int32, len(ids))
+		for _, id := range ids {
+			j.starts[id+2]++
+		}
+		for i := 1; i < len(j.starts); i++ {
+			j.starts[i] += j.starts[i-1]
+		}
+		for row, id := range ids {
+			j.rows[j.starts[id+1]] = int32(row)
+			j.starts[id+1]++
+		}
+	}
+}
+
+// remainder supplies the right rows that the join yields once every left row has been seen.
+func (j *hashJoin) remainder(context.Context) (supply, error) {
+	var rows []int32
+	for row := range j.matched {
+		if j.matched[row].Load() == (j.Kind == plan.RightSemi) {
+			rows = append(rows, int32(row))
+		}
+	}
+	return supplyRows(pick(new(page.Page), &page.Page{Blocks: j.right}, j.wanted), rows), nil
+}
+
+// padLeft turns pages of the wanted right columns into output.
+func (j *hashJoin) padLeft(input operator) operator {
+	var out page.Page
+	for _, t := range j.Types() {
+		out.Blocks = append(out.Blocks, page.NewConstant(t, page.Value{}, 0))
+	}
+	return mapped(input, func(p *page.Page) (*page.Page, error) {
+		out.Len = p.Len
+		for i, c := range j.Output {
+			if c < j.leftWidth {
+				out.Blocks[i].Len = p.Len
+			} else {
+				out.Blocks[i] = p.Blocks[slices.Index(j.wanted, c-j.leftWidth)]
+			}
+		}
+		return &out, nil
+	})
+}
