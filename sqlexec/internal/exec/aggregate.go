@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
@@ -17,7 +18,7 @@ type groups struct {
 	table   *keys.Table // nil without keys
 	calls   []agg.Accumulator
 	columns [][]int // what each call takes
-	memory  *memory
+	memory  *env.Account
 	runs    []run
 
 	view, filtered page.Page
@@ -33,12 +34,12 @@ type run struct {
 }
 
 func (q *query) newGroups(ctx context.Context, n *plan.Aggregate) *groups {
-	g := &groups{node: n, memory: q.newMemory()}
+	g := &groups{node: n, memory: q.account("an aggregation")}
 	if len(n.Keys) > 0 {
 		g.table = keys.New(n.Types()[:len(n.Keys)]...)
 	}
 	for _, call := range n.Calls {
-		columns, by := slices.Clone(call.Args), sortKeys(call.OrderBy)
+		columns, by := slices.Clone(call.Args), slices.Clone(call.OrderBy)
 		for i, key := range by {
 			by[i].Column, columns = len(columns), append(columns, key.Column)
 		}
@@ -70,7 +71,7 @@ func (q *query) aggregate(n *plan.Aggregate, input flow) flow {
 		for id := had; order != nil && id < g.count(); id++ {
 			order = append(order, int32(id))
 		}
-		return &serial{read: g.results(order), stop: g.memory.release}, nil
+		return &serial{read: g.results(order), stop: g.memory.Close}, nil
 	})
 }
 
@@ -98,7 +99,7 @@ func (q *query) fillGroups(ctx context.Context, g *groups, input flow) ([]int32,
 		if err := g.merge(ctx, partials[i]); err != nil {
 			return nil, err
 		}
-		partials[i].memory.release()
+		partials[i].memory.Close()
 		partials[i] = nil
 	}
 	return g.firstSeen(), nil
@@ -157,7 +158,7 @@ func (g *groups) account() error {
 			return err
 		}
 	}
-	return g.memory.hold(size)
+	return g.memory.Set(size)
 }
 
 func (g *groups) addKey(key []page.Value) {
@@ -260,7 +261,7 @@ func (q *query) firstDistinct(n *plan.Aggregate, input flow) flow {
 		}
 		return &serial{read: mapped(r.next, newKeys), stop: func() {
 			r.close()
-			g.memory.release()
+			g.memory.Close()
 		}}, nil
 	})
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
 )
 
@@ -24,6 +26,25 @@ func (c *cutoff) tighten(b *page.Block, row int) {
 			return
 		}
 	}
+}
+
+// filter lets a scan leave the other columns of hopeless rows undecoded.
+func (c *cutoff) filter(column page.Field) table.Filter {
+	keep := func(p *page.Page, rows []int32) ([]int32, error) { return c.keep(p.Blocks[0], rows), nil }
+	return table.Filter{Columns: []page.Field{column}, New: func() table.Keep { return keep }}
+}
+
+// domain holds the values of column that are at least as good as worst.
+func (c *cutoff) domain(column page.Field, worst *page.Block) domain.Domain {
+	v := worst.Value(0)
+	if v.IsNull() || v.IsNaN() {
+		return domain.Domain{}
+	}
+	better := domain.Range{High: v}
+	if c.key.Descending {
+		better = domain.Range{Low: v}
+	}
+	return domain.Of(domain.Column(column.Name), domain.Ranges(better).WithNull(c.key.NullsFirst).WithNaN(c.key.Descending))
 }
 
 // keep filters rows of b in place.

@@ -51,7 +51,7 @@ func (d *drainer) run(ctx context.Context, p *pipeline) error {
 	recruit := func() {
 		if s.spare() && d.admit() {
 			helpers.Go(func() {
-				defer d.threads.Release()
+				defer d.env.ReleaseThread()
 				work()
 			})
 		}
@@ -69,7 +69,7 @@ func (d *drainer) run(ctx context.Context, p *pipeline) error {
 func (d *drainer) admit() bool {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.workers >= d.width || !d.threads.TryAcquire() {
+	if d.workers >= d.env.Threads || !d.env.TryAcquireThread() {
 		return false
 	}
 	d.workers++

@@ -5,7 +5,6 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
-	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
@@ -88,7 +87,7 @@ func (f *framing) rangeEdge(bound plan.FrameBound, row int, end bool) (int32, er
 		}
 		return f.peers[row].From, nil
 	}
-	by, key, moved := order.Key(f.node.OrderBy[0]), f.rows.Blocks[bound.Key], f.rows.Blocks[bound.Column]
+	by, key, moved := f.node.OrderBy[0], f.rows.Blocks[bound.Key], f.rows.Blocks[bound.Column]
 	if side := by.Compare(moved, row, key, row); moved.IsNull(row) || side != 0 && side > 0 == (bound.Kind == plan.Preceding) {
 		return 0, errFrameOffset
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -38,7 +39,7 @@ type gather struct {
 	bytes        int64
 	lent         *page.Page
 	free         []*page.Page
-	memory       *memory
+	memory       *env.Account
 	broken       error // a failure that belongs to no piece
 }
 
@@ -49,8 +50,8 @@ type queue struct {
 }
 
 func (q *query) newGather(ctx context.Context, p *pipeline, s supply) *gather {
-	g := &gather{query: q, pipeline: p, supply: s, queues: map[int]*queue{}, memory: q.newMemory()}
-	g.budget = min(int64(q.width)*gatherBytesPerThread, q.memoryLimit/gatherShareOfLimit)
+	g := &gather{query: q, pipeline: p, supply: s, queues: map[int]*queue{}, memory: q.account("reading ahead")}
+	g.budget = min(int64(q.env.Threads)*gatherBytesPerThread, q.env.MemoryLimit/gatherShareOfLimit)
 	g.filled.L, g.room.L = &g.mu, &g.mu
 	g.ctx, g.cancel = context.WithCancel(ctx)
 	context.AfterFunc(g.ctx, func() {
@@ -76,7 +77,7 @@ func (g *gather) recruit() {
 	if g.headInline {
 		working++
 	}
-	if working >= g.width || g.ctx.Err() != nil || !g.supply.spare() || !g.threads.TryAcquire() {
+	if working >= g.env.Threads || g.ctx.Err() != nil || !g.supply.spare() || !g.env.TryAcquireThread() {
 		return
 	}
 	g.helpers++
@@ -135,7 +136,7 @@ func (g *gather) take(ctx context.Context, piece int) (p *page.Page, helped bool
 func (g *gather) close() {
 	g.cancel()
 	g.running.Wait()
-	g.memory.release()
+	g.memory.Close()
 }
 
 type helper struct {
@@ -148,7 +149,7 @@ func (h *helper) work() (err error) {
 	w := h.pipeline.newWorker(h.supply)
 	defer w.cursor.close()
 	for {
-		if err := h.await(func() bool { return len(h.queues) < piecesAheadPerThread*h.width }); err != nil {
+		if err := h.await(func() bool { return len(h.queues) < piecesAheadPerThread*h.env.Threads }); err != nil {
 			return err
 		}
 		piece, err := w.cursor.claim(h.ctx)
@@ -202,7 +203,7 @@ func (h *helper) fill(w *worker, piece int, q *queue) (err error) {
 		spare.Copy(p)
 		size, wake := spare.Size(), false
 		h.locked(func() {
-			if err = h.memory.hold(h.memory.bytes + size - had); err == nil {
+			if err = h.memory.Grow(size - had); err == nil {
 				h.bytes, q.pages, wake = h.bytes+size, append(q.pages, spare), piece == h.head
 			}
 		})
@@ -232,7 +233,7 @@ func (h *helper) await(ready func() bool) error {
 	if h.hasThread || h.ctx.Err() != nil {
 		return h.ctx.Err()
 	}
-	err := h.threads.Acquire(h.ctx)
+	err := h.env.AcquireThread(h.ctx)
 	h.hasThread = err == nil
 	return err
 }
@@ -240,6 +241,6 @@ func (h *helper) await(ready func() bool) error {
 func (h *helper) yield() {
 	if h.hasThread {
 		h.hasThread = false
-		h.threads.Release()
+		h.env.ReleaseThread()
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
@@ -16,7 +17,7 @@ type hashJoin struct {
 	leftWidth           int
 	leftKeys, rightKeys []int
 	wanted              []int // the right columns that the output or the filter needs
-	memory              *memory
+	memory              *env.Account
 
 	table *keys.Table   // nil without keys, when every row has id 0
 	count int           // of right rows; the row after them is all NULL, if the join pads
@@ -35,11 +36,13 @@ func yieldsFromTable(k plan.JoinKind) bool {
 // pads reports whether a join pairs unmatched left rows with NULLs.
 func pads(k plan.JoinKind) bool { return k == plan.Left || k == plan.Full || k == plan.Single }
 
+func keepsUnmatchedLeft(k plan.JoinKind) bool { return pads(k) || k == plan.Anti || k == plan.Mark }
+
 // testsLeft reports whether a join only asks if each left row has a match.
 func testsLeft(k plan.JoinKind) bool { return k == plan.Semi || k == plan.Anti || k == plan.Mark }
 
 func (c *compiler) join(n *plan.Join, limited bool) flow {
-	j := newHashJoin(n, c.newMemory())
+	j := newHashJoin(n, c.account("a join"))
 	probed, right := c.compile(n.Left, limited), c.compile(n.Right, false)
 	for i, p := range probed {
 		start := p.start
@@ -50,7 +53,7 @@ func (c *compiler) join(n *plan.Join, limited bool) flow {
 				}
 				c.narrow(j)
 			}
-			if j.count == 0 && !pads(n.Kind) && n.Kind != plan.Anti && n.Kind != plan.Mark {
+			if j.count == 0 && !keepsUnmatchedLeft(n.Kind) {
 				return nothing(), nil
 			}
 			return start(ctx)
@@ -63,7 +66,7 @@ func (c *compiler) join(n *plan.Join, limited bool) flow {
 	return probed.thenFree(j.memory)
 }
 
-func newHashJoin(n *plan.Join, m *memory) *hashJoin {
+func newHashJoin(n *plan.Join, m *env.Account) *hashJoin {
 	j := &hashJoin{Join: n, leftWidth: len(n.Left.Types()), right: make([]*page.Block, len(n.Right.Types())), memory: m}
 	for _, key := range n.Keys {
 		j.leftKeys, j.rightKeys = append(j.leftKeys, key.Left), append(j.rightKeys, key.Right)
@@ -83,10 +86,10 @@ func newHashJoin(n *plan.Join, m *memory) *hashJoin {
 func (j *hashJoin) build(ctx context.Context, q *query, input flow) error {
 	types := j.Right.Types()
 	if len(j.Keys) > 0 {
-		j.table = keys.New(pickTypes(types, j.rightKeys)...)
+		j.table = keys.New(pickFrom(types, j.rightKeys)...)
 	}
 	var (
-		kept = newStore(pickTypes(types, j.wanted))
+		kept = newStore(pickFrom(types, j.wanted))
 		view page.Page
 		ids  rowKeys
 	)
@@ -109,7 +112,7 @@ func (j *hashJoin) build(ctx context.Context, q *query, input flow) error {
 		if needsRows {
 			size += 12 * int64(kept.rows.Len) // ids, starts and rows
 		}
-		return j.memory.hold(size)
+		return j.memory.Set(size)
 	})
 	if j.count = kept.rows.Len; err == nil && pads(j.Kind) {
 		err = kept.addNullRow()

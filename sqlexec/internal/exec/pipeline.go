@@ -5,6 +5,7 @@ import (
 	"io"
 	"sync/atomic"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -56,9 +57,9 @@ func (f flow) through(s stage) flow {
 }
 
 // thenFree releases memory once the flow has ended.
-func (f flow) thenFree(m *memory) flow {
+func (f flow) thenFree(m *env.Account) flow {
 	last := f[len(f)-1]
-	last.finish = append(last.finish, m.release)
+	last.finish = append(last.finish, m.Close)
 	return f
 }
 

@@ -23,9 +23,9 @@ type probe struct {
 	left    *page.Page
 	ids     []int32 // of each left row's key
 	batch   int
-	row     int // the left row to pair next
+	row     int   // the left row to pair next
 	paired  int32 // how many of its pairs have been made
-	settled int // left rows before this have been padded if they needed it
+	settled int   // left rows before this have been padded if they needed it
 	hit     []bool
 
 	pairs, spare pairs
@@ -37,8 +37,10 @@ type probe struct {
 
 type pairs struct{ left, right []int32 }
 
-func (p *pairs) add(left, right int32) { p.left, p.right = append(p.left, left), append(p.right, right) }
-func (p *pairs) resize(n int)          { p.left, p.right = page.Resized(p.left, n), page.Resized(p.right, n) }
+func (p *pairs) add(left, right int32) {
+	p.left, p.right = append(p.left, left), append(p.right, right)
+}
+func (p *pairs) resize(n int) { p.left, p.right = page.Resized(p.left, n), page.Resized(p.right, n) }
 
 func (j *hashJoin) newProbe(input operator) operator {
 	p := &probe{hashJoin: j, input: input, blocks: make([]page.Block, len(j.Output))}

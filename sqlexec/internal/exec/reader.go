@@ -76,7 +76,7 @@ func (r *reader) nextOfPiece(ctx context.Context) (*page.Page, error) {
 		return nil, err
 	}
 	r.inline = true
-	if r.width > 1 && !r.frugal && r.supply.spare() {
+	if r.env.Threads > 1 && !r.frugal && r.supply.spare() {
 		if r.ahead == nil {
 			r.ahead = r.newGather(ctx, r.rest[0], r.supply)
 		}

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
@@ -13,7 +14,7 @@ import (
 func (c *compiler) shared(n *plan.Shared) flow {
 	return flowOf(func(ctx context.Context) (supply, error) {
 		if c.stored[n] == nil {
-			rows, err := c.collect(ctx, c.compile(n.Input, false), n.Types(), c.newMemory(), 0)
+			rows, err := c.collect(ctx, c.compile(n.Input, false), n.Types(), c.account("a WITH query"), 0)
 			if err != nil {
 				return nil, err
 			}
@@ -32,19 +33,19 @@ type recursion struct {
 	last, coming *store
 	seen         *keys.Table // if the rows are distinct
 	fresh        page.Page
-	memory       *memory
+	memory       *env.Account
 }
 
 func (c *compiler) recursive(n *plan.Recursive) flow {
 	return flowOf(func(context.Context) (supply, error) {
-		r := &recursion{compiler: c, node: n, last: newStore(nil), coming: newStore(n.Types()), memory: c.newMemory()}
+		r := &recursion{compiler: c, node: n, last: newStore(nil), coming: newStore(n.Types()), memory: c.account("a WITH query")}
 		r.round = c.read(c.compile(n.Anchor, false), false)
 		if n.Distinct {
 			r.seen = keys.New(n.Types()...)
 		}
 		return &serial{read: mapped(r.next, r.remember), stop: func() {
 			r.round.close()
-			r.memory.release()
+			r.memory.Close()
 		}}, nil
 	})
 }
@@ -86,5 +87,5 @@ func (r *recursion) remember(p *page.Page) (*page.Page, error) {
 	if err := r.coming.add(p); err != nil {
 		return nil, err
 	}
-	return p, r.memory.hold(size + r.coming.size())
+	return p, r.memory.Set(size + r.coming.size())
 }

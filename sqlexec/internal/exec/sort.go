@@ -7,22 +7,20 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
-func sortKeys(keys []plan.SortKey) []order.Key {
-	converted := make([]order.Key, len(keys))
-	for i, key := range keys {
-		converted[i] = order.Key(key)
+func (c *compiler) sort(n *plan.Sort) flow {
+	switch {
+	case n.Limit == 0:
+		return flowOf(func(context.Context) (supply, error) { return nothing(), nil })
+	case n.Limit != plan.None:
+		return c.topN(n)
 	}
-	return converted
-}
-
-func (q *query) sort(n *plan.Sort, input flow) flow {
-	m := q.newMemory()
+	input, m := c.compile(n.Input, false), c.account("a sort")
 	return flowOf(func(ctx context.Context) (supply, error) {
-		rows, err := q.collect(ctx, input, n.Types(), m, order.BytesPerRow)
+		rows, err := c.collect(ctx, input, n.Types(), m, order.BytesPerRow)
 		if err != nil {
 			return nil, err
 		}
-		sorted, err := order.Sort(ctx, sortKeys(n.Keys), rows.Blocks, rows.Len)
+		sorted, err := order.Sort(ctx, n.Keys, rows.Blocks, rows.Len)
 		return supplyRows(rows, sorted), err
 	}).thenFree(m)
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 )
@@ -35,13 +36,13 @@ func newStore(types []*page.Type) *store {
 }
 
 // collect stores all of a flow.
-func (q *query) collect(ctx context.Context, f flow, types []*page.Type, m *memory, extraPerRow int64) (*page.Page, error) {
+func (q *query) collect(ctx context.Context, f flow, types []*page.Type, m *env.Account, extraPerRow int64) (*page.Page, error) {
 	s := newStore(types)
 	return &s.rows, q.each(ctx, f, func(p *page.Page) error {
 		if err := s.add(p); err != nil {
 			return err
 		}
-		return m.hold(s.size() + extraPerRow*int64(s.rows.Len))
+		return m.Set(s.size() + extraPerRow*int64(s.rows.Len))
 	})
 }
 
@@ -146,10 +147,10 @@ func pick(view, p *page.Page, columns []int) *page.Page {
 	return view
 }
 
-func pickTypes(types []*page.Type, columns []int) []*page.Type {
-	picked := make([]*page.Type, len(columns))
-	for i, c := range columns {
-		picked[i] = types[c]
+func pickFrom[T any](items []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, at := range positions {
+		picked[i] = items[at]
 	}
 	return picked
 }

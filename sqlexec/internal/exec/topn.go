@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
-	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
@@ -19,7 +19,7 @@ type best struct {
 	limit  int64
 	cutoff *cutoff
 	full   bool // the row at limit-1 is the one to beat
-	memory *memory
+	memory *env.Account
 
 	candidates []int32
 	incoming   page.Page
@@ -27,16 +27,13 @@ type best struct {
 }
 
 func (c *compiler) topN(n *plan.Sort) flow {
-	keys, types := sortKeys(n.Keys), append(slices.Clone(n.Types()), page.Of(page.BigInt))
-	shared := &cutoff{key: keys[0]}
-	if scan, column := origin(n.Input, keys[0].Column); scan != nil {
-		c.scanOf(scan).cutoff, c.scanOf(scan).cutoffColumn = shared, column
-	}
-	input, m := c.compile(n.Input, false), c.newMemory()
+	keys, types := slices.Clip(n.Keys), append(slices.Clone(n.Types()), page.Of(page.BigInt))
+	input, shared, m := c.compile(n.Input, false), &cutoff{key: keys[0]}, c.account("a sort")
+	c.origins(n.Input, keys[0].Column, func(scan *narrowing, column page.Field) { scan.cutoff, scan.cutoffColumn = shared, column })
 	return flowOf(func(ctx context.Context) (supply, error) {
 		var workers []*best
 		err := c.drain(ctx, input, func() sink {
-			b := &best{store: newStore(types), keys: keys, limit: n.Limit, cutoff: shared, memory: c.newMemory()}
+			b := &best{store: newStore(types), keys: keys, limit: n.Limit, cutoff: shared, memory: c.account("a sort")}
 			workers = append(workers, b)
 			return func(piece int, p *page.Page) error { return b.offer(ctx, piece, p) }
 		})
@@ -48,9 +45,9 @@ func (c *compiler) topN(n *plan.Sort) flow {
 			if err := all.add(&b.rows); err != nil {
 				return nil, err
 			}
-			b.memory.release()
+			b.memory.Close()
 		}
-		if err := m.hold(all.size() + order.BytesPerRow*int64(all.rows.Len)); err != nil {
+		if err := m.Set(all.size() + order.BytesPerRow*int64(all.rows.Len)); err != nil {
 			return nil, err
 		}
 		pieces := len(types) - 1
@@ -80,7 +77,7 @@ func (b *best) offer(ctx context.Context, piece int, p *page.Page) error {
 	if err := b.add(&page.Page{Len: len(b.candidates), Blocks: append(slices.Clip(b.incoming.Blocks), b.piece)}); err != nil {
 		return err
 	}
-	if err := b.memory.hold(b.size() + order.BytesPerRow*int64(b.rows.Len)); err != nil {
+	if err := b.memory.Set(b.size() + order.BytesPerRow*int64(b.rows.Len)); err != nil {
 		return err
 	}
 	if surplus := int64(b.rows.Len) - b.limit; surplus < max(b.limit/2, minSurplus) {
@@ -101,24 +98,4 @@ func (b *best) trim(ctx context.Context) error {
 	b.full = true
 	b.cutoff.tighten(b.rows.Blocks[b.keys[0].Column], int(b.limit-1))
 	return nil
-}
-
-// origin returns the scan and column that an output column of n comes from, if a row dropped there
-// drops only rows with that same value here.
-func origin(n plan.Node, column int) (*plan.Scan, int) {
-	switch n := n.(type) {
-	case *plan.Scan:
-		return n, n.Output[column]
-	case *plan.Filter:
-		return origin(n.Input, column)
-	case *plan.Project:
-		if e := n.Exprs[column]; e.Op == expr.OpColumn {
-			return origin(n.Input, e.Index)
-		}
-	case *plan.Join:
-		if from := n.Output[column]; from < len(n.Left.Types()) && !yieldsFromTable(n.Kind) {
-			return origin(n.Left, from)
-		}
-	}
-	return nil, 0
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
@@ -20,12 +21,12 @@ const (
 type windowed struct {
 	*store
 	node              *plan.Window
-	memory            *memory
+	memory            *env.Account
 	partitions, peers []agg.Span
 }
 
 func (q *query) window(n *plan.Window, input flow) flow {
-	m := q.newMemory()
+	m := q.account("a window function")
 	return flowOf(func(ctx context.Context) (supply, error) {
 		w := &windowed{store: newStore(n.Input.Types()), node: n, memory: m}
 		if err := w.load(ctx, q, input); err != nil {
@@ -65,7 +66,7 @@ func (w *windowed) load(ctx context.Context, q *query, input flow) error {
 }
 
 func (w *windowed) hold(extra int64) error {
-	return w.memory.hold(w.size() + windowBytesPerRow*int64(w.rows.Len) + extra)
+	return w.memory.Set(w.size() + windowBytesPerRow*int64(w.rows.Len) + extra)
 }
 
 // arrange sorts the rows, and finds their partitions and peers.
@@ -74,7 +75,7 @@ func (w *windowed) arrange(ctx context.Context) error {
 	for _, c := range w.node.PartitionBy {
 		keys = append(keys, order.Key{Column: c})
 	}
-	keys = append(keys, sortKeys(w.node.OrderBy)...)
+	keys = append(keys, w.node.OrderBy...)
 	if len(keys) > 0 {
 		sorted, err := order.Sort(ctx, keys, w.rows.Blocks, w.rows.Len)
 		if err != nil {
@@ -129,7 +130,7 @@ func (w *windowed) thin() {
 
 func (w *windowed) evaluate(ctx context.Context, call plan.WindowCall) (_ *page.Block, err error) {
 	input := &agg.Window{
-		Partitions: w.partitions, Peers: w.peers, IgnoreNulls: call.IgnoreNulls, Hold: w.hold,
+		Partitions: w.partitions, Peers: w.peers, Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls, Hold: w.hold,
 		Args: pick(new(page.Page), &w.rows, call.Args).Blocks,
 	}
 	if call.Filter != plan.None {

@@ -1,0 +1,101 @@
+// Package exec runs plans.
+//
+// A plan becomes pipelines: a supply of numbered pieces, such as row groups, and the streaming
+// stages above it. Each worker claims pieces and runs a private copy of the stages. The goroutine
+// that calls Next is always a worker, so a query never waits for another one; helper goroutines
+// join in while the sql.DB has threads to spare. Whatever their number, rows come in the order
+// that one worker would give.
+package exec
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/plan"
+)
+
+// Run returns the rows of a plan. Work starts at the first Next, and ends with ctx or at Close.
+func Run(ctx context.Context, e *env.Env, root plan.Node) (page.Source, error) {
+	return start(ctx, newCompiler(e), root)
+}
+
+func start(ctx context.Context, c *compiler, root plan.Node) (_ page.Source, err error) {
+	defer errs.Recover(&err, errs.Internal)
+	r := &result{query: c.query, rows: c.read(c.compile(root, false), false), watched: ctx.Done()}
+	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	return r, nil
+}
+
+// A query is what the operators of one run share.
+type query struct {
+	env *env.Env
+
+	mu       sync.Mutex
+	accounts []*env.Account
+}
+
+// account returns a reservation that ends with the query at the latest.
+func (q *query) account(what string) *env.Account {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	a := q.env.Account(what)
+	q.accounts = append(q.accounts, a)
+	return a
+}
+
+type result struct {
+	*query
+	rows    *reader
+	ctx     context.Context //nolint:containedctx // helpers run between calls of Next
+	cancel  context.CancelCauseFunc
+	watched <-chan struct{} // the end of Run's context, which ends ctx by itself
+	err     error           // once set, every call returns it
+}
+
+func (r *result) Next(ctx context.Context) (p *page.Page, err error) {
+	if r.err != nil {
+		return nil, r.err
+	}
+	if done := ctx.Done(); done != nil && done != r.watched {
+		defer context.AfterFunc(ctx, func() { r.cancel(ctx.Err()) })()
+	}
+	if err = ctx.Err(); err == nil {
+		err = env.Guard(func() (err error) {
+			p, err = r.rows.next(r.ctx)
+			return err
+		})
+	}
+	switch {
+	case err == nil && p != nil:
+		return p, nil
+	case err == nil:
+		err = io.EOF
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	}
+	r.err = err
+	if closeErr := r.Close(); closeErr != nil && isEnd(err) {
+		r.err = closeErr
+	}
+	return nil, r.err
+}
+
+func (r *result) Close() (err error) {
+	defer errs.Recover(&err, errs.Internal)
+	if r.err == nil {
+		r.err = io.EOF
+	}
+	r.cancel(nil)
+	defer func() {
+		for _, a := range r.accounts {
+			a.Close()
+		}
+		r.accounts = nil
+	}()
+	r.rows.close()
+	return nil
+}
