@@ -29,6 +29,7 @@ type opener struct {
 	// window of open files starts at one and grows by one for each file that proves too little.
 	credits chan struct{}
 	window  int
+	asked   bool
 }
 
 type opening struct {
@@ -40,8 +41,8 @@ type opening struct {
 
 func newOpener(ctx context.Context, e *env.Env, scanner table.Scanner, splits iter.Seq2[table.Split, error], limited bool) *opener {
 	most := int(min(mostOpenAhead, e.MemoryLimit/limitPerOpenAhead+1))
-	o := &opener{scanner: scanner, queue: make(chan *opening, most+1), credits: make(chan struct{}, most)}
-	for ; !limited && o.window < most-1; o.window++ {
+	o := &opener{scanner: scanner, queue: make(chan *opening, most+1), credits: make(chan struct{}, most), window: 1}
+	for ; !limited && o.window < most; o.window++ {
 		o.credits <- struct{}{}
 	}
 	o.running.Go(func() {
@@ -88,6 +89,13 @@ func (o *opener) spendCredit(ctx context.Context) error {
 	}
 }
 
+func (o *opener) grant() {
+	select {
+	case o.credits <- struct{}{}:
+	default: // the lister has finished
+	}
+}
+
 func (o *opener) open(ctx context.Context, file *opening) {
 	file.err = env.Guard(func() (err error) {
 		file.parts, err = o.scanner.Open(ctx, file.split)
@@ -97,13 +105,12 @@ func (o *opener) open(ctx context.Context, file *opening) {
 
 // next returns the parts of the next file, or io.EOF. It has one caller at a time.
 func (o *opener) next(ctx context.Context) ([]table.Part, error) {
-	grants := 1
-	if o.window < cap(o.credits) {
-		grants, o.window = min(o.window+1, 2), o.window+1
+	o.grant()
+	if o.asked && o.window < cap(o.credits) {
+		o.window++
+		o.grant()
 	}
-	for ; grants > 0 && len(o.credits) < cap(o.credits); grants-- {
-		o.credits <- struct{}{}
-	}
+	o.asked = true
 	file, more := <-o.queue
 	switch {
 	case !more:

@@ -3,6 +3,7 @@ package keys
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -44,26 +45,29 @@ func (f *Finder) findInts(b *page.Block) {
 		f.findPresentInts(b.Ints, f.ids)
 		return
 	}
+	from := 0
+	if first := slices.Index(b.Nulls, true); f.inserts && x.nullID == Absent && first >= 0 {
+		f.findNullableInts(b, 0, first) // so that NULL gets its id in turn
+		x.nullID, t.fresh, from = int32(t.Len()), append(t.fresh, int32(first)), first
+		t.Keys[0].AppendNull()
+	}
+	f.findNullableInts(b, from, b.Len)
+}
+
+func (f *Finder) findNullableInts(b *page.Block, from, to int) {
 	f.present, f.values = f.present[:0], f.values[:0]
-	firstNull := -1
-	for i, null := range b.Nulls {
-		if !null {
+	for i := from; i < to; i++ {
+		if f.ids[i] = f.table.ints.nullID; !b.Nulls[i] {
 			f.present, f.values = append(f.present, int32(i)), append(f.values, b.Ints[i])
-		} else if firstNull < 0 {
-			firstNull = i
 		}
 	}
 	f.differs = page.Resized(f.differs, len(f.values))
-	f.findPresentInts(f.values, f.differs)
 	if f.inserts {
-		renumber(t.fresh, f.present)
-		if firstNull >= 0 && x.nullID == Absent {
-			x.nullID, t.fresh = int32(t.Len()), append(t.fresh, int32(firstNull))
-			t.Keys[0].AppendNull()
-		}
-	}
-	for i := range f.ids {
-		f.ids[i] = x.nullID
+		had := len(f.table.fresh)
+		f.findPresentInts(f.values, f.differs)
+		renumber(f.table.fresh[had:], f.present)
+	} else {
+		f.findPresentInts(f.values, f.differs)
 	}
 	for i, row := range f.present {
 		f.ids[row] = f.differs[i]

@@ -68,9 +68,43 @@ func (f *Finder) findRows(columns []*page.Block) {
 	for c, stored := range t.Keys {
 		f.differs = appendDiffering(f.differs, f.columns[c], stored, f.ids)
 	}
+	if len(f.differs) == 0 {
+		return
+	}
 	slices.Sort(f.differs)
 	for _, row := range slices.Compact(f.differs) {
 		f.ids[row] = f.findColliding(int(row))
+	}
+	if f.inserts && !slices.IsSorted(t.fresh) {
+		f.reorderFresh()
+	}
+}
+
+// reorderFresh renumbers the keys of this batch by their first rows. Colliding ones came last.
+func (f *Finder) reorderFresh() {
+	t := f.table
+	had := int32(t.Len() - len(t.fresh))
+	slices.Sort(t.fresh)
+	renamed, slots := make([]int32, len(t.fresh)), make([]*uint64, len(t.fresh))
+	for i, row := range t.fresh {
+		renamed[f.ids[row]-had] = had + int32(i)
+		at := f.hashes[row] >> t.rows.shift
+		for int32(t.rows.slots[at])-1 != f.ids[row] {
+			at = (at + 1) & uint64(len(t.rows.slots)-1)
+		}
+		slots[i] = &t.rows.slots[at]
+	}
+	for i, slot := range slots {
+		*slot = *slot&hashBits | uint64(had+int32(i)+1)
+	}
+	for row, id := range f.ids {
+		if id >= had {
+			f.ids[row] = renamed[id-had]
+		}
+	}
+	for c, stored := range t.Keys {
+		stored.Truncate(int(had))
+		stored.AppendRows(f.columns[c], t.fresh)
 	}
 }
 

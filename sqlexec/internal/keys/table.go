@@ -8,8 +8,8 @@ import (
 // Absent is the id of a key that a table does not hold.
 const Absent = -1
 
-// A Table gives each distinct key an id, counting from 0. Keys are equal when they are NOT
-// DISTINCT, so NULL and NaN are keys like any other.
+// A Table gives each distinct key an id, counting from 0 as they first appear.
+// Keys are equal when they are NOT DISTINCT, so NULL and NaN are keys like any other.
 type Table struct {
 	Keys []*page.Block // flat; row i is the key with id i
 

@@ -1,0 +1,180 @@
+package exec
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
+	"github.com/lakesql/lakesql/sqlexec/internal/plan"
+	"github.com/lakesql/lakesql/sqlexec/internal/sample"
+)
+
+func sortRows(rows []row, keys ...order.Key) {
+	slices.SortStableFunc(rows, func(x, y row) int {
+		for _, key := range keys {
+			a, b := x[key.Column], y[key.Column]
+			if null := a.IsNull() || b.IsNull(); null && key.NullsFirst || !null && key.Descending {
+				a, b = b, a
+			}
+			if order := a.Compare(b); order != 0 {
+				return order
+			}
+		}
+		return 0
+	})
+}
+
+func TestSortAndTopNAreStable(t *testing.T) {
+	for seed := range 200 {
+		s := sample.New(seed)
+		scan, rows := randomScan(s, s.Pick(3), 100)
+		n := &plan.Sort{Input: scan, Limit: []int64{plan.None, 0, 1, 7, 60, 1 << 62}[s.IntN(6)]}
+		for c := range 1 + s.IntN(2) {
+			n.Keys = append(n.Keys, order.Key{Column: c, Descending: s.IntN(2) == 0, NullsFirst: s.IntN(2) == 0})
+		}
+		if sortRows(rows, n.Keys...); n.Limit != plan.None {
+			rows = rows[:min(n.Limit, int64(len(rows)))]
+		}
+		expect(t, seed, n, rows)
+	}
+}
+
+func TestLimitOverUnion(t *testing.T) {
+	for seed := range 60 {
+		s := sample.New(seed)
+		types := s.Pick(2)
+		a, first := randomScan(s, types, 20)
+		b, second := randomScan(s, types, 20)
+		shared := &plan.Shared{Input: b}
+		rows := slices.Concat(second, first, second)
+		n := &plan.Limit{Input: &plan.Union{Branches: []plan.Node{shared, a, shared}}, Offset: s.Int64N(50), Count: s.Int64N(200) - 1}
+		if rows = rows[min(n.Offset, int64(len(rows))):]; n.Count != plan.None {
+			rows = rows[:min(n.Count, int64(len(rows)))]
+		}
+		expect(t, seed, n, rows)
+	}
+}
+
+// reference aggregates the values of one column in the plainest way.
+func reference(name string, values []page.Value) (result page.Value) {
+	if name == "array_agg" && len(values) > 0 {
+		return page.ListValue(values)
+	}
+	values = slices.DeleteFunc(slices.Clone(values), page.Value.IsNull)
+	switch {
+	case name == "count":
+		return page.IntValue(int64(len(values)))
+	case len(values) == 0:
+	case name == "min":
+		return slices.MinFunc(values, page.Value.Compare)
+	case name == "any_value":
+		return values[0]
+	case name == "sum":
+		for _, v := range values {
+			result = page.IntValue(result.Int() + v.Int())
+		}
+	}
+	return result
+}
+
+func TestGroupsComeAsFirstSeen(t *testing.T) {
+	for seed := range 200 {
+		s := sample.New(seed)
+		s.Stride = min(s.Stride, 1<<30)
+		types := append([]*page.Type{bigint, page.Of(page.Boolean)}, s.Pick(3)...)
+		scan, rows := randomScan(s, types, 60)
+		n := &plan.Aggregate{Input: scan, Keys: []int{3, 4}[:s.IntN(3)]}
+		for _, name := range []string{"count", "sum", "min", "any_value", "array_agg"}[:3+s.IntN(2)*2] {
+			column := 2
+			if name == "sum" {
+				column = 0
+			}
+			n.Calls = append(n.Calls, plan.AggregateCall{
+				Func: function(t, name, types[column]), Args: []int{column}, Distinct: s.IntN(3) == 0, Filter: []int{plan.None, 1}[s.IntN(2)],
+			})
+		}
+		var want []row
+		if len(n.Keys) == 0 {
+			want = []row{{}}
+		}
+		members := map[int][]row{}
+		for _, r := range rows {
+			key := pickFrom(r, n.Keys)
+			group := slices.IndexFunc(want, func(known row) bool { return compareRows(known, key) == 0 })
+			if group < 0 {
+				group, want = len(want), append(want, key)
+			}
+			members[group] = append(members[group], r)
+		}
+		for group := range want {
+			for _, call := range n.Calls {
+				want[group] = append(want[group], reference(call.Func.Name, argumentsOf(call, members[group])))
+			}
+		}
+		expect(t, seed, n, want)
+	}
+}
+
+func argumentsOf(call plan.AggregateCall, rows []row) (values []page.Value) {
+	for _, r := range rows {
+		v := r[call.Args[0]]
+		repeated := call.Distinct && slices.ContainsFunc(values, func(w page.Value) bool { return v.Compare(w) == 0 })
+		if !repeated && (call.Filter == plan.None || r[call.Filter].Bool()) {
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+func TestUnnestPadsAndNumbers(t *testing.T) {
+	for seed := range 40 {
+		s := sample.New(seed)
+		scan, rows := randomScan(s, append(s.Pick(1), page.ArrayOf(bigint), page.ArrayOf(s.Pick(1)[0])), 800)
+		n := &plan.Unnest{Input: scan, Keep: []int{0}, Lists: []int{1, 2}, Ordinality: true, Outer: seed%2 == 0}
+		var want []row
+		for _, r := range rows {
+			length := max(len(r[1].Items()), len(r[2].Items()))
+			a, b := slices.Concat(r[1].Items(), make(row, length)), slices.Concat(r[2].Items(), make(row, length))
+			for i := range length {
+				want = append(want, row{r[0], a[i], b[i], page.IntValue(int64(i + 1))})
+			}
+			if length == 0 && n.Outer {
+				want = append(want, row{r[0], {}, {}, {}})
+			}
+		}
+		expect(t, seed, n, want)
+	}
+}
+
+// Long frames take the tree of partial aggregates, growing ones the previous state.
+func TestRowFramesMatchRecomputation(t *testing.T) {
+	for seed := range 40 {
+		s := sample.New(seed)
+		s.Stride = min(s.Stride, 1<<30)
+		offsets := []int64{s.Int64N(400), s.Int64N(1 + s.Int64N(400))}
+		p := s.Page([]*page.Type{bigint}, 700)
+		for _, offset := range offsets {
+			p.Blocks = append(p.Blocks, page.NewConstant(bigint, page.IntValue(offset), p.Len))
+		}
+		start := plan.BoundKind(s.IntN(4))
+		end := max(start, plan.BoundKind(1+s.IntN(4)))
+		frame := plan.Frame{Unit: plan.Rows, Start: plan.FrameBound{Kind: start, Column: 1}, End: plan.FrameBound{Kind: end, Column: 2}}
+		n := &plan.Window{Input: &plan.Values{Page: p}, Top: plan.None}
+		for _, name := range []string{"count", "sum", "min", "any_value"} {
+			n.Calls = append(n.Calls, plan.WindowCall{Func: function(t, name, bigint), Args: []int{0}, Filter: plan.None, Frame: frame})
+		}
+		want := sample.Rows(p)
+		column := argumentsOf(plan.AggregateCall{Args: []int{0}, Filter: plan.None}, want)
+		for i := range want {
+			place := func(kind plan.BoundKind, offset int64) int {
+				return []int{-1, i - int(offset), i, i + int(offset), p.Len}[kind]
+			}
+			from := min(max(place(start, offsets[0]), 0), p.Len)
+			for _, call := range n.Calls {
+				want[i] = append(want[i], reference(call.Func.Name, column[from:max(from, min(place(end, offsets[1])+1, p.Len))]))
+			}
+		}
+		expect(t, seed, n, want)
+	}
+}

@@ -1,0 +1,86 @@
+package keys
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/sample"
+)
+
+func compareRows(a, b []page.Value) int { return slices.CompareFunc(a, b, page.Value.Compare) }
+
+// Ids count keys in the order of their first rows, whatever the shapes and sizes of the batches.
+func TestIDsMatchASortedList(t *testing.T) {
+	for seed := range 150 {
+		s := sample.New(seed)
+		types := s.Pick(1 + s.IntN(2)*s.IntN(3))
+		table := New(types...)
+		var sorted [][]page.Value
+		var ids []int32
+		for range 6 {
+			p := s.Page(types, 1+s.IntN(300))
+			found := slices.Clone(table.Finder().Find(p.Blocks))
+			had := int32(table.Len())
+			got, fresh := table.Insert(p.Blocks)
+			var wantFresh []int32
+			for i, row := range sample.Rows(p) {
+				at, known := slices.BinarySearchFunc(sorted, row, compareRows)
+				if !known {
+					sorted, ids = slices.Insert(sorted, at, row), slices.Insert(ids, at, int32(len(ids)))
+					wantFresh = append(wantFresh, int32(i))
+				}
+				wantFound := ids[at]
+				if wantFound >= had {
+					wantFound = Absent
+				}
+				if got[i] != ids[at] || found[i] != wantFound {
+					t.Fatalf("seed %d, %v, row %d: inserted as %d and found as %d, want %d and %d", seed, types, i, got[i], found[i], ids[at], wantFound)
+				}
+			}
+			if !slices.Equal(fresh, wantFresh) {
+				t.Fatalf("seed %d: fresh rows %v, want %v", seed, fresh, wantFresh)
+			}
+		}
+		stored := sample.Rows(&page.Page{Len: table.Len(), Blocks: table.Keys})
+		for at, id := range ids {
+			if compareRows(stored[id], sorted[at]) != 0 {
+				t.Fatalf("seed %d: key %d is %v, want %v", seed, id, stored[id], sorted[at])
+			}
+		}
+	}
+}
+
+func TestIntegersAtTheEndsOfTheirRange(t *testing.T) {
+	table := New(page.Of(page.BigInt))
+	keys := []int64{math.MaxInt64 - 1, math.MaxInt64, math.MinInt64, math.MinInt64 + 1, 0, -1}
+	for round := range 2 {
+		for want, key := range keys {
+			if ids, _ := table.Insert([]*page.Block{page.BlockOf(page.Of(page.BigInt), page.IntValue(key))}); ids[0] != int32(want) {
+				t.Fatalf("round %d: %d has id %d, want %d", round, key, ids[0], want)
+			}
+		}
+	}
+}
+
+// So many keys are bound to share the 32 bits of hash that a slot keeps.
+func TestCollidingHashes(t *testing.T) {
+	const count = 300 * page.BatchRows
+	integer := page.Of(page.BigInt)
+	table, b := New(integer, integer), new(page.Block)
+	for range 2 {
+		for from := 0; from < count; from += page.BatchRows {
+			b.Resize(integer, page.BatchRows)
+			for i := range b.Ints {
+				b.Ints[i] = int64(from+i) * int64(from+i)
+			}
+			ids, _ := table.Insert([]*page.Block{b, b})
+			for i, id := range ids {
+				if int(id) != from+i {
+					t.Fatalf("row %d has id %d", from+i, id)
+				}
+			}
+		}
+	}
+}
