@@ -68,7 +68,7 @@ func (r *recursion) next(ctx context.Context) (*page.Page, error) {
 
 // forget drops the stored rows of the nodes under n that read previous, and reports whether n does.
 func (c *compiler) forget(n plan.Node, previous *plan.Previous) (reads bool) {
-	for _, input := range n.Inputs() {
+	for _, input := range plan.Inputs(n) {
 		reads = c.forget(input, previous) || reads
 	}
 	if reads {
