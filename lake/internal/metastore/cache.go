@@ -92,11 +92,15 @@ func remember[T any](ctx context.Context, c *Cache, key string, load func(contex
 	}
 }
 
-// Listings returns a function that remembers the listings of t's folders.
-func (c *Cache) Listings(t *Table) func(ctx context.Context, dir string, list func(context.Context) ([]storage.Info, error)) ([]storage.Info, error) {
-	prefix := c.tablePrefix(t) + "listing\x00"
-	return func(ctx context.Context, dir string, list func(context.Context) ([]storage.Info, error)) ([]storage.Info, error) {
-		return remember(ctx, c, prefix+dir, list, func(files []storage.Info) int64 {
+// Listings remembers what list finds in the folder of a partition with the given parameters.
+type Listings func(ctx context.Context, dir string, parameters map[string]string, list func(context.Context) ([]storage.Info, error)) ([]storage.Info, error)
+
+// Listings returns those of t.
+func (c *Cache) Listings(t *Table) Listings {
+	prefix := c.tablePrefix(t)
+	return func(ctx context.Context, dir string, parameters map[string]string, list func(context.Context) ([]storage.Info, error)) ([]storage.Info, error) {
+		key := fmt.Sprintf("%slisting\x00%x\x00%s", prefix, maphash.String(c.seed, fmt.Sprint(parameters)), dir)
+		return remember(ctx, c, key, list, func(files []storage.Info) int64 {
 			return sizeOf(files, func(f storage.Info) int { return len(f.Path) + len(f.Version) })
 		})
 	}

@@ -2,6 +2,7 @@ package metastore
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,12 @@ import (
 
 // NullPartition is the value of a partition key that is NULL or empty.
 const NullPartition = "__HIVE_DEFAULT_PARTITION__"
+
+// RecordNames are those of the file in which Trino's and Presto's file metastores describe a folder.
+var RecordNames = []string{".trinoSchema", ".prestoSchema"}
+
+// IsRecord reports whether name is one of RecordNames.
+func IsRecord(name string) bool { return slices.Contains(RecordNames, name) }
 
 // PartitionName joins keys and values as in "day=2024-01-01/tag=a%2Fb".
 func PartitionName(keys []Column, values []string) string {
