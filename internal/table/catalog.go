@@ -105,4 +105,6 @@ type Definition struct {
 	// Properties are the other entries of WITH, such as checkpoint_interval, as text.
 	// Create refuses one that it does not know.
 	Properties map[string]string
+	// Defaults are the SQL text of each DEFAULT, by the column's exact name. See DefaultProperties.
+	Defaults map[string]string
 }
