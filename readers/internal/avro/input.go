@@ -23,20 +23,18 @@ func (in *input) fail(err error) {
 	in.at = len(in.data)
 }
 
+// long drops any bits past 64, as Java does: Python writers emit them for ids that overflow.
 func (in *input) long() int64 {
-	if in.at < len(in.data) {
-		if b := in.data[in.at]; b < 0x80 {
-			in.at++
-			return int64(b>>1) ^ -int64(b&1)
+	var v uint64
+	for shift := uint(0); shift < 64 && in.at < len(in.data); shift += 7 {
+		b := in.data[in.at]
+		in.at++
+		if v |= uint64(b&0x7f) << shift; b < 0x80 {
+			return int64(v>>1) ^ -int64(v&1)
 		}
 	}
-	v, n := binary.Varint(in.data[in.at:])
-	if n <= 0 {
-		in.fail(errShort)
-		return 0
-	}
-	in.at += n
-	return v
+	in.fail(errShort)
+	return 0
 }
 
 // take returns the next n bytes, or nil if there are fewer.
