@@ -6,11 +6,15 @@ import (
 	"github.com/lakesql/lakesql/readers/internal/format"
 	"github.com/lakesql/lakesql/readers/internal/orc"
 	"github.com/lakesql/lakesql/readers/internal/parquet"
+	"github.com/lakesql/lakesql/readers/internal/text"
 )
 
 var openers = map[table.Format]format.Opener{
 	table.ORC:     orc.Open,
 	table.Avro:    avro.Open,
+	table.Text:    text.Open,
+	table.CSV:     text.Open,
+	table.JSON:    text.Open,
 	table.Parquet: parquet.Open,
 }
 
