@@ -8,12 +8,13 @@ import (
 )
 
 // formNames are written like functions, but have no entry in the table.
-var formNames = []string{"and", "or", "between", "ilike", "if", "coalesce", "try", "typeof", "||"}
+var formNames = []string{"and", "or", "between", "ilike", "if", "coalesce", "try", "typeof", "||", "date",
+	"current_timestamp", "localtimestamp", "localtime"}
 
 // formArity gives the least and most arguments of what form builds.
 var formArity = map[string][2]int{
 	"and": {1, maxNodes}, "or": {1, maxNodes}, "not": {1, 1}, "between": {3, 3}, "ilike": {2, 3}, "[]": {2, 2}, "||": {2, maxNodes},
-	"if": {2, 3}, "coalesce": {1, maxNodes}, "nullif": {2, 2}, "try": {1, 1}, "typeof": {1, 1},
+	"if": {2, 3}, "coalesce": {1, maxNodes}, "nullif": {2, 2}, "try": {1, 1}, "typeof": {1, 1}, "date": {1, 1},
 	"row": {1, maxNodes}, "array": {0, maxNodes}, "greatest": {1, maxNodes}, "least": {1, maxNodes},
 	"current_timestamp": {0, 1}, "localtimestamp": {0, 1}, "localtime": {0, 1},
 }
@@ -53,6 +54,8 @@ func (b *Builder) form(name string, args []*Expr) (*Expr, error) {
 		return Try(args[0]), nil
 	case "typeof":
 		return Const(page.Of(page.Varchar), page.TextValue(args[0].Type.String())), nil
+	case "date":
+		return b.date(args[0])
 	case "row":
 		return b.construct(name, args, args)
 	case "current_timestamp", "localtimestamp", "localtime":
@@ -134,6 +137,14 @@ func (b *Builder) nullIf(x, y *Expr) (*Expr, error) {
 		return nil, err
 	}
 	return builtin("nullif", x, same), nil
+}
+
+func (b *Builder) date(x *Expr) (*Expr, error) {
+	x, err := b.adapt(x, page.Of(page.Date))
+	if err != nil {
+		return nil, err
+	}
+	return b.Cast(x, page.Of(page.Date))
 }
 
 func (b *Builder) clock(name string, args []*Expr) (*Expr, error) {

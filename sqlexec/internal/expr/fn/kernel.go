@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -32,7 +33,8 @@ type Kernel struct {
 	nullsBuf []bool
 	rows     []int32
 	buf      []byte
-	scratch  [3]page.Block
+	scratch  [4]page.Block
+	indexes  [2]index
 	compiled compiled
 }
 
@@ -56,7 +58,10 @@ func (k *Kernel) Run(args []*page.Block, n int) (_ *page.Block, err error) {
 		err = k.markKept()
 	}
 	if k.nulls != nil && err == nil {
-		copy(k.out.MakeNulls(), k.nulls)
+		nulls := k.out.MakeNulls()
+		for i, null := range k.nulls {
+			nulls[i] = nulls[i] || null
+		}
 	}
 	return k.out, err
 }
@@ -95,8 +100,14 @@ func (k *Kernel) findNulls() {
 			k.nulls = k.nullsBuf
 			clear(k.nulls)
 		}
-		for i := range k.nulls {
-			k.nulls[i] = k.nulls[i] || arg.IsNull(i)
+		if arg.Shape != page.Flat {
+			for i, null := range k.nulls {
+				k.nulls[i] = null || arg.IsNull(i)
+			}
+			continue
+		}
+		for i, null := range arg.Nulls[:k.n] {
+			k.nulls[i] = count(k.nulls[i])|count(null) != 0
 		}
 	}
 }
@@ -113,9 +124,18 @@ func (k *Kernel) eachRow(body func(*Kernel) error) error {
 		} else if err := body(k); err != nil {
 			return err
 		}
-		if len(k.out.Data) > maxBatchBytes || nested && k.out.Size() > maxBatchBytes {
-			return errs.New(errs.Limit, "the results of %s for one batch of rows pass the limit of %d MiB", k.name, maxBatchBytes>>20)
+		if nested || len(k.out.Data) > maxBatchBytes {
+			if err := k.checkBatch(); err != nil {
+				return err
+			}
 		}
+	}
+	return nil
+}
+
+func (k *Kernel) checkBatch() error {
+	if k.out.Size() > maxBatchBytes {
+		return errs.New(errs.Limit, "the results of %s for one batch of rows pass the limit of %d MiB", k.name, maxBatchBytes>>20)
 	}
 	return nil
 }
@@ -168,7 +188,10 @@ func compileOnce[T any](k *Kernel, source string, compile func(string) (T, error
 	}
 	source = strings.Clone(source)
 	value, err := compile(source)
-	if err != nil {
+	switch {
+	case errors.Is(err, errs.Unsupported):
+		return value, err
+	case err != nil:
 		return value, k.fail("%v", err)
 	}
 	k.compiled = compiled{source, &boxed[T]{value}}

@@ -38,6 +38,7 @@ var families = map[string][]page.Kind{
 	"timestamptz": {page.TimestampTZ},
 	"dated":       {page.Timestamp, page.TimestampTZ, page.Date},
 	"datetime":    {page.Timestamp, page.TimestampTZ, page.Date, page.Time},
+	"document":    {page.Varchar, page.JSON, page.Variant},
 	"interval":    {page.IntervalDay, page.IntervalYear},
 }
 

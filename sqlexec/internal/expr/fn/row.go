@@ -82,3 +82,18 @@ func (k *Kernel) putDecimal(v page.Int128, ok bool) error {
 
 // identity is the body of a function that returns its first argument.
 func identity(k *Kernel) error { return k.putFrom(k.at(0)) }
+
+func (k *Kernel) putTextIf(v string, ok bool) error {
+	if !ok {
+		return k.putNull()
+	}
+	return k.putText(v)
+}
+
+// putDecoded is putData for a decoder that can refuse its input.
+func (k *Kernel) putDecoded(data []byte, err error) error {
+	if err != nil {
+		return k.fail("%v", err)
+	}
+	return k.putData(data)
+}

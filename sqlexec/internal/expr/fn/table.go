@@ -41,6 +41,22 @@ type group struct {
 var groups = []group{
 	{"Comparison", comparisons},
 	{"Arithmetic", arithmetic},
+	{"Mathematics", mathematics},
+	{"Bits", bitwise},
+	{"Strings", stringFunctions},
+	{"Splitting", splitting},
+	{"Patterns", patterns},
+	{"Binary", binaryFunctions},
+	{"URLs", urls},
+	{"Date and time arithmetic", timeArithmetic},
+	{"Date and time parts", timeParts},
+	{"Date and time conversion", timeConversions},
+	{"JSON", jsonFunctions},
+	{"Arrays and rows", arrays},
+	{"Arrays as sets", arraySets},
+	{"Maps", mapFunctions},
+	{"Lambdas", lambdaFunctions},
+	{"Session", sessionFunctions},
 }
 
 var byName = sync.OnceValue(func() map[string][]*overload {

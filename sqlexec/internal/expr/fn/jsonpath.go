@@ -1,0 +1,140 @@
+package fn
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-faster/jx"
+)
+
+// A jsonPath leads from a document to values inside it.
+type jsonPath struct {
+	steps    []pathStep
+	standard bool // SQL/JSON, where a number is never a key
+	lax      bool // a step adapts to an array where it expects none, and the other way round
+	found    [][]byte
+}
+
+type pathStep struct {
+	key      string
+	index    int  // -1 if key is no number
+	bracket  bool // a subscript, as against a member
+	wildcard bool
+}
+
+var stepPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\.([\pL\pN_:]+|\*)|\."([^"]*)"|\[\s*(\w+|\*)\s*\]|\["((?:[^"\\]|\\["\\])*)"\]|\['([^']*)'\])`)
+})
+
+func parseSteps(text string) (steps []pathStep, ok bool) {
+	for text, ok = strings.CutPrefix(text, "$"); ok && text != ""; {
+		m := stepPattern().FindStringSubmatch(text)
+		if m == nil {
+			return nil, false
+		}
+		step := pathStep{key: m[1] + m[2] + m[3] + m[5] + strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(m[4]), index: -1}
+		step.bracket, step.wildcard = m[3] != "", m[1] == "*" || m[3] == "*"
+		if n, err := strconv.ParseUint(step.key, 10, 31); err == nil {
+			step.index = int(n)
+		}
+		steps, text = append(steps, step), text[len(m[0]):]
+	}
+	return steps, ok
+}
+
+func parsePlainPath(text string) (*jsonPath, error) {
+	steps, ok := parseSteps(text)
+	for _, step := range steps {
+		ok = ok && !step.wildcard
+	}
+	if !ok {
+		return nil, fmt.Errorf("invalid JSON path: '%.100s'", text)
+	}
+	return &jsonPath{steps: steps}, nil
+}
+
+func parseStandardPath(text string) (*jsonPath, error) {
+	mode, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
+	steps, ok := parseSteps(strings.TrimSpace(rest))
+	for _, step := range steps {
+		ok = ok && (!step.bracket || step.wildcard || step.index >= 0)
+	}
+	if mode = strings.ToLower(mode); !ok || mode != "lax" && mode != "strict" {
+		return nil, fmt.Errorf("the JSON path '%.100s' is not supported: only lax or strict, then $ with members, subscripts and *", text)
+	}
+	return &jsonPath{steps: steps, standard: true, lax: mode == "lax"}, nil
+}
+
+var errEnough = errors.New("enough")
+
+// members visits the members of an object, or the elements of an array with a nil key, until
+// visit returns false. It reports whether what it read was well formed.
+func members(value []byte, visit func(key, member []byte) bool) bool {
+	each := func(d *jx.Decoder, key []byte) error {
+		d.Next() // passes the spaces
+		member, err := d.Raw()
+		if err == nil && !visit(key, bytes.TrimSpace(member)) {
+			return errEnough
+		}
+		return err
+	}
+	var err error
+	switch d := jx.DecodeBytes(value); d.Next() {
+	case jx.Object:
+		err = d.ObjBytes(each)
+	case jx.Array:
+		err = d.Arr(func(d *jx.Decoder) error { return each(d, nil) })
+	}
+	return err == nil || errors.Is(err, errEnough)
+}
+
+// match returns the values that p leads to, valid until the next call, and whether every step found something.
+func (p *jsonPath) match(document []byte) (found [][]byte, fits bool) {
+	p.found = p.found[:0]
+	if len(p.steps) == 0 && !jx.Valid(document) {
+		return nil, false
+	}
+	fits = p.follow(bytes.TrimSpace(document), p.steps)
+	return p.found, fits
+}
+
+func (p *jsonPath) follow(value []byte, steps []pathStep) (fits bool) {
+	if len(steps) == 0 {
+		p.found = append(p.found, value)
+		return true
+	}
+	step, isArray := &steps[0], jsonType(value) == jx.Array
+	if p.standard && step.bracket != isArray {
+		return p.lax && p.adapt(value, steps)
+	}
+	at, fits := -1, step.wildcard
+	members(value, func(key, member []byte) bool {
+		switch at++; {
+		case step.wildcard:
+			fits = p.follow(member, steps[1:]) && fits
+		case isArray && at == step.index, !isArray && string(key) == step.key:
+			fits = p.follow(member, steps[1:])
+			return false
+		}
+		return true
+	})
+	return fits
+}
+
+// adapt takes a lone value as an array of one, and a member of an array as that of each element.
+func (p *jsonPath) adapt(value []byte, steps []pathStep) bool {
+	if steps[0].bracket {
+		return (steps[0].wildcard || steps[0].index == 0) && p.follow(value, steps[1:])
+	}
+	return members(value, func(_, element []byte) bool {
+		if jsonType(element) == jx.Object {
+			p.follow(element, steps)
+		}
+		return true
+	})
+}

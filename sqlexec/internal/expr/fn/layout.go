@@ -1,0 +1,169 @@
+package fn
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/errs"
+)
+
+// A layout spells and reads times. Both pattern languages are compiled to it.
+type layout []token
+
+// A token is literal text, or a letter of a Joda-Time pattern with the number of its repeats.
+type token struct {
+	text   string
+	letter byte
+	width  int
+}
+
+const jodaLetters = "GYxweEyDMdaKhHkmsSzZC"
+
+func parseJoda(pattern string) (l layout, err error) {
+	for pattern != "" {
+		c := pattern[0]
+		rest := strings.TrimLeft(pattern, pattern[:1])
+		switch {
+		case strings.HasPrefix(pattern, "''"):
+			l, pattern = append(l, token{text: "'"}), pattern[2:]
+		case c == '\'':
+			var text string
+			text, pattern, _ = strings.Cut(pattern[1:], "'")
+			if strings.HasPrefix(pattern, "'") { // a doubled quote, inside quotes
+				text += "'"
+			}
+			l = append(l, token{text: text})
+		case c|0x20 < 'a' || c|0x20 > 'z':
+			l, pattern = append(l, token{text: pattern[:1]}), pattern[1:]
+		case strings.IndexByte(jodaLetters, c) < 0:
+			return nil, fmt.Errorf("illegal pattern component: %c", c)
+		default:
+			l, pattern = append(l, token{letter: c, width: len(pattern) - len(rest)}), rest
+		}
+	}
+	return l, nil
+}
+
+var mysqlSpecifiers = map[byte]string{
+	'a': "EEE", 'b': "MMM", 'c': "M", 'd': "dd", 'e': "d", 'f': "SSSSSS", 'H': "HH", 'h': "hh", 'I': "hh", 'i': "mm", 'j': "DDD",
+	'k': "H", 'l': "h", 'M': "MMMM", 'm': "MM", 'p': "a", 'r': "hh:mm:ss a", 'S': "ss", 's': "ss", 'T': "HH:mm:ss",
+	'v': "ww", 'W': "EEEE", 'x': "xxxx", 'Y': "yyyy", 'y': "yy",
+}
+
+func parseMySQL(pattern string) (l layout, err error) {
+	for {
+		text, rest, found := strings.Cut(pattern, "%")
+		if text != "" {
+			l = append(l, token{text: text})
+		}
+		switch {
+		case !found:
+			return l, nil
+		case rest == "":
+			return nil, errors.New("the format ends in a lone %")
+		case strings.IndexByte("DUuVwX", rest[0]) >= 0:
+			return nil, errs.Unsupportedf("%%%c in a date format", rest[0])
+		case mysqlSpecifiers[rest[0]] == "":
+			l = append(l, token{text: rest[:1]})
+		default:
+			tokens, _ := parseJoda(mysqlSpecifiers[rest[0]])
+			l = append(l, tokens...)
+		}
+		pattern = rest[1:]
+	}
+}
+
+func (t token) numeric() bool {
+	return t.letter != 0 && strings.IndexByte("GEazZ", t.letter) < 0 && (t.letter != 'M' || t.width < 3)
+}
+
+func (t token) isYear() bool { return t.letter == 'y' || t.letter == 'Y' || t.letter == 'x' }
+
+func (l layout) append(dst []byte, at time.Time) []byte {
+	for _, t := range l {
+		switch {
+		case t.letter == 0:
+			dst = append(dst, t.text...)
+		case t.letter == 'S':
+			start := len(dst)
+			dst = appendPadded(dst, at.Nanosecond()/1e6, 3) // Joda-Time has only milliseconds
+			dst = appendPadded(dst, 0, t.width)[:start+t.width]
+		case t.isYear() && t.width == 2:
+			dst = appendPadded(dst, fieldOf(t.letter, at)%100, 2)
+		case t.numeric():
+			dst = appendPadded(dst, fieldOf(t.letter, at), t.width)
+		default:
+			dst = t.appendName(dst, at)
+		}
+	}
+	return dst
+}
+
+func appendPadded(dst []byte, n, width int) []byte {
+	if n < 0 {
+		dst, n = append(dst, '-'), -n
+	}
+	var buf [20]byte
+	digits := strconv.AppendInt(buf[:0], int64(n), 10)
+	for range width - len(digits) {
+		dst = append(dst, '0')
+	}
+	return append(dst, digits...)
+}
+
+func fieldOf(letter byte, at time.Time) int {
+	switch letter {
+	case 'y', 'Y':
+		return at.Year()
+	case 'C':
+		return at.Year() / 100
+	case 'x':
+		year, _ := at.ISOWeek()
+		return year
+	case 'w':
+		_, week := at.ISOWeek()
+		return week
+	case 'e':
+		return isoWeekday(at)
+	case 'D':
+		return at.YearDay()
+	case 'M':
+		return int(at.Month())
+	case 'd':
+		return at.Day()
+	case 'H':
+		return at.Hour()
+	case 'k':
+		return (at.Hour()+23)%24 + 1
+	case 'K':
+		return at.Hour() % 12
+	case 'h':
+		return (at.Hour()+11)%12 + 1
+	case 'm':
+		return at.Minute()
+	}
+	return at.Second()
+}
+
+func (t token) appendName(dst []byte, at time.Time) []byte {
+	pick := func(second bool, a, b string) string { return [...]string{a, b}[count(second)] }
+	switch t.letter {
+	case 'G':
+		return append(dst, pick(at.Year() < 1, "AD", "BC")...)
+	case 'E':
+		return at.AppendFormat(dst, pick(t.width > 3, "Mon", "Monday"))
+	case 'M':
+		return at.AppendFormat(dst, pick(t.width > 3, "Jan", "January"))
+	case 'a':
+		return at.AppendFormat(dst, "PM")
+	case 'z':
+		return at.AppendFormat(dst, "MST")
+	}
+	if t.width > 2 {
+		return append(dst, at.Location().String()...)
+	}
+	return at.AppendFormat(dst, pick(t.width == 2, "-0700", "-07:00"))
+}
