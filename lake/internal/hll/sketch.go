@@ -1,0 +1,101 @@
+// Package hll counts distinct values with HyperLogLog sketches that Trino can read and merge.
+package hll
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+const (
+	indexBits  = 12 // what Trino's approx_set uses; sketches of different sizes do not merge
+	buckets    = 1 << indexBits
+	prefixBits = 26 // of the hash, kept by a sparse entry
+	zerosBits  = 32 - prefixBits
+	zerosMask  = 1<<zerosBits - 1
+	maxSparse  = buckets / 8 // past this many entries, the dense form is the smaller
+)
+
+// A Sketch estimates how many distinct values it was given. The zero Sketch is empty.
+type Sketch struct {
+	// Each sparse entry is a hash's prefix, then the count of the zeros that follow it. They are
+	// sorted, with one entry for a prefix.
+	sparse []uint32
+	dense  []uint8 // by bucket, one more than the longest run of zeros; nil while sparse
+}
+
+func (s *Sketch) addHash(hash uint64) {
+	zeros := bits.LeadingZeros64(hash<<prefixBits | 1<<(prefixBits-1))
+	s.addEntry(uint32(hash>>32)&^zerosMask | uint32(zeros))
+}
+
+func (s *Sketch) addEntry(entry uint32) {
+	if s.dense != nil {
+		zeros := bits.LeadingZeros32(entry << indexBits)
+		if zeros >= prefixBits-indexBits {
+			zeros = prefixBits - indexBits + int(entry&zerosMask)
+		}
+		bucket := entry >> (32 - indexBits)
+		s.dense[bucket] = max(s.dense[bucket], uint8(zeros+1))
+		return
+	}
+	i, found := slices.BinarySearchFunc(s.sparse, entry, func(a, b uint32) int { return cmp.Compare(a>>zerosBits, b>>zerosBits) })
+	if found {
+		s.sparse[i] = max(s.sparse[i], entry)
+	} else if s.sparse = slices.Insert(s.sparse, i, entry); len(s.sparse) > maxSparse {
+		s.makeDense()
+	}
+}
+
+func (s *Sketch) makeDense() {
+	if s.dense == nil {
+		entries := s.sparse
+		*s = Sketch{dense: make([]uint8, buckets)}
+		for _, entry := range entries {
+			s.addEntry(entry)
+		}
+	}
+}
+
+// Merge adds to s every value that other was given.
+func (s *Sketch) Merge(other *Sketch) {
+	for _, entry := range other.sparse {
+		s.addEntry(entry)
+	}
+	if other.dense != nil {
+		s.makeDense()
+		for bucket, rank := range other.dense {
+			s.dense[bucket] = max(s.dense[bucket], rank)
+		}
+	}
+}
+
+// Count returns the estimate, whose standard error is 1.6%.
+func (s *Sketch) Count() float64 {
+	if s.dense == nil {
+		return linearCount(1<<prefixBits-float64(len(s.sparse)), 1<<prefixBits)
+	}
+	var empty, sum float64
+	for _, rank := range s.dense {
+		if rank == 0 {
+			empty++
+		} else {
+			sum += math.Ldexp(1, -int(rank))
+		}
+	}
+	if empty > 0.4*buckets {
+		return linearCount(empty, buckets)
+	}
+	// Ertl's weight for the empty buckets removes the bias that Trino corrects from a table.
+	weight := empty / buckets
+	for x, factor := weight*weight, 1.0; x > 0; x, factor = x*x, factor*2 {
+		weight += x * factor
+	}
+	const alpha = 0.7213 / (1 + 1.079/buckets)
+	return math.Round(alpha * buckets * buckets / (sum + weight*buckets))
+}
+
+func linearCount(empty, total float64) float64 {
+	return math.Round(total * math.Log(total/empty))
+}
