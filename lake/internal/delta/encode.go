@@ -1,0 +1,202 @@
+package delta
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+
+	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/lake/internal/write"
+)
+
+// A line is one action of a commit.
+type line struct {
+	Info     *commitInfo `json:"commitInfo,omitempty"`
+	Protocol *protocol   `json:"protocol,omitempty"`
+	Metadata *metadata   `json:"metaData,omitempty"`
+	Add      *fileLine   `json:"add,omitempty"`
+	Remove   *fileLine   `json:"remove,omitempty"`
+	Change   *fileLine   `json:"cdc,omitempty"`
+}
+
+type fileLine struct {
+	Path       string          `json:"path"`
+	Partition  json.RawMessage `json:"partitionValues"`
+	Size       int64           `json:"size"`
+	Modified   *int64          `json:"modificationTime,omitempty"`
+	Removed    *int64          `json:"deletionTimestamp,omitempty"`
+	DataChange bool            `json:"dataChange"`
+	Extended   bool            `json:"extendedFileMetadata,omitempty"`
+	Stats      string          `json:"stats,omitempty"`
+	Vector     *vector         `json:"deletionVector,omitempty"`
+}
+
+func encodeLines(lines []line) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	for _, l := range lines {
+		if err := encoder.Encode(l); err != nil {
+			return nil, err
+		}
+	}
+	return out.Bytes(), nil
+}
+
+// maxFolderName is what file systems allow.
+const maxFolderName = 255
+
+// newPath names a file under dir, in its partition's folders. These are only a custom: the log has the values.
+func (s *schema) newPath(dir string, partition []page.Value) (string, error) {
+	for i, column := range s.partitionColumns() {
+		value := nullFolder
+		if !partition[i].IsNull() {
+			if value = partitionText(partition[i], column.Type); value == "" || !utf8.ValidString(value) {
+				return "", errs.New(errs.Data, "partition column %q cannot hold %q: Delta reads an empty value as NULL, and needs UTF-8", column.Name, value)
+			}
+		}
+		if folder := write.Escape(physicalName(column)) + "=" + write.Escape(value); len(folder) <= maxFolderName {
+			dir = storage.Join(dir, folder)
+		}
+	}
+	return storage.Join(dir, "part-"+uuid.NewString()+".snappy.parquet"), nil
+}
+
+// partitionText spells an instant in UTC without a zone, since Trino long read no other spelling.
+func partitionText(v page.Value, t *page.Type) string {
+	switch t.Storage() {
+	case page.StoreBytes:
+		return v.Text()
+	case page.StoreFloat:
+		if t.Kind == page.Real {
+			return string(cast.AppendJavaFloat(nil, v.Float(), 32))
+		}
+		return string(cast.AppendJavaFloat(nil, v.Float(), 64))
+	case page.StoreStamp:
+		return v.Stamp().Time().UTC().Format("2006-01-02 15:04:05.000000")
+	}
+	return page.Format(t, v)
+}
+
+// newLine returns what an add and a cdc action have in common.
+func (s *snapshot) newLine(f write.File) *fileLine {
+	values := make([]string, len(f.Partition))
+	for i, column := range s.schema.partitionColumns() {
+		if values[i] = quoted(physicalName(column)) + ":null"; !f.Partition[i].IsNull() {
+			values[i] = quoted(physicalName(column)) + ":" + quoted(partitionText(f.Partition[i], column.Type))
+		}
+	}
+	relative := url.URL{Path: strings.TrimPrefix(f.Path[len(s.Dir):], "/")}
+	return &fileLine{Path: relative.EscapedPath(), Size: f.Size, Partition: json.RawMessage("{" + strings.Join(values, ",") + "}")}
+}
+
+// indexedColumns returns how many leading columns get statistics.
+func (m *metadata) indexedColumns() int {
+	n, err := strconv.Atoi(m.Configuration["delta.dataSkippingNumIndexedCols"])
+	switch {
+	case err != nil:
+		return 32
+	case n < 0:
+		return math.MaxInt
+	}
+	return n
+}
+
+func encodeStats(f write.File, indexed int) string {
+	columns := f.Columns[:min(len(f.Columns), indexed)]
+	section := func(spell func(*write.ColumnStats) string) string { return encodeSection(columns, 0, spell) }
+	return `{"numRecords":` + strconv.FormatInt(f.Rows, 10) +
+		`,"minValues":` + section(func(c *write.ColumnStats) string { return encodeBound(c, c.Min, false) }) +
+		`,"maxValues":` + section(func(c *write.ColumnStats) string { return encodeBound(c, c.Max, true) }) +
+		`,"nullCount":` + section(encodeNulls) + "}"
+}
+
+// encodeSection nests, as the schema does from depth on, whatever spell has to say of columns.
+func encodeSection(columns []write.ColumnStats, depth int, spell func(*write.ColumnStats) string) string {
+	var members []string
+	for len(columns) > 0 {
+		f, n := columns[0].Path[depth], 1
+		var value string
+		if f.Type.Kind == page.Row {
+			for n < len(columns) && columns[n].Path[depth].Name == f.Name {
+				n++
+			}
+			value = encodeSection(columns[:n], depth+1, spell)
+		} else {
+			value = spell(&columns[0])
+		}
+		if columns = columns[n:]; value != "" && value != "{}" {
+			members = append(members, quoted(physicalName(f))+":"+value)
+		}
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+func encodeNulls(c *write.ColumnStats) string {
+	if c.Field().Type.IsNested() {
+		return ""
+	}
+	return strconv.FormatInt(c.Nulls, 10)
+}
+
+// encodeBound returns nothing for a bound that some reader would get wrong.
+func encodeBound(c *write.ColumnStats, v page.Value, upper bool) string {
+	switch t := c.Field().Type; {
+	case v.IsNull():
+	case t.Storage() == page.StoreFloat:
+		if c.NaNs == 0 && !math.IsInf(v.Float(), 0) {
+			return string(cast.AppendJavaFloat(nil, v.Float(), 64))
+		}
+	case t.IsNumeric():
+		return page.Format(t, v)
+	case t.Kind == page.Varchar:
+		return encodeTextBound(v.Text(), upper)
+	case t.Kind == page.Date:
+		return encodeTime(page.DateTime(v.Int()), time.DateOnly)
+	case t.Storage() == page.StoreStamp:
+		micros, layout := v.Stamp().Micros, "2006-01-02T15:04:05.000"
+		if upper {
+			micros += 999
+		}
+		if t.Kind == page.TimestampTZ {
+			layout += "Z"
+		}
+		return encodeTime(time.UnixMicro(micros).UTC(), layout)
+	}
+	return ""
+}
+
+func encodeTime(t time.Time, layout string) string {
+	if t.Year() < 1 || t.Year() > 9999 {
+		return ""
+	}
+	return quoted(t.Format(layout))
+}
+
+const boundRunes = 32
+
+func encodeTextBound(text string, upper bool) string {
+	count := 0
+	for at, r := range text {
+		if count++; count > boundRunes && r != utf8.MaxRune {
+			if text = text[:at]; upper {
+				text += string(utf8.MaxRune)
+			}
+			break
+		}
+	}
+	if !utf8.ValidString(text) {
+		return ""
+	}
+	return quoted(text)
+}

@@ -1,0 +1,92 @@
+package delta
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+)
+
+// A snapshot is a state, and the way to its files.
+type snapshot struct {
+	*log
+	*state
+	definition table.Definition
+}
+
+func (l *log) snapshot(st *state) *snapshot {
+	s := &snapshot{l, st, table.Definition{
+		Type: table.Delta, Format: table.Parquet, Location: l.Dir, Columns: st.schema.fields,
+		Comment: st.metadata.Description, Properties: shownProperties(st.metadata), Defaults: table.DefaultsIn(st.metadata.Configuration),
+	}}
+	for _, i := range st.schema.partitions {
+		s.definition.Partitioning = append(s.definition.Partitioning, st.schema.fields[i].Name)
+	}
+	return s
+}
+
+func (s *snapshot) Definition() *table.Definition { return &s.definition }
+
+func (*snapshot) Hidden() []page.Field { return table.FileColumns() }
+
+func (s *snapshot) Splits(ctx context.Context, wanted table.Constraint) iter.Seq2[table.Split, error] {
+	return func(yield func(table.Split, error) bool) {
+		if wanted.Domain.IsNone() {
+			return
+		}
+		p, stats := s.newPruner(wanted), s.schema.newStatsReader()
+		for f, err := range s.files(ctx, p.choose) {
+			var split table.Split
+			if err == nil {
+				partition := p.judge(ctx, f.partition)
+				stats.read(f.stats)
+				split, err = s.split(f, partition.values), s.named(partition.err)
+				split.Rows = stats.liveRows(f)
+			}
+			if !yield(split, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (s *snapshot) split(f *file, constants map[string]page.Value) table.Split {
+	info := storage.Info{Path: s.locate(f.path), Size: f.size, ModTime: time.UnixMilli(f.time)}
+	split := table.Split{File: table.File{Info: info, Store: s.Store, Format: table.Parquet}, Constants: constants}
+	if s.schema.mapping == mapID {
+		split.Mapping = table.ByID
+	}
+	if v := f.vector; v != nil {
+		split.Deletes = func(ctx context.Context) (table.Deletes, error) {
+			deleted, err := s.positions(ctx, v)
+			return mask(deleted, false), err
+		}
+	}
+	return split
+}
+
+// cacheKey names something derived from this version's files.
+func (s *snapshot) cacheKey(what string) string {
+	return "delta." + what + " " + s.metadata.ID + " " + s.last.key
+}
+
+func (s *snapshot) Count(ctx context.Context) (table.Known[int64], error) {
+	return env.Cached(ctx, s.Env, s.cacheKey("count"), func(ctx context.Context) (table.Known[int64], int64, error) {
+		total, stats := table.Know[int64](0), s.schema.newStatsReader()
+		for f, err := range s.files(ctx, everyFile) {
+			if err != nil {
+				return table.Known[int64]{}, 0, err
+			}
+			stats.read(f.stats)
+			rows := stats.liveRows(f)
+			if total.Value += rows.Value; !rows.OK || total.Value < 0 {
+				return table.Known[int64]{}, 0, nil
+			}
+		}
+		return total, 0, nil
+	})
+}
