@@ -61,7 +61,7 @@ type Dot struct {
 
 // Operator applies one of these, some of which have a variable number of operands:
 //
-//	and or not  = <> < <= > >=  + - * / % || negate identity  [] (subscript)
+//	and or not  = <> < <= > >=  + - * / % ||  [] (subscript)
 //	"is null" "is distinct from" between in like ilike
 type Operator struct {
 	Span

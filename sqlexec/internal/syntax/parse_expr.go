@@ -139,13 +139,9 @@ func (p *parser) unary() Expr {
 		p.next()
 		return p.postfix(from, p.number(from, "-"))
 	}
-	switch p.acceptAny("-", "+") {
-	case "-":
+	if sign := p.acceptAny("-", "+"); sign != "" {
 		p.deeper()
-		return p.operator(from, "negate", p.unary())
-	case "+":
-		p.deeper()
-		return p.operator(from, "identity", p.unary())
+		return p.operator(from, sign, p.unary())
 	}
 	return p.postfix(from, p.primary())
 }

@@ -31,6 +31,14 @@ func Parse(text string) (*Parsed, error) {
 	return p.parsed, nil
 }
 
+// ParseExpr parses one expression.
+func ParseExpr(text string) (*Parsed, Expr, error) {
+	p := newParser(text)
+	e := p.expr()
+	p.finish()
+	return p.parsed, e, p.err
+}
+
 // parser is a recursive descent that never backtracks. After its first error it sees only the end of
 // the text, so every rule returns at once, with a tree that is thrown away.
 type parser struct {

@@ -1,0 +1,196 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+func (p *Planner) relation(r syntax.Relation, outer *scope) relation { return p.lateral(r, outer, outer) }
+
+// lateral binds an entry of FROM. LATERAL and UNNEST in it also see the entries to its left.
+func (p *Planner) lateral(written syntax.Relation, outer, left *scope) relation {
+	if !p.ok() {
+		return p.placeholder()
+	}
+	switch r := written.(type) {
+	case *syntax.TableRef:
+		return p.table(r, outer)
+	case *syntax.Derived:
+		if r.Lateral {
+			return p.query(r.Query, left)
+		}
+		return p.query(r.Query, outer)
+	case *syntax.Unnest:
+		return p.unnest(r, left, None)
+	case *syntax.TableFunction:
+		return p.tableFunction(r)
+	case *syntax.Aliased:
+		var input relation
+		if unnest, ok := r.Input.(*syntax.Unnest); ok && r.Columns != nil {
+			input = p.unnest(unnest, left, len(r.Columns))
+		} else {
+			input = p.lateral(r.Input, outer, left)
+		}
+		return relation{input.rel, aliased(p.renamed(input.fields, r.Columns), r.Alias.Name)}
+	case *syntax.Sampled:
+		return p.sampled(p.lateral(r.Input, outer, left), r.Percent)
+	case *syntax.Join:
+		return p.join(r, outer, left)
+	}
+	return p.placeholder()
+}
+
+func aliased(fields []field, alias string) []field {
+	return requalified(fields, &qualifier{parts: []string{alias}})
+}
+
+func requalified(fields []field, q *qualifier) []field {
+	kept, _ := partition(fields, func(f field) bool { return !f.merged })
+	for i := range kept {
+		kept[i].table = q
+	}
+	return kept
+}
+
+func (p *Planner) sampled(input relation, percent syntax.Expr) relation {
+	share := p.constantAs(percent, page.Of(page.Double), "the percentage of TABLESAMPLE").Float() / 100
+	if !(share >= 0 && share <= 1) {
+		p.invalid("the percentage of TABLESAMPLE must be from 0 to 100")
+	}
+	input.rel = filter(input.rel, p.call("<", p.call("random"), expr.Const(page.Of(page.Double), page.FloatValue(share))))
+	return input
+}
+
+// unnest spreads each ROW of an array over several columns, unless the alias has too few names for that.
+func (p *Planner) unnest(u *syntax.Unnest, s *scope, names int) relation {
+	b := p.binder(s, "UNNEST")
+	lists := b.operands(u, u.Lists...)
+	r := over(nil, rel{op: opUnnest, kind: Inner})
+	var whole, spread []field
+	for _, list := range lists {
+		if list.Type.Kind != page.Array && list.Type.Kind != page.Map {
+			p.invalid("UNNEST needs an ARRAY or a MAP, not %s", list.Type)
+			return p.placeholder()
+		}
+		r.keys = append(r.keys, p.newColumn(list.Type, labelOf(list)).Index)
+		for _, part := range list.Type.Fields {
+			element := p.newColumn(part.Type, "element")
+			r.defines, whole = append(r.defines, element.Index), append(whole, field{value: element})
+			if list.Type.Kind != page.Array || part.Type.Kind != page.Row {
+				spread = append(spread, field{value: element})
+				continue
+			}
+			for i, f := range part.Type.Fields {
+				spread = append(spread, field{name: f.Name, value: expr.FieldAt(element, i)})
+			}
+		}
+	}
+	ordinality := field{value: p.newColumn(page.Of(page.BigInt), "ordinality")}
+	r.inputs[0], r.defines = extend(b.block.attach(oneRow(), lists...), r.keys, lists), append(r.defines, ordinality.value.Index)
+	if u.Ordinality {
+		whole, spread = append(whole, ordinality), append(spread, ordinality)
+	}
+	if names == len(whole) && names != len(spread) {
+		spread = whole
+	}
+	after := p.projection(setOf(r.defines...))
+	for i, f := range spread {
+		f.value = p.ref(after.add(f.value))
+		spread[i] = positional(f, i)
+	}
+	return relation{after.over(r), spread}
+}
+
+var joinKinds = [...]JoinKind{syntax.Inner: Inner, syntax.Left: Left, syntax.Right: Right, syntax.Full: Full}
+
+func (p *Planner) join(j *syntax.Join, outer, further *scope) relation {
+	left := p.lateral(j.Left, outer, further)
+	right := p.lateral(j.Right, outer, further.with(left.fields))
+	p.at(j.Span)
+	r := relation{join(joinKinds[j.Kind], left.rel, right.rel), slices.Concat(left.fields, right.fields)}
+	if free := right.rel.free(); len(free) > 0 {
+		r.rel.dependent = slices.ContainsFunc(left.ids(), func(id int) bool { return free[id] })
+	}
+	if r.rel.dependent && (j.Kind == syntax.Right || j.Kind == syntax.Full) {
+		p.invalid("the right side of a RIGHT or FULL join cannot refer to its left side")
+	}
+	for i := range r.fields {
+		r.fields[i].notNull = r.fields[i].notNull && j.Kind == syntax.Inner
+	}
+	switch {
+	case j.Natural:
+		return p.using(r, len(left.fields), commonNames(left.fields, right.fields, j.Span))
+	case j.Using != nil:
+		return p.using(r, len(left.fields), j.Using)
+	}
+	b := p.binder(outer.with(r.fields), "ON")
+	condition := b.predicate(j.On)
+	if j.Kind == syntax.Inner && len(b.block.subqueries) > 0 {
+		r.rel = b.block.filter(r.rel, condition)
+		return r
+	}
+	for _, s := range b.block.subqueries {
+		p.attachToSide(r.rel, s)
+	}
+	r.rel.exprs = expr.Conjuncts(condition)
+	return r
+}
+
+// attachToSide computes a subquery of an outer join's condition on the side that it refers to.
+func (p *Planner) attachToSide(j *rel, s *subquery) {
+	free := s.join.free().sorted()
+	refersTo := func(side int) bool {
+		columns := j.inputs[side].columns()
+		return slices.ContainsFunc(free, func(id int) bool { return columns[id] })
+	}
+	side := 1
+	if refersTo(0) {
+		if side = 0; refersTo(1) {
+			p.fail(errs.Unsupportedf("a subquery that refers to both sides of an outer join, in its condition,"))
+		}
+	}
+	s.join.inputs[0] = j.inputs[side]
+	j.inputs[side] = s.join
+}
+
+func commonNames(left, right []field, span syntax.Span) (names []syntax.Ident) {
+	others := scope{fields: visibleFields(right)}
+	for _, f := range visibleFields(left) {
+		if others.named(f.name) != nil {
+			names = append(names, syntax.Ident{Span: span, Name: f.name})
+		}
+	}
+	return names
+}
+
+// using joins on columns of the same name, and puts one of each pair first in the result.
+func (p *Planner) using(r relation, leftWidth int, names []syntax.Ident) relation {
+	sides := []*scope{{fields: r.fields[:leftWidth]}, {fields: r.fields[leftWidth:]}}
+	after := p.projection(r.rel.columns())
+	var merged []field
+	for _, name := range names {
+		p.at(name.Span)
+		if slices.ContainsFunc(merged, func(f field) bool { return strings.EqualFold(f.name, name.Name) }) {
+			p.invalid("column %q appears twice in USING", name.Name)
+		}
+		pair := mapped(sides, func(s *scope) *expr.Expr { return p.resolve(s, []string{name.Name}) })
+		r.rel.exprs = append(r.rel.exprs, p.call("=", pair...))
+		value := p.unify(pair...)[0]
+		switch r.rel.kind {
+		case Right:
+			value = p.unify(pair...)[1]
+		case Full:
+			value = p.call("coalesce", pair...)
+		}
+		merged = append(merged, field{name: name.Name, value: p.ref(after.add(value))})
+		for i, f := range r.fields {
+			r.fields[i].merged = f.merged || strings.EqualFold(f.name, name.Name)
+		}
+	}
+	return relation{after.over(r.rel), slices.Concat(merged, r.fields)}
+}

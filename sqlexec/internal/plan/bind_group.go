@@ -1,0 +1,243 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+// A grouper restates expressions over rows as expressions over their groups.
+type grouper struct {
+	*Planner
+	keys      exprMap
+	ungrouped columnSet
+	reason    string     // a format for the name of an ungrouped column
+	members   [][]int    // the keys in each grouping set
+	setNumber *expr.Expr // a further key, if there are several sets
+}
+
+// keyOr returns the key that holds e, or else e.
+func (g *grouper) keyOr(e *expr.Expr) *expr.Expr {
+	if g != nil && !isConstant(e) {
+		if id, found := g.keys.find(e); found {
+			return g.ref(id)
+		}
+	}
+	return e
+}
+
+func (g *grouper) replace(e *expr.Expr) *expr.Expr {
+	if id, found := g.keys.find(e); found && !isConstant(e) {
+		return g.ref(id)
+	}
+	if e.Op == expr.OpColumn && g.ungrouped[e.Index] {
+		g.invalid(g.reason, e.Name)
+	}
+	return nil
+}
+
+// regrouped restates expressions, and the subqueries that they use, over the groups if there are any.
+func (b binder) regrouped(exprs ...*expr.Expr) []*expr.Expr {
+	if b.groups == nil || !b.ok() {
+		return exprs
+	}
+	exprs = mapped(exprs, func(e *expr.Expr) *expr.Expr { return e.Rewrite(b.groups.replace) })
+	used, _ := b.block.usedBy(exprs)
+	for _, s := range used {
+		s.join.rewriteAll(b.groups.replace)
+	}
+	return exprs
+}
+
+// A grouping is an aggregation whose keys are known, and whose calls are still being collected.
+type grouping struct {
+	*grouper
+	input   *rel
+	before  *projection
+	sources []int // the keys before the aggregation
+	results []int // and after it
+}
+
+func (b binder) groupBy(input *rel, s *syntax.Select, items []item) *grouping {
+	sets := b.groupingSets(s.GroupBy, func(e syntax.Expr) *expr.Expr { return b.groupKey(e, items) })
+	exprs := slices.Concat(sets...)
+	input = b.block.attach(input, exprs...)
+	g := &grouping{input: input, grouper: &grouper{
+		Planner: b.Planner, keys: exprMap{}, ungrouped: input.columns(),
+		reason: "column %q must be in GROUP BY or inside an aggregate function",
+	}}
+	g.before = b.projection(g.ungrouped)
+	g.members = mapped(sets, func(set []*expr.Expr) []int { return mapped(set, g.before.add) })
+	if s.GroupDistinct {
+		g.members = distinctSets(g.members)
+	}
+	g.sources = unique(slices.Concat(g.members...))
+	if g.results = g.sources; len(g.members) > 1 {
+		g.results, g.setNumber = b.copies(g.sources), b.newColumn(page.Of(page.BigInt), "set")
+	}
+	after := substitutionOf(g.sources, b.refs(g.results))
+	for n, set := range g.members {
+		g.members[n] = mapped(set, func(id int) int { return after[id].Index })
+	}
+	g.index(uniqueExprs(exprs), func(e *expr.Expr) int { return after[g.before.add(e)].Index })
+	return g
+}
+
+// index makes each key findable, also in the form that it has once the keys inside it are replaced.
+func (g *grouper) index(exprs []*expr.Expr, idOf func(*expr.Expr) int) {
+	slices.SortStableFunc(exprs, func(a, b *expr.Expr) int { return a.Size() - b.Size() })
+	for _, e := range exprs {
+		restated := e.Rewrite(func(part *expr.Expr) *expr.Expr {
+			if key := g.keyOr(part); key != part {
+				return key
+			}
+			return nil
+		})
+		g.keys.put(e, idOf(e))
+		g.keys.put(restated, idOf(e))
+	}
+}
+
+// groupKey accepts a position in the select list, and an alias if no column has that name.
+func (b binder) groupKey(e syntax.Expr, items []item) *expr.Expr {
+	i := b.ordinal(e, len(items), b.clause)
+	if name, ok := e.(*syntax.Ident); ok {
+		if found, _ := b.scope.lookup([]string{name.Name}); found == nil {
+			i = slices.IndexFunc(items, func(it item) bool { return strings.EqualFold(it.name, name.Name) })
+		}
+	} else if i == None && dottedName(e) == nil {
+		// The same text is the same key, even if it has a subquery or random() in it.
+		text := b.source(e.Where())
+		i = slices.IndexFunc(items, func(it item) bool {
+			return !it.written.Star && b.source(it.written.Expr.Where()) == text && !strings.Contains(text, "?")
+		})
+	}
+	if i == None {
+		return b.expr(e)
+	}
+	if items[i].value == nil {
+		items[i].value = b.expr(items[i].written.Expr)
+	}
+	return items[i].value
+}
+
+// groupingSets returns the expressions of each set that GROUP BY stands for.
+func (p *Planner) groupingSets(clause []syntax.Grouping, bind func(syntax.Expr) *expr.Expr) [][]*expr.Expr {
+	all := [][]*expr.Expr{nil}
+	for _, g := range clause {
+		lists := mapped(g.Sets, func(set []syntax.Expr) []*expr.Expr { return mapped(set, bind) })
+		switch g.Kind {
+		case syntax.Rollup:
+			prefixes := [][]*expr.Expr{nil}
+			for i := 0; i < len(lists) && i <= maxGroupingSets; i++ {
+				prefixes = append(prefixes, slices.Concat(prefixes[i], lists[i]))
+			}
+			all = p.product(all, prefixes)
+		case syntax.Cube:
+			for _, list := range lists {
+				all = p.product(all, [][]*expr.Expr{list, nil})
+			}
+		default:
+			all = p.product(all, lists)
+		}
+	}
+	return all
+}
+
+// product uses up left.
+func (p *Planner) product(left, right [][]*expr.Expr) (sets [][]*expr.Expr) {
+	if len(left)*len(right) > maxGroupingSets {
+		p.fail(errs.New(errs.Limit, "GROUP BY has more grouping sets than the limit of %d", maxGroupingSets))
+	}
+	if !p.ok() {
+		return [][]*expr.Expr{nil}
+	}
+	for _, l := range left {
+		for _, r := range right[:len(right)-1] {
+			sets = append(sets, slices.Concat(l, r))
+		}
+		sets = append(sets, append(l, right[len(right)-1]...))
+	}
+	return sets
+}
+
+func distinctSets(sets [][]int) [][]int {
+	seen := map[string]bool{}
+	kept, _ := partition(sets, func(set []int) bool {
+		key := fmt.Sprint(setOf(set...).sorted())
+		repeated := seen[key]
+		seen[key] = true
+		return !repeated
+	})
+	return kept
+}
+
+// aggregate completes a grouping with the block's aggregate functions.
+func (b binder) aggregate(g *grouping) *rel {
+	r := &rel{op: opAggregate, keys: g.results}
+	for _, c := range b.block.aggregates {
+		g.input = b.block.attach(g.input, c.operands...)
+		r.defines, r.calls = append(r.defines, c.result), append(r.calls, c.placed(mapped(c.operands, g.before.add)))
+	}
+	if r.inputs = []*rel{g.before.over(g.input)}; g.setNumber != nil {
+		g.expandSets(r)
+	}
+	return r
+}
+
+// expandSets feeds an aggregation each row once for each set, with NULL for the keys outside the set.
+func (g *grouping) expandSets(r *rel) {
+	r.keys = append(slices.Clip(r.keys), g.setNumber.Index)
+	expand := rel{op: opExpand, defines: r.keys}
+	constants := g.projection(nil)
+	for n, set := range g.members {
+		list, inSet := slices.Clone(g.sources), setOf(set...)
+		for i, id := range g.results {
+			if !inSet[id] {
+				list[i] = constants.add(nullOf(g.ref(id).Type))
+			}
+		}
+		expand.sources = append(expand.sources, append(list, constants.add(expr.BigInt(int64(n)))))
+		if len(set) == 0 {
+			r.always = append(r.always, append(make([]page.Value, len(g.results)), page.IntValue(int64(n))))
+		}
+	}
+	r.inputs[0] = over(constants.over(r.input()), expand)
+}
+
+// groupingCall has a bit set for each argument that a row's grouping set leaves out.
+func (b binder) groupingCall(e *syntax.Call) *expr.Expr {
+	const intBits, bigintBits = 31, 63
+	if !b.aggregates || b.groups == nil {
+		b.invalid("GROUPING needs GROUP BY, and cannot be used in WHERE or inside an aggregate function")
+		return unknown()
+	}
+	b.scope = b.block.source
+	g, keys := b.groups, b.operands(e, e.Args...)
+	all := setOf(slices.Concat(g.members...)...)
+	if len(keys) == 0 || len(keys) > bigintBits || slices.ContainsFunc(keys, func(k *expr.Expr) bool { return k.Op != expr.OpColumn || !all[k.Index] }) {
+		b.invalid("GROUPING takes from 1 to %d of the expressions in GROUP BY", bigintBits)
+	}
+	t := page.Of(page.Integer)
+	if len(keys) > intBits {
+		t = page.Of(page.BigInt)
+	}
+	bits := mapped(g.members, func(set []int) page.Value {
+		var n int64
+		for _, key := range keys {
+			if n <<= 1; !slices.Contains(set, key.Index) {
+				n |= 1
+			}
+		}
+		return page.IntValue(n)
+	})
+	if g.setNumber == nil {
+		return expr.Const(t, bits[0])
+	}
+	return b.call("[]", expr.Const(page.ArrayOf(t), page.ListValue(bits)), b.call("+", g.setNumber, expr.BigInt(1)))
+}

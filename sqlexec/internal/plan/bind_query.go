@@ -1,0 +1,224 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+// query returns a relation of at least one field. Its fields are plain columns that it yields.
+func (p *Planner) query(q *syntax.Query, outer *scope) relation {
+	p.depth++
+	defer func() { p.depth-- }()
+	if p.queries++; p.queries > maxQueries || p.depth > maxQueryDepth {
+		p.fail(errs.New(errs.Limit, "with its views and WITH queries written out, the statement has more than %d queries or %d levels", maxQueries, maxQueryDepth))
+	}
+	if p.fail(p.ctx.Err()); !p.ok() {
+		return p.placeholder()
+	}
+	outer = p.withScope(q, outer)
+	var r relation
+	var keys []order.Key
+	if s, ok := q.Body.(*syntax.Select); ok {
+		r, keys = p.selectBody(s, q.OrderBy, outer)
+	} else {
+		r = p.body(q.Body, outer)
+		b := p.binder(outer, "ORDER BY")
+		r, keys = b.sortColumns(r, q.OrderBy, b.sortExprs(q.OrderBy, r.fields))
+	}
+	r.rel = p.limited(r.rel, keys, q)
+	if !p.ok() {
+		return p.placeholder()
+	}
+	return r
+}
+
+func (p *Planner) body(body syntax.Body, outer *scope) relation {
+	switch body := body.(type) {
+	case *syntax.Query:
+		return p.query(body, outer)
+	case *syntax.Values:
+		return p.values(body, outer)
+	case *syntax.SetOperation:
+		return p.setOperation(body, outer)
+	}
+	return p.query(&syntax.Query{Body: body}, outer)
+}
+
+// cellsOf returns the columns of a row of VALUES.
+func cellsOf(row syntax.Expr) []syntax.Expr {
+	if list, ok := row.(*syntax.Row); ok {
+		return list.Items
+	}
+	return []syntax.Expr{row}
+}
+
+func (p *Planner) values(v *syntax.Values, outer *scope) relation {
+	b := p.binder(outer, "VALUES")
+	var columns [][]*expr.Expr
+	for _, row := range v.Rows {
+		cells := b.operands(row, cellsOf(row)...)
+		if _, listed := row.(*syntax.Row); !listed && cells[0].Type.Kind == page.Row {
+			whole := cells[0]
+			cells = nil
+			for i := range whole.Type.Fields {
+				cells = append(cells, expr.FieldAt(whole, i))
+			}
+		}
+		if columns == nil {
+			columns = make([][]*expr.Expr, len(cells))
+		} else if len(cells) != len(columns) {
+			p.invalid("the rows of VALUES differ in their number of columns: %d and %d", len(columns), len(cells))
+		}
+		if !p.ok() {
+			return p.placeholder()
+		}
+		for i, cell := range cells {
+			columns[i] = append(columns[i], cell)
+		}
+	}
+	for i := range columns {
+		columns[i] = p.unify(columns[i]...)
+	}
+	return b.rowsOf(columns)
+}
+
+// rowsOf returns the rows whose cells are given column by column, each column of one type.
+func (b binder) rowsOf(columns [][]*expr.Expr) relation {
+	if !b.ok() {
+		return b.placeholder()
+	}
+	fields := mapped(columns, func(cells []*expr.Expr) page.Field { return page.Field{Type: cells[0].Type} })
+	var parts []relation
+	for n := range columns[0] {
+		cells := mapped(columns, func(cells []*expr.Expr) *expr.Expr { return cells[n] })
+		if allConstant(cells) {
+			if len(parts) == 0 || parts[len(parts)-1].rel.op != opValues {
+				parts = append(parts, b.constantRows(fields))
+			}
+			parts[len(parts)-1].rel.rows.AppendRow(mapped(cells, func(e *expr.Expr) page.Value { return e.Value })...)
+			continue
+		}
+		row := b.constantRows(fields)
+		parts = append(parts, relation{extend(b.block.attach(oneRow(), cells...), row.ids(), cells), row.fields})
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return b.unionAll(parts)
+}
+
+// constantRows returns a relation of the given rows, to whose page more can be added.
+func (p *Planner) constantRows(columns []page.Field, rows ...[]page.Value) relation {
+	r := relation{rel: &rel{op: opValues, rows: page.NewPage(columns)}}
+	for i, column := range columns {
+		f := positional(field{name: column.Name}, i)
+		f.value = p.newColumn(column.Type, f.name)
+		r.fields = append(r.fields, f)
+	}
+	for _, row := range rows {
+		r.rel.rows.AppendRow(row...)
+	}
+	r.rel.defines = r.ids()
+	return r
+}
+
+// renamed gives fields the names of an alias list, if there is one.
+func (p *Planner) renamed(fields []field, names []syntax.Ident) []field {
+	if names == nil {
+		return fields
+	}
+	fields = visibleFields(fields)
+	if len(names) != len(fields) {
+		p.at(names[0].Span)
+		p.invalid("%d column names are given for %d columns", len(names), len(fields))
+		return fields
+	}
+	for i, name := range names {
+		fields[i].name, fields[i].unnamed = name.Name, false
+	}
+	return fields
+}
+
+// withColumns returns fields that have the names of the given ones, and new columns.
+func (p *Planner) withColumns(fields []field) []field {
+	return mapped(fields, func(f field) field {
+		f.value, f.notNull = p.newColumn(f.value.Type, f.name), false
+		return f
+	})
+}
+
+func (p *Planner) unionAll(inputs []relation) relation {
+	r := relation{fields: p.withColumns(inputs[0].fields)}
+	r.rel = &rel{op: opUnion, defines: r.ids(), sources: mapped(inputs, relation.ids)}
+	r.rel.inputs = mapped(inputs, func(input relation) *rel { return input.rel })
+	return r
+}
+
+// converted returns r with its fields replaced by the given expressions.
+func (p *Planner) converted(r relation, exprs []*expr.Expr) relation {
+	after := p.projection(setOf(r.ids()...))
+	fields := slices.Clone(r.fields)
+	for i, e := range exprs {
+		fields[i].value = p.ref(after.add(e))
+	}
+	return relation{after.over(r.rel), fields}
+}
+
+// aligned converts the inputs of a set operation to their common types.
+func (p *Planner) aligned(inputs []relation, operator string) []relation {
+	width := len(inputs[0].fields)
+	for _, input := range inputs {
+		if len(input.fields) != width {
+			p.invalid("the queries of %s differ in their number of columns: %d and %d", strings.ToUpper(operator), width, len(input.fields))
+			return inputs
+		}
+	}
+	columns := make([][]*expr.Expr, width)
+	for i := range columns {
+		columns[i] = p.unify(mapped(inputs, func(input relation) *expr.Expr { return input.fields[i].value })...)
+	}
+	for n, input := range inputs {
+		inputs[n] = p.converted(input, mapped(columns, func(column []*expr.Expr) *expr.Expr { return column[n] }))
+	}
+	return inputs
+}
+
+func (p *Planner) setOperation(s *syntax.SetOperation, outer *scope) relation {
+	inputs := mapped(s.Inputs, func(body syntax.Body) relation { return p.body(body, outer) })
+	p.at(s.Span)
+	if inputs = p.aligned(inputs, s.Operator); !p.ok() {
+		return p.placeholder()
+	}
+	var r relation
+	if s.Operator == "union" {
+		r = p.unionAll(inputs)
+	} else {
+		r = p.matching(inputs[0], inputs[1], s)
+	}
+	if !s.All {
+		r.rel = distinct(r.rel, r.ids())
+	}
+	return r
+}
+
+// matching is INTERSECT or EXCEPT. With ALL, the nth copy of a row matches only an nth copy.
+func (p *Planner) matching(left, right relation, s *syntax.SetOperation) relation {
+	conditions := p.pairwise("is not distinct from", left.ids(), right.ids())
+	if s.All {
+		var leftCopy, rightCopy *expr.Expr
+		left.rel, leftCopy = p.number(left.rel, "row_number", unique(left.ids()), nil)
+		right.rel, rightCopy = p.number(right.rel, "row_number", unique(right.ids()), nil)
+		conditions = append(conditions, p.call("=", leftCopy, rightCopy))
+	}
+	kind := Semi
+	if s.Operator == "except" {
+		kind = Anti
+	}
+	return relation{join(kind, left.rel, right.rel, conditions...), left.fields}
+}

@@ -1,0 +1,320 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+	"github.com/lakesql/lakesql/timetravel"
+)
+
+type tableKey struct {
+	name  table.Name // in lower case
+	point string
+}
+
+// A resolvedTable is a view, or one version of a table.
+type resolvedTable struct {
+	name     table.Name
+	suffix   string // the version and metadata table
+	view     *table.View
+	snapshot table.Snapshot
+	stats    *table.Stats // once they are needed
+}
+
+// A source is a table as one scan reads it.
+type source struct {
+	*resolvedTable
+	columns []page.Field // one for each column that the scan defines
+	scan *Scan // once lowered
+}
+
+// An origin is the table column that a column comes from unchanged.
+type origin struct {
+	table *resolvedTable
+	name  string
+}
+
+// defaultSchema returns the schema of unqualified names.
+func (p *Planner) defaultSchema() string {
+	if p.schema != "" {
+		return p.schema
+	}
+	schema, err := p.request.Catalog.DefaultSchema(p.ctx)
+	p.fail(err)
+	return schema
+}
+
+func (p *Planner) checkCatalog(name string) {
+	// A view has the name that the catalog had in the engine that made it.
+	if own := p.request.Catalog.Name(); !strings.EqualFold(name, own) && !strings.EqualFold(name, p.viewCatalog) {
+		p.fail(errs.New(errs.SchemaNotFound, "catalog %q does not exist: this one is called %q, which the catalog option can change", name, own))
+	}
+}
+
+func (p *Planner) qualifiedName(n syntax.Name) table.Name {
+	p.at(n.Span)
+	name := table.Name{Schema: p.schema, Table: n.Last()}
+	if len(n.Parts) > 1 {
+		name.Schema = n.Parts[len(n.Parts)-2]
+	}
+	if len(n.Parts) > 2 {
+		p.checkCatalog(n.Parts[0])
+	}
+	return name
+}
+
+func (p *Planner) open(name table.Name, point timetravel.Point) (*resolvedTable, error) {
+	key := tableKey{table.Name{Schema: strings.ToLower(name.Schema), Table: strings.ToLower(name.Table)}, point.String()}
+	if t := p.resolved[key]; t != nil && t.name.Table == name.Table {
+		return t, nil
+	}
+	entry, snapshot, err := p.request.Resolve(p.ctx, name, point)
+	if err != nil {
+		return nil, err
+	}
+	// Two spellings of one name must see one version.
+	canonical := tableKey{entry.Name, key.point}
+	if t := p.resolved[canonical]; t == nil || t.name != entry.Name {
+		p.resolved[canonical] = &resolvedTable{name: entry.Name, suffix: key.point, view: entry.View, snapshot: snapshot}
+	}
+	p.resolved[key] = p.resolved[canonical]
+	return p.resolved[key], nil
+}
+
+// splitName parses "orders@v4$files" and "orders$files@v4".
+func (p *Planner) splitName(written string) (base, metadata string, point timetravel.Point) {
+	base = written
+	if at := strings.LastIndexByte(base, '$'); at > 0 && strings.Contains(base[:at], "@") {
+		base, metadata = base[:at], base[at+1:]
+	}
+	base, point, err := timetravel.Parse(base, p.request.Zone.Location())
+	p.fail(err)
+	if at := strings.LastIndexByte(base, '$'); at > 0 && metadata == "" {
+		base, metadata = base[:at], base[at+1:]
+	}
+	return base, metadata, point
+}
+
+// lookup finds what a reference names, or returns nil after an error.
+func (p *Planner) lookup(ref *syntax.TableRef) *resolvedTable {
+	written := p.qualifiedName(ref.Name)
+	if strings.EqualFold(written.Schema, informationSchema) {
+		return p.informationTable(written.Table)
+	}
+	base, metadata, point := p.splitName(written.Table)
+	if ref.AsOf != nil {
+		if point.Kind != timetravel.Latest {
+			p.invalid("%q names a version already, so it takes no AS OF", written.Table)
+		}
+		point = p.point(ref)
+		p.at(ref.Name.Span)
+	}
+	if !p.ok() {
+		return nil
+	}
+	t, err := p.open(table.Name{Schema: written.Schema, Table: base}, point)
+	if errors.Is(err, errs.TableNotFound) && metadata != "" {
+		if whole, err := p.open(table.Name{Schema: written.Schema, Table: base + "$" + metadata}, point); err == nil {
+			return whole
+		}
+	}
+	if p.fail(err); p.ok() && t.view != nil && (metadata != "" || point.Kind != timetravel.Latest) {
+		p.invalid("%s is a view, which has no versions or metadata tables", t.name)
+	}
+	if !p.ok() {
+		return nil
+	}
+	if metadata == "" {
+		return t
+	}
+	snapshot, err := t.snapshot.Metadata(p.ctx, strings.ToLower(metadata))
+	return p.derived(t, "$"+metadata, snapshot, err)
+}
+
+func (p *Planner) derived(t *resolvedTable, suffix string, snapshot table.Snapshot, err error) *resolvedTable {
+	if err != nil {
+		p.fail(fmt.Errorf("table %s: %w", t.name, err))
+		return nil
+	}
+	return &resolvedTable{name: t.name, suffix: t.suffix + suffix, snapshot: snapshot}
+}
+
+// point evaluates FOR … AS OF.
+func (p *Planner) point(ref *syntax.TableRef) timetravel.Point {
+	e := p.constant(ref.AsOf, "AS OF")
+	switch {
+	case !p.ok():
+	case e.Value.IsNull():
+		p.invalid("AS OF cannot be NULL")
+	case ref.ByTime && e.Type.IsText():
+		instant, err := timetravel.ParseTime(e.Value.Text(), p.request.Zone.Location())
+		p.fail(err)
+		return timetravel.Point{Kind: timetravel.Timestamp, Time: instant}
+	case ref.ByTime && (e.Type.Kind == page.Date || e.Type.Storage() == page.StoreStamp):
+		const nanoseconds = 9
+		instant := p.cast(e, page.Sized(page.TimestampTZ, nanoseconds)).Value.Stamp().Time()
+		return timetravel.Point{Kind: timetravel.Timestamp, Time: instant}
+	case ref.ByTime:
+		p.invalid("FOR TIMESTAMP AS OF needs a timestamp or a date, not %s", e.Type)
+	case e.Type.IsInteger():
+		return timetravel.Point{Kind: timetravel.Version, Version: e.Value.Int()}
+	case e.Type.IsText():
+		if version, err := strconv.ParseInt(e.Value.Text(), 10, 64); err == nil {
+			return timetravel.Point{Kind: timetravel.Version, Version: version}
+		}
+		return timetravel.Point{Kind: timetravel.Ref, Ref: e.Value.Text()}
+	default:
+		p.invalid("FOR VERSION AS OF needs an integer or the name of a branch or tag, not %s", e.Type)
+	}
+	return timetravel.Point{}
+}
+
+func (p *Planner) table(ref *syntax.TableRef, outer *scope) relation {
+	if p.at(ref.Name.Span); ref.Common {
+		if ref.AsOf != nil {
+			p.invalid("WITH query %q has no versions", ref.Name)
+		}
+		r := p.useCommon(outer.commonTable(ref.Name.Last()))
+		return relation{r.rel, aliased(r.fields, ref.Name.Last())}
+	}
+	t := p.lookup(ref)
+	if t == nil {
+		return p.placeholder()
+	}
+	r := p.read(t)
+	r.fields = requalified(r.fields, p.qualifierOf(t, ref.Name.Last()))
+	return r
+}
+
+func (p *Planner) qualifierOf(t *resolvedTable, written string) *qualifier {
+	catalog := cmp.Or(p.viewCatalog, p.request.Catalog.Name())
+	return &qualifier{parts: []string{catalog, t.name.Schema, written}, base: t.name.Table}
+}
+
+func (p *Planner) read(t *resolvedTable) relation {
+	if t.view != nil {
+		return p.view(t)
+	}
+	own := t.snapshot.Definition().Columns
+	hidden, _ := partition(t.snapshot.Hidden(), func(f page.Field) bool { return page.Find(own, f.Name) < 0 })
+	s := &source{resolvedTable: t, columns: slices.Concat(own, hidden)}
+	var r relation
+	for i, column := range s.columns {
+		value := p.newColumn(column.Type, column.Name)
+		p.origins[value.Index] = origin{t, column.Name}
+		r.fields = append(r.fields, field{name: column.Name, value: value, hidden: i >= len(own), notNull: column.NotNull})
+	}
+	r.rel = &rel{op: opScan, source: s, defines: r.ids()}
+	return r
+}
+
+// view binds a view's query where it was made, and gives it the columns that it had then.
+func (p *Planner) view(t *resolvedTable) relation {
+	if slices.Contains(p.views, t.name) {
+		p.invalid("view %s refers to itself", t.name)
+	}
+	if !p.ok() {
+		return p.placeholder()
+	}
+	outer := p.namespace
+	parsed, err := syntax.Parse(t.view.SQL)
+	p.namespace = namespace{parsed, None, cmp.Or(t.view.Schema, t.name.Schema), t.view.Catalog, append(slices.Clip(p.views), t.name)}
+	p.fail(err)
+	r := p.placeholder()
+	if p.ok() {
+		if q, ok := parsed.Statement.(*syntax.Query); ok {
+			r = p.asDeclared(p.query(q, nil), t.view.Columns)
+		} else {
+			p.invalid("its text is not a query")
+		}
+	}
+	if p.namespace = outer; !p.ok() {
+		p.rewrap("view " + t.name.String())
+	}
+	return r
+}
+
+func (p *Planner) asDeclared(r relation, columns []table.ViewColumn) relation {
+	if len(columns) == 0 || !p.ok() {
+		return r
+	}
+	if len(columns) != len(r.fields) {
+		p.invalid("it is stale: it was made with %d columns, and its query now has %d", len(columns), len(r.fields))
+		return r
+	}
+	exprs := p.refs(r.ids())
+	for i, column := range columns {
+		f := &r.fields[i]
+		t, err := syntax.ParseType(column.Type)
+		if p.fail(err); !p.ok() {
+			return r
+		}
+		// Engines differ in the lengths that they derive for strings.
+		if from := plainType(f.value.Type); !cast.Implicit(from, plainType(t)) {
+			p.invalid("it is stale: column %q was made as %s, and is now %s", column.Name, t, f.value.Type)
+		} else if !from.Equal(plainType(t)) {
+			exprs[i] = p.cast(exprs[i], plainType(t))
+		}
+		f.name, f.unnamed = column.Name, false
+	}
+	return p.converted(r, exprs)
+}
+
+// plainType drops the lengths of strings, and what a table format keeps on nested fields.
+func plainType(t *page.Type) *page.Type {
+	if t.Kind == page.Varchar {
+		return page.Of(page.Varchar)
+	}
+	plain := *t
+	plain.Fields = mapped(t.Fields, func(f page.Field) page.Field { return page.Field{Name: f.Name, Type: plainType(f.Type)} })
+	return &plain
+}
+
+var changesParameters = []string{"schema_name", "table_name", "since_version"}
+
+func (p *Planner) tableFunction(f *syntax.TableFunction) relation {
+	if p.at(f.Name.Span); !strings.EqualFold(f.Name.Last(), "table_changes") {
+		p.fail(errs.Unsupportedf("the table function %s", f.Name))
+	}
+	args := make([]syntax.Expr, len(changesParameters))
+	for i, arg := range f.Args {
+		if arg.Name.Name != "" {
+			i = slices.Index(changesParameters, strings.ToLower(arg.Name.Name))
+		}
+		if i < 0 || i >= len(args) || args[i] != nil {
+			args[0] = nil
+			break
+		}
+		args[i] = arg.Value
+	}
+	if args[0] == nil || args[1] == nil {
+		p.invalid("table_changes takes schema_name, table_name and, if wished, since_version")
+		return p.placeholder()
+	}
+	name := syntax.Name{Span: f.Name.Span}
+	for i, arg := range args[:2] {
+		name.Parts = append(name.Parts, p.constantAs(arg, page.Of(page.Varchar), changesParameters[i]).Text())
+	}
+	since := p.rowCount(args[2], -1, changesParameters[2])
+	t := p.lookup(&syntax.TableRef{Name: name})
+	if t != nil && t.view != nil {
+		p.invalid("%s is a view, which has no changes", t.name)
+	}
+	if !p.ok() {
+		return p.placeholder()
+	}
+	snapshot, err := t.snapshot.Changes(p.ctx, since)
+	if t = p.derived(t, " changes", snapshot, err); t == nil {
+		return p.placeholder()
+	}
+	return p.read(t)
+}

@@ -1,0 +1,216 @@
+package plan
+
+import (
+	"time"
+
+	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/domain"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+)
+
+// domainOf returns a domain that holds at least the rows of one table that pass the conjuncts.
+func (p *Planner) domainOf(conjuncts []*expr.Expr) domain.Domain {
+	if len(conjuncts) == 1 {
+		return p.domainWhere(conjuncts[0])
+	}
+	if half := len(conjuncts) / 2; half > 0 { // by halves, as each intersection copies both sides
+		return p.domainOf(conjuncts[:half]).Intersect(p.domainOf(conjuncts[half:]))
+	}
+	return domain.Domain{}
+}
+
+func (p *Planner) domainWhere(e *expr.Expr) domain.Domain {
+	switch {
+	case e.NeverTrue():
+		return domain.None()
+	case e.Op == expr.OpAnd:
+		return p.domainOf(e.Args)
+	case e.Op == expr.OpOr:
+		return domain.Union(mapped(e.Args, p.domainWhere)...)
+	}
+	operand, set, ok := testedSet(e)
+	if !ok {
+		return domain.Domain{}
+	}
+	if path := p.pathOf(withoutWidening(operand)); path != nil {
+		return domain.Of(domain.Path(path...), set)
+	}
+	return p.domainThrough(operand, set)
+}
+
+// pathOf returns the names that lead to a column or to a field in it, or nil.
+func (p *Planner) pathOf(e *expr.Expr) []string {
+	if from, ok := p.origins[e.Index]; ok && e.Op == expr.OpColumn {
+		return []string{from.name}
+	}
+	if e.Op == expr.OpField {
+		if path, name := p.pathOf(e.Args[0]), e.Args[0].Type.Fields[e.Index].Name; path != nil && name != "" {
+			return append(path, name)
+		}
+	}
+	return nil
+}
+
+// withoutWidening strips the casts that change neither values nor how they are held.
+func withoutWidening(e *expr.Expr) *expr.Expr {
+	for e.Op == expr.OpCast && cast.Implicit(e.Args[0].Type, e.Type) && sameStorage(e.Args[0].Type, e.Type) &&
+		(e.Type.Kind == e.Args[0].Type.Kind || e.Type.IsInteger()) {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// testedSet matches a test that is true for at most a set of values of one operand.
+func testedSet(e *expr.Expr) (operand *expr.Expr, set domain.Set, ok bool) {
+	negated := isCall(e, "not")
+	if negated {
+		e = e.Args[0]
+	}
+	if e.Op == expr.OpColumn || e.Op == expr.OpField {
+		return e, domain.Points(page.BoolValue(!negated)), true
+	}
+	if e.Op != expr.OpIn && e.Op != expr.OpCall || len(e.Args) == 0 || !allConstant(e.Args[1:]) {
+		return nil, set, false
+	}
+	operand = e.Args[0]
+	if kind := operand.Type.Kind; operand.Type.IsNested() || kind == page.JSON || kind == page.Variant || kind == page.Unknown {
+		return nil, set, false
+	}
+	if set, ok = exactSet(e); ok && negated {
+		return operand, set.Complement().WithNull(false), true
+	}
+	if !ok && !negated {
+		set, ok = prefixSet(e)
+	}
+	return operand, set, ok
+}
+
+// exactSet returns exactly the values of the first argument for which e is true.
+func exactSet(e *expr.Expr) (domain.Set, bool) {
+	values := mapped(e.Args[1:], func(c *expr.Expr) page.Value { return c.Value })
+	switch {
+	case e.Op == expr.OpIn || e.Name == "=":
+		return domain.Points(values...).WithNull(false).WithNaN(false), true
+	case e.Name == "<>":
+		return domain.Points(values...).WithNaN(false).Complement().WithNull(false), true
+	case e.Name == "is null":
+		return domain.OnlyNull(), true
+	case e.Name == "is not distinct from":
+		return domain.Points(values...), true
+	case e.Name == "is distinct from":
+		return domain.Points(values...).Complement(), true
+	case e.Args[0].Type.Kind == page.Char: // its order pads with spaces, and that of statistics does not
+	case e.Name == "<" || e.Name == "<=":
+		return domain.Ranges(domain.Range{High: values[0], HighOpen: e.Name == "<"}), true
+	case e.Name == ">" || e.Name == ">=":
+		return domain.Ranges(domain.Range{Low: values[0], LowOpen: e.Name == ">"}), true
+	}
+	return domain.Set{}, false
+}
+
+// prefixSet returns the strings that start as a LIKE or starts_with demands.
+func prefixSet(e *expr.Expr) (domain.Set, bool) {
+	prefix, exact, ok := expr.LikePrefix(e)
+	if isCall(e, "starts_with") {
+		prefix, ok = e.Args[1].Value.Text(), true
+	}
+	if !ok || e.Args[0].Type.Kind != page.Varchar {
+		return domain.Set{}, false
+	}
+	if exact {
+		return domain.Points(page.TextValue(prefix)), true
+	}
+	r := domain.Range{Low: page.TextValue(prefix), HighOpen: true}
+	for i := len(prefix) - 1; i >= 0 && r.High.IsNull(); i-- {
+		if prefix[i] < 0x7f { // so that the bound is still UTF-8
+			r.High = page.TextValue(prefix[:i] + string(rune(prefix[i]+1)))
+		}
+	}
+	return domain.Ranges(r), true
+}
+
+// domainThrough finds the values of a column from those of a function of it that keeps their order.
+func (p *Planner) domainThrough(operand *expr.Expr, set domain.Set) domain.Domain {
+	const mostRanges = 1000
+	if len(operand.Args) == 0 || set.HasNull() || set.HasNaN() && isFloat(operand.Type) || len(set.Ranges()) > mostRanges {
+		return domain.Domain{}
+	}
+	argument := operand.Args[len(operand.Args)-1]
+	path := p.pathOf(argument)
+	if path == nil {
+		return domain.Domain{}
+	}
+	var ranges []domain.Range
+	for _, r := range set.Ranges() {
+		low, lowOK := p.preimage(operand, r.Low, 0)
+		high, highOK := p.preimage(operand, r.High, 1)
+		if !lowOK || !highOK {
+			return domain.Domain{}
+		}
+		if operand.Type.Kind == page.Date || isCall(operand, "year") { // an open end is the next whole unit
+			if r.LowOpen {
+				low, _ = p.preimage(operand, r.Low, 1)
+			}
+			if r.HighOpen {
+				high, _ = p.preimage(operand, r.High, 0)
+			}
+		}
+		ranges = append(ranges, domain.Range{Low: p.widened(low, argument.Type, -1), High: p.widened(high, argument.Type, 1), HighOpen: isPeriod(operand)})
+	}
+	return domain.Of(domain.Path(path...), domain.Ranges(ranges...))
+}
+
+// isPeriod reports whether e gives the day or year of a time, or truncates one.
+func isPeriod(e *expr.Expr) bool {
+	from := e.Args[len(e.Args)-1].Type
+	return (from.Kind == page.Date || from.Storage() == page.StoreStamp) &&
+		(e.Op == expr.OpCast && e.Type.Kind == page.Date || isCall(e, "date", "year") || isCall(e, "date_trunc") && isConstant(e.Args[0]))
+}
+
+// preimage returns the argument at which operand reaches v. For a period, that is its start after
+// moving on by the given number of periods.
+func (p *Planner) preimage(operand *expr.Expr, v page.Value, periods int64) (page.Value, bool) {
+	const lastYear = 9999
+	from := operand.Args[len(operand.Args)-1].Type
+	if !isPeriod(operand) {
+		if operand.Op != expr.OpCast || !cast.Implicit(from, operand.Type) || !from.IsInteger() && from.Kind != page.Date || from.Kind == page.BigInt && isFloat(operand.Type) || operand.Type.Kind == page.Real || operand.Type.Kind == page.TimestampTZ {
+			return v, false
+		}
+		// Rounding moves the bound only across values that the narrow type lacks, or outwards.
+		narrow, err := cast.Value(v, operand.Type, from, cast.Explicit, 0)
+		return narrow, err == nil
+	}
+	if v.IsNull() {
+		return v, true
+	}
+	start, unit := expr.Const(operand.Type, v), expr.Text("day")
+	switch {
+	case isCall(operand, "year"):
+		if v.Int() < 1 || v.Int() > lastYear {
+			return v, false
+		}
+		first := time.Date(int(v.Int()), time.January, 1, 0, 0, 0, 0, time.UTC)
+		start, unit = expr.Const(page.Of(page.Date), page.IntValue(page.DateOf(first))), expr.Text("year")
+	case isCall(operand, "date_trunc"):
+		if unit = operand.Args[0]; from.Kind == page.TimestampTZ {
+			start = expr.Const(operand.Type, page.StampValue(page.StampOf(v.Stamp().Time())))
+		}
+	}
+	moved, err := p.builder.Call("date_add", unit, expr.BigInt(periods), start)
+	if err != nil || !isConstant(moved) {
+		return v, false
+	}
+	converted, err := cast.Value(moved.Value, moved.Type, from, cast.Explicit, 0)
+	return converted, err == nil
+}
+
+// widened moves a bound on instants outwards by the largest offset of a zone. A table's instants are
+// in UTC, except that partition values may take the session's zone.
+func (p *Planner) widened(v page.Value, t *page.Type, direction int64) page.Value {
+	const largestOffset = 18 * time.Hour
+	if v.IsNull() || t.Kind != page.TimestampTZ || p.request.Zone == 0 {
+		return v
+	}
+	return page.StampValue(page.StampOf(v.Stamp().Time().Add(time.Duration(direction) * largestOffset)))
+}
