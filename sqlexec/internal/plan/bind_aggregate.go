@@ -7,6 +7,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
@@ -90,15 +91,10 @@ func (*Planner) sortKey(item syntax.SortItem, column int) order.Key {
 }
 
 func (p *Planner) orderable(e *expr.Expr) *expr.Expr {
-	if !isOrderable(e.Type) {
+	if !fn.Orderable(e.Type) {
 		p.invalid("values of type %s have no order to sort by", e.Type)
 	}
 	return e
-}
-
-func isOrderable(t *page.Type) bool {
-	return t.Kind != page.Map && t.Kind != page.JSON && t.Kind != page.Variant &&
-		!slices.ContainsFunc(t.Fields, func(f page.Field) bool { return !isOrderable(f.Type) })
 }
 
 func (b binder) aggregateCall(e *syntax.Call) *expr.Expr {
@@ -160,4 +156,3 @@ func (p *Planner) addAggregate(r *rel, name string, args ...*expr.Expr) *expr.Ex
 	r.calls = append(r.calls, call{function: function, filter: None, args: mapped(args, func(e *expr.Expr) int { return e.Index })})
 	return result
 }
-

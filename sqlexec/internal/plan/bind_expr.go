@@ -15,8 +15,8 @@ import (
 type binder struct {
 	*Planner
 	scope      *scope
-	block      *block // nil where subqueries are not allowed
-	clause     string // for errors
+	block      *block   // nil where subqueries are not allowed
+	clause     string   // for errors
 	groups     *grouper // if the query has GROUP BY
 	aggregates bool
 	windows    bool

@@ -10,7 +10,9 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
-func (p *Planner) relation(r syntax.Relation, outer *scope) relation { return p.lateral(r, outer, outer) }
+func (p *Planner) relation(r syntax.Relation, outer *scope) relation {
+	return p.lateral(r, outer, outer)
+}
 
 // lateral binds an entry of FROM. LATERAL and UNNEST in it also see the entries to its left.
 func (p *Planner) lateral(written syntax.Relation, outer, left *scope) relation {

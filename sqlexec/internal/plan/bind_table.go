@@ -34,7 +34,7 @@ type resolvedTable struct {
 type source struct {
 	*resolvedTable
 	columns []page.Field // one for each column that the scan defines
-	scan *Scan // once lowered
+	scan    *Scan        // once lowered
 }
 
 // An origin is the table column that a column comes from unchanged.

@@ -136,4 +136,3 @@ func (b binder) computeWindows(input *rel, calls []*pendingCall) *rel {
 	}
 	return input
 }
-

@@ -23,7 +23,7 @@ const (
 // scan to report.
 func (p *Planner) statsOf(t *resolvedTable) *table.Stats {
 	if t.stats == nil {
-		stats, _ := t.snapshot.Stats(p.ctx)
+		stats, _ := table.Estimate(p.ctx, t.snapshot)
 		t.stats = &stats
 	}
 	return t.stats

@@ -19,11 +19,11 @@ import (
 
 // Limits on a statement once its views and WITH queries are written out, which can multiply its size.
 const (
-	maxQueries         = 100_000
-	maxColumns         = 1_000_000
-	maxQueryDepth      = 2 * syntax.MaxDepth
-	maxGroupingSets    = 4096
-	maxRecursion       = 10_000 // rounds of WITH RECURSIVE
+	maxQueries      = 100_000
+	maxColumns      = 1_000_000
+	maxQueryDepth   = 2 * syntax.MaxDepth
+	maxGroupingSets = 4096
+	maxRecursion    = 10_000 // rounds of WITH RECURSIVE
 )
 
 // A Request is one run of a statement.
@@ -169,7 +169,9 @@ func (p *Planner) rewrap(stored string) {
 	p.fail(fmt.Errorf("%s: %w", stored, err))
 }
 
-func (p *Planner) invalid(format string, args ...any) { p.fail(errs.New(errs.Invalid, format, args...)) }
+func (p *Planner) invalid(format string, args ...any) {
+	p.fail(errs.New(errs.Invalid, format, args...))
+}
 
 func (p *Planner) at(s syntax.Span) { p.offset = s.From }
 

@@ -90,7 +90,9 @@ func (s *separator) values() (*rel, []int) {
 	return distinct(use, copies), copies
 }
 
-func (s *separator) renaming(copies []int) substitution { return substitutionOf(s.outer, s.refs(copies)) }
+func (s *separator) renaming(copies []int) substitution {
+	return substitutionOf(s.outer, s.refs(copies))
+}
 
 func (s *separator) push(r *rel) (*rel, []int) {
 	if !s.isCorrelated(r) || !s.ok() {
