@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"strings"
 
 	"github.com/google/uuid"
@@ -63,6 +64,7 @@ func newDesign(def table.Definition) (*design, error) {
 		return nil, errs.New(errs.Invalid, "an Iceberg table's format is PARQUET, ORC or AVRO, not %s", format)
 	}
 	d := &design{properties: map[string]string{formatProperty: string(format), codecProperty(table.Parquet): "zstd"}}
+	maps.Copy(d.properties, def.DefaultProperties())
 	if def.Comment != "" {
 		d.properties[commentProperty] = def.Comment
 	}
