@@ -16,13 +16,15 @@ const keepNulls = -1
 
 // collects makes f keep every row, but for those where the argument required is NULL.
 func (f *Function) collects(result *page.Type, required int, finish finisher) bool {
-	return f.returns(result, func() Accumulator {
-		c := &collector{required: required, finish: finish}
-		for _, t := range f.Args {
-			c.held = append(c.held, page.NewBlock(t))
-		}
-		return c
-	})
+	return f.returns(result, func() Accumulator { return newCollector(f.Args, required, finish) })
+}
+
+func newCollector(types []*page.Type, required int, finish finisher) *collector {
+	c := &collector{required: required, finish: finish}
+	for _, t := range types {
+		c.held = append(c.held, page.NewBlock(t))
+	}
+	return c
 }
 
 // collector chains the rows of each group, last to first. A link is a row plus one.

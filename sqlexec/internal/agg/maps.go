@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/page"
@@ -39,21 +40,49 @@ func bindMapUnion(f *Function) bool {
 }
 
 func bindHistogram(f *Function) bool {
-	return f.collects(page.MapOf(f.Args[0], page.Of(page.BigInt)), 0, func(out *page.Block, args []*page.Block, rows []int32) error {
-		appendMap(out, args[0], rows, func(values *page.Block, same []int32) { values.AppendInt(int64(len(same))) })
-		return nil
+	return f.returns(page.MapOf(f.Args[0], page.Of(page.BigInt)), func() Accumulator {
+		h := new(histogram)
+		h.distinct = newDistinct(newCollector(f.Args, keepNulls, h.appendCounts), f.Args, false)
+		return h
 	})
 }
+
+// histogram collects each value of a group once, so its id among the distinct ones is its row.
+type histogram struct {
+	*distinct
+	counts states[int64]
+	in     input
+}
+
+func (h *histogram) Add(groups []int32, args []*page.Block) error {
+	groups, b := h.in.present(groups, args[0])
+	ids, err := h.admit(groups, []*page.Block{b})
+	h.counts.Grow(h.seen.Len())
+	for _, id := range ids {
+		h.counts.of[id]++
+	}
+	return err
+}
+
+func (h *histogram) appendCounts(out *page.Block, args []*page.Block, rows []int32) error {
+	for _, row := range rows {
+		out.Children[1].AppendInt(h.counts.of[row])
+	}
+	return appendArray(out, args, rows)
+}
+
+func (h *histogram) Size() int64 { return h.distinct.Size() + h.counts.Size() }
 
 // appendMap appends a map with an entry for each distinct key among the rows, in the order in
 // which they first appear. appendValue gets the rows that share a key.
 func appendMap(out, key *page.Block, rows []int32, appendValue func(values *page.Block, same []int32)) {
-	// Sorting by fingerprint brings equal keys together even if their type has no order.
+	// Fingerprints bring together the equal keys of a type that has no order.
+	ordered := orderable(key.Type)
 	slices.SortStableFunc(rows, func(i, j int32) int {
-		if orderable(key.Type) {
+		if ordered {
 			return page.Compare(key, int(i), key, int(j))
 		}
-		return int(page.Fingerprint(key, int(i))>>1) - int(page.Fingerprint(key, int(j))>>1)
+		return cmp.Compare(page.Fingerprint(key, int(i)), page.Fingerprint(key, int(j)))
 	})
 	var runs [][]int32
 	for from, to := 0, 1; from < len(rows); from, to = to, to+1 {

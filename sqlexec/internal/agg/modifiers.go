@@ -29,12 +29,7 @@ func (f *Function) New(ctx context.Context, m Modifiers) Accumulator {
 	if !m.Distinct || len(f.Args) == 0 {
 		return acc
 	}
-	d := &distinct{Accumulator: acc, args: len(f.Args), global: m.Global}
-	if m.Global {
-		d.seen = keys.New(f.Args...)
-	} else {
-		d.seen = keys.New(append([]*page.Type{page.Of(page.Integer)}, f.Args...)...)
-	}
+	d := newDistinct(acc, f.Args, m.Global)
 	if orderFree {
 		return &mergingDistinct{d}
 	}
@@ -54,7 +49,22 @@ type distinct struct {
 	fresh       page.Page
 }
 
+func newDistinct(acc Accumulator, args []*page.Type, global bool) *distinct {
+	d := &distinct{Accumulator: acc, args: len(args), global: global}
+	if !global {
+		args = append([]*page.Type{page.Of(page.Integer)}, args...)
+	}
+	d.seen = keys.New(args...)
+	return d
+}
+
 func (d *distinct) Add(groups []int32, args []*page.Block) error {
+	_, err := d.admit(groups, args)
+	return err
+}
+
+// admit is Add that also returns the id in seen of each row.
+func (d *distinct) admit(groups []int32, args []*page.Block) ([]int32, error) {
 	d.columns = d.columns[:0]
 	if !d.global {
 		d.groupColumn.Resize(page.Of(page.Integer), len(groups))
@@ -64,16 +74,16 @@ func (d *distinct) Add(groups []int32, args []*page.Block) error {
 		d.columns = append(d.columns, &d.groupColumn)
 	}
 	d.columns = append(d.columns, args[:d.args]...)
-	_, rows := d.seen.Insert(d.columns)
+	ids, rows := d.seen.Insert(d.columns)
 	if err := keys.CheckSize(d.seen.Keys...); err != nil || len(rows) == 0 {
-		return err
+		return ids, err
 	}
 	d.groups = d.groups[:0]
 	for _, row := range rows {
 		d.groups = append(d.groups, groups[row])
 	}
 	d.fresh.Select(&page.Page{Blocks: args}, rows)
-	return d.Accumulator.Add(d.groups, d.fresh.Blocks)
+	return ids, d.Accumulator.Add(d.groups, d.fresh.Blocks)
 }
 
 func (d *distinct) Size() int64 { return d.Accumulator.Size() + d.seen.Size() }
