@@ -1,0 +1,125 @@
+package trino
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+
+	client "github.com/trinodb/trino-go-client/trino"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+type session struct {
+	*engine
+	conn *client.Conn // holds the schema and the transaction, but no socket
+	tx   driver.Tx
+}
+
+func (s *session) connect(ctx context.Context) (*client.Conn, error) {
+	if s.conn == nil {
+		conn, err := s.connector.Connect(ctx)
+		if err != nil {
+			return nil, s.explain(ctx, nil, err)
+		}
+		s.conn, _ = conn.(*client.Conn)
+	}
+	return s.conn, nil
+}
+
+// Prepare leaves it to the cluster to judge SQL that the embedded engine lacks, such as MERGE.
+func (s *session) Prepare(sql string) (table.Statement, error) {
+	parsed, err := syntax.Parse(sql)
+	if errors.Is(err, errs.Limit) || err != nil && s.env.ReadOnly {
+		return nil, err
+	}
+	return &statement{s, sql, parsed, err}, nil
+}
+
+func (s *session) Begin(ctx context.Context, readOnly bool) error {
+	if s.tx != nil {
+		return errs.New(errs.Invalid, "a transaction is already open")
+	}
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	s.tx, err = conn.BeginTx(ctx, driver.TxOptions{ReadOnly: readOnly || s.env.ReadOnly})
+	return s.explain(ctx, nil, err)
+}
+
+func (s *session) Commit(ctx context.Context) error {
+	if s.tx == nil {
+		return errs.New(errs.Invalid, "no transaction is open")
+	}
+	err := s.tx.Commit()
+	s.tx = nil
+	return s.explainWrite(ctx, nil, err)
+}
+
+func (s *session) Rollback(ctx context.Context) error {
+	if s.tx == nil {
+		return nil
+	}
+	err := s.tx.Rollback()
+	s.tx = nil
+	return s.explain(ctx, nil, err)
+}
+
+type statement struct {
+	session  *session
+	text     string
+	parsed   *syntax.Parsed
+	unparsed error // why parsed is nil
+}
+
+func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Result, error) {
+	s := st.session
+	if st.unparsed != nil {
+		if len(args) > 0 {
+			return nil, st.unparsed
+		}
+		return s.query(ctx, &request{text: st.text, mayWrite: true})
+	}
+	if control, ok := st.parsed.Statement.(*syntax.Transaction); ok {
+		return &table.Result{}, s.control(ctx, control)
+	}
+	mayWrite := writes(st.parsed.Statement)
+	if mayWrite && s.env.ReadOnly {
+		return nil, errs.New(errs.ReadOnly, "the connection is read-only (readonly=true)")
+	}
+	r, err := s.rewrite(st.parsed, args)
+	if err != nil {
+		return nil, err
+	}
+	r.mayWrite = mayWrite
+	switch st.parsed.Statement.(type) {
+	case *syntax.Query, *syntax.Show, *syntax.Explain:
+		return s.query(ctx, r)
+	}
+	return s.exec(ctx, r)
+}
+
+func writes(statement syntax.Statement) bool {
+	switch s := statement.(type) {
+	case *syntax.Query, *syntax.Show, *syntax.Use:
+		return false
+	case *syntax.Explain:
+		return s.Analyze && writes(s.Statement)
+	}
+	return true
+}
+
+func (s *session) control(ctx context.Context, t *syntax.Transaction) error {
+	switch t.Action {
+	case syntax.Begin:
+		return s.Begin(ctx, t.ReadOnly)
+	case syntax.Commit:
+		return s.Commit(ctx)
+	case syntax.Rollback:
+		return s.Rollback(ctx)
+	}
+	return errs.Unsupportedf("a savepoint on Trino")
+}
