@@ -23,7 +23,12 @@ func Text(s string) *Expr {
 // Argument returns a bound argument. Go has fewer types than SQL, so it takes the type of what it meets.
 func Argument(t *page.Type, v page.Value) *Expr {
 	e := Const(t, v)
-	e.loose = !v.IsNull()
+	if e.loose = !v.IsNull(); t.Kind == page.Array && len(v.Items()) > 0 {
+		e.loose = false
+		for _, item := range v.Items() {
+			e.parts = append(e.parts, Argument(t.Fields[0].Type, item))
+		}
+	}
 	return e
 }
 
@@ -46,7 +51,11 @@ func (b *Builder) adapt(e *Expr, t *page.Type) (*Expr, error) {
 		return b.adaptFields(e, t)
 	}
 	switch kind := e.Type.Kind; {
+	case t.IsNested() && (kind == page.JSON || kind == t.Kind && !cast.Implicit(e.Type, t)):
+		return b.cast(e, t, cast.Assign)
 	case kind == t.Kind:
+	case kind == page.JSON && t.IsText():
+		return Text(e.Value.Text()), nil
 	case kind == page.Varbinary && t.Kind == page.UUID && len(e.Value.Text()) == 16:
 		return Const(t, e.Value), nil
 	case kind == page.Varchar || kind == page.Varbinary:
