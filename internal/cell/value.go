@@ -41,6 +41,6 @@ func box[T int64 | float64 | time.Time | string](sample driver.Value, p *T, life
 	if lifetime != Lasting {
 		return *p
 	}
-	(*[2]unsafe.Pointer)(unsafe.Pointer(&sample))[1] = unsafe.Pointer(p) //nolint:gosec // explained above
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&sample))[1] = unsafe.Pointer(p)
 	return sample
 }
