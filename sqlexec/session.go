@@ -1,0 +1,85 @@
+package sqlexec
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+// A session is the state of one connection.
+type session struct {
+	*engine
+	schema string
+	tx     *transaction // nil unless one was begun
+}
+
+var errNoTransaction = errs.New(errs.Invalid, "no transaction is in progress on this connection; from Go, use sql.DB.BeginTx")
+
+func (s *session) Prepare(sql string) (prepared table.Statement, err error) {
+	defer errs.Recover(&err, errs.Internal)
+	parsed, err := syntax.Parse(sql)
+	if err != nil {
+		return nil, err
+	}
+	return &statement{s, parsed}, nil
+}
+
+func (s *session) Begin(_ context.Context, readOnly bool) error {
+	if s.tx != nil {
+		return errs.New(errs.Invalid, "a transaction is already in progress")
+	}
+	s.tx = newTransaction(s.catalog)
+	s.tx.readOnly = readOnly
+	return nil
+}
+
+func (s *session) Commit(ctx context.Context) (err error) {
+	defer errs.Recover(&err, errs.CommitUnknown)
+	tx := s.tx
+	if s.tx = nil; tx == nil {
+		return errNoTransaction
+	}
+	return tx.commit(ctx)
+}
+
+func (s *session) Rollback(ctx context.Context) (err error) {
+	defer errs.Recover(&err, errs.Internal)
+	tx := s.tx
+	if s.tx = nil; tx != nil {
+		tx.abort(ctx)
+	}
+	return nil
+}
+
+// control runs BEGIN, COMMIT, ROLLBACK and the statements about savepoints.
+func (s *session) control(ctx context.Context, t *syntax.Transaction) error {
+	switch {
+	case t.Action == syntax.Begin:
+		return s.Begin(ctx, t.ReadOnly)
+	case s.tx == nil:
+		return errNoTransaction
+	case t.Action == syntax.Commit:
+		return s.Commit(ctx)
+	case t.Action == syntax.Rollback:
+		return s.Rollback(ctx)
+	case t.Action == syntax.Savepoint:
+		s.tx.savepoints = append(s.tx.savepoints, savepoint{t.Savepoint, s.tx.writes})
+		return nil
+	}
+	for i, point := range slices.Backward(s.tx.savepoints) {
+		if !strings.EqualFold(point.name, t.Savepoint) {
+			continue
+		}
+		if t.Action == syntax.Release {
+			s.tx.savepoints = s.tx.savepoints[:i]
+			return nil
+		}
+		s.tx.savepoints = s.tx.savepoints[:i+1]
+		return s.tx.rollbackTo(ctx, point)
+	}
+	return errs.New(errs.Invalid, "savepoint %q does not exist", t.Savepoint)
+}

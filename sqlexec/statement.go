@@ -1,0 +1,140 @@
+package sqlexec
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/exec"
+	"github.com/lakesql/lakesql/sqlexec/internal/plan"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+	"github.com/lakesql/lakesql/timetravel"
+)
+
+type statement struct {
+	session *session
+	parsed  *syntax.Parsed
+}
+
+// A run is one execution of a statement.
+type run struct {
+	*engine
+	ctx     context.Context
+	tx      *transaction
+	planner *plan.Planner
+}
+
+func (s *statement) Run(ctx context.Context, args []table.Argument) (result *table.Result, err error) {
+	defer errs.Recover(&err, errs.Internal)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if control, ok := s.parsed.Statement.(*syntax.Transaction); ok {
+		return &table.Result{}, s.session.control(ctx, control)
+	}
+	r := &run{engine: s.session.engine, ctx: ctx, tx: s.session.tx}
+	alone := r.tx == nil
+	if alone {
+		r.tx = newTransaction(r.catalog)
+	} else if err := r.tx.usable(); err != nil {
+		return nil, err
+	}
+	r.planner = plan.New(ctx, plan.Request{
+		Parsed: s.parsed, Args: args, Catalog: r.catalog, Resolve: r.tx.resolve,
+		Schema: s.session.schema, Zone: r.env.Zone, Now: r.env.Clock(),
+	})
+	switch parsed := s.parsed.Statement.(type) {
+	case *syntax.Query, *syntax.Show:
+		return r.query(parsed)
+	case *syntax.Explain:
+		return r.explain(parsed)
+	case *syntax.Use:
+		return &table.Result{}, r.use(parsed, s.session)
+	default:
+		return r.modify(parsed, alone)
+	}
+}
+
+func (r *run) query(s syntax.Statement) (*table.Result, error) {
+	query, err := r.planner.Query(s)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := exec.Run(r.ctx, r.env, query.Root)
+	return &table.Result{Columns: query.Columns, Rows: rows}, err
+}
+
+func (r *run) explain(s *syntax.Explain) (*table.Result, error) {
+	root, err := r.explained(s)
+	if err != nil {
+		return nil, err
+	}
+	var note func(plan.Node) string
+	if s.Analyze {
+		figures, err := exec.Analyze(r.ctx, r.env, root)
+		if err != nil {
+			return nil, err
+		}
+		note = func(node plan.Node) string { return figures[node] }
+	}
+	columns := []page.Field{{Name: "Query Plan", Type: page.Of(page.Varchar), NotNull: true}}
+	text := page.NewPage(columns)
+	text.AppendRow(page.TextValue(strings.Join(plan.Explain(root, note), "\n")))
+	return &table.Result{Columns: columns, Rows: page.SourceOf(text)}, nil
+}
+
+// explained plans a query, or the query that supplies a write's rows.
+func (r *run) explained(s *syntax.Explain) (plan.Node, error) {
+	target, writes := targetOf(s.Statement)
+	if !writes {
+		query, err := r.planner.Query(s.Statement)
+		if err != nil {
+			return nil, err
+		}
+		return query.Root, nil
+	}
+	if s.Analyze {
+		return nil, errs.Unsupportedf("EXPLAIN ANALYZE of a write")
+	}
+	name, snapshot, err := r.existing(target)
+	if err != nil {
+		return nil, err
+	}
+	write, err := r.planner.Write(s.Statement, name, snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return write.Rows, nil
+}
+
+// existing returns the newest version of a table that is no view.
+func (r *run) existing(typed syntax.Name) (table.Name, table.Snapshot, error) {
+	name, err := r.planner.TableName(typed)
+	if err != nil {
+		return name, nil, err
+	}
+	entry, snapshot, err := r.tx.resolve(r.ctx, name, timetravel.Point{})
+	if entry.View != nil {
+		err = errs.Unsupportedf("this statement on the view %s", name)
+	}
+	return name, snapshot, err
+}
+
+func (r *run) use(s *syntax.Use, session *session) error {
+	name, err := r.planner.SchemaName(s.Schema)
+	if err != nil {
+		return err
+	}
+	schemas, err := r.catalog.Schemas(r.ctx)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(schemas, func(known string) bool { return strings.EqualFold(known, name) }) {
+		return errs.New(errs.SchemaNotFound, "schema %q does not exist%s", name, errs.Suggest(name, schemas))
+	}
+	session.schema = name
+	return nil
+}
