@@ -13,8 +13,19 @@ import (
 // maxEntries bounds the fields of one message: two bytes of it can ask for a struct of two hundred.
 const maxEntries = 500_000
 
+type protoMessage = protoadapt.MessageV1
+
+func marshal(message protoMessage) ([]byte, error) {
+	return protobuf.Marshal(protoadapt.MessageV2Of(message))
+}
+
+// appendField adds a field of bytes, text or a message.
+func appendField(message []byte, field protowire.Number, content []byte) []byte {
+	return protowire.AppendBytes(protowire.AppendTag(message, field, protowire.BytesType), content)
+}
+
 // unmarshal decodes the message that errors will call what.
-func unmarshal(what string, data []byte, message protoadapt.MessageV1) error {
+func unmarshal(what string, data []byte, message protoMessage) error {
 	entries := 0
 	for range wireFields(data) {
 		if entries++; entries > maxEntries {

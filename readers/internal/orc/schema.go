@@ -14,6 +14,9 @@ import (
 // typeInstant is TIMESTAMP WITH LOCAL TIME ZONE, which is newer than the proto package.
 const typeInstant proto.Type_Kind = 18
 
+// The attributes of a type, which are also newer, and the parts of each.
+const attributesField, keyField, valueField = 7, 1, 2
+
 const (
 	maxBranches = 127
 	// Hive 0.11 gave decimals no precision or scale. Its successors read them with this scale.
@@ -90,7 +93,6 @@ func (s *schemaReader) read(depth int) (*node, page.Field, error) {
 }
 
 func attributesOf(t *proto.Type) map[string]string {
-	const attributesField, keyField, valueField = 7, 1, 2
 	if len(t.XXX_unrecognized) == 0 {
 		return nil
 	}
