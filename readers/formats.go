@@ -20,5 +20,6 @@ var openers = map[table.Format]format.Opener{
 
 var creators = map[table.Format]format.Creator{
 	table.Avro:    avro.Create,
+	table.ORC:     orc.Create,
 	table.Parquet: parquet.Create,
 }
