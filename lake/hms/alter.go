@@ -22,6 +22,9 @@ const (
 	unlockTimeout = 10 * time.Second
 )
 
+// keepStats stops the server from listing the files to work out statistics of its own.
+const keepStats = "DO_NOT_UPDATE_STATS"
+
 // Values of LockState.
 const (
 	lockAcquired = 1
@@ -55,7 +58,7 @@ func (c *client) AlterTable(ctx context.Context, t *metastore.Table, change meta
 	if change.Columns != nil {
 		storage[storageColumns] = encodeColumns(change.Columns)
 	}
-	environment := map[string]string{"DO_NOT_UPDATE_STATS": "true"}
+	environment := map[string]string{keepStats: "true"}
 	if expected, ok := change.Expect[metastore.MetadataKey]; ok {
 		environment["expected_parameter_key"] = metastore.MetadataKey
 		environment["expected_parameter_value"] = expected
@@ -106,4 +109,15 @@ func (c *client) lock(ctx context.Context, t *metastore.Table) (unlock func(), e
 		return nil, err
 	}
 	return unlock, nil
+}
+
+func (c *client) AlterPartition(ctx context.Context, t *metastore.Table, p *metastore.Partition, change metastore.Change) error {
+	whole, err := c.read(ctx, "get_partition", fields{1: text(t.Schema), 2: text(t.Name), 3: textList(p.Values)})
+	if err != nil || whole.fields == nil {
+		return err
+	}
+	whole.fields[partitionParameters] = textMap(change.Apply(whole.fields[partitionParameters].textMap()))
+	_, err = c.change(ctx, "alter_partition_with_environment_context",
+		fields{1: text(t.Schema), 2: text(t.Name), 3: whole, 4: record(fields{1: textMap(map[string]string{keepStats: "true"})})})
+	return err
 }

@@ -22,13 +22,20 @@ type cachedDirectory struct {
 	cache *Cache
 }
 
+type uncachedKey struct{}
+
+// Uncached returns a context whose calls go to the service itself.
+func Uncached(ctx context.Context) context.Context {
+	return context.WithValue(ctx, uncachedKey{}, true)
+}
+
 // ask makes a counted call, which the cache answers if the call is in scope.
 func ask[T any](ctx context.Context, c *Cache, inScope bool, key string, call func(context.Context) (T, error), size func(T) int64) (T, error) {
 	counted := func(ctx context.Context) (T, error) {
 		env.Add(ctx, env.CatalogCalls, 1)
 		return call(ctx)
 	}
-	if !inScope {
+	if !inScope || ctx.Value(uncachedKey{}) != nil {
 		return counted(ctx)
 	}
 	return remember(ctx, c, key, counted, size)
@@ -161,4 +168,9 @@ func (c cachedClient) AlterTable(ctx context.Context, t *Table, change Change) e
 func (c cachedClient) AddPartitions(ctx context.Context, t *Table, partitions []*Partition) error {
 	defer c.cache.Forget(t)
 	return c.service.AddPartitions(ctx, t, partitions)
+}
+
+func (c cachedClient) AlterPartition(ctx context.Context, t *Table, p *Partition, change Change) error {
+	defer c.cache.Forget(t)
+	return c.service.AlterPartition(ctx, t, p, change)
 }

@@ -47,6 +47,8 @@ type Client interface {
 	DropTable(ctx context.Context, t *Table) error
 	// AlterTable changes a table atomically, or fails with errs.Conflict and changes nothing.
 	AlterTable(ctx context.Context, t *Table, change Change) error
+	// AlterPartition applies change.Set to the parameters of a partition.
+	AlterPartition(ctx context.Context, t *Table, p *Partition, change Change) error
 	// AddPartitions registers partitions, passing over those that are there already.
 	AddPartitions(ctx context.Context, t *Table, partitions []*Partition) error
 }
@@ -77,6 +79,7 @@ const (
 const (
 	TableTypeKey        = "table_type"
 	ProviderKey         = "spark.sql.sources.provider"
+	AccurateStatsKey    = "COLUMN_STATS_ACCURATE"
 	MetadataKey         = "metadata_location"
 	PreviousMetadataKey = "previous_metadata_location"
 )
@@ -128,6 +131,9 @@ type Change struct {
 	// ExpectColumns, if not nil, must still be the data columns.
 	ExpectColumns []Column
 }
+
+// DistrustStats is the Change that withdraws a record's claim that its statistics are exact.
+func DistrustStats() Change { return Change{Set: map[string]string{AccurateStatsKey: ""}} }
 
 // Check returns errs.Conflict unless t is as c expects.
 func (c Change) Check(t *Table) error {

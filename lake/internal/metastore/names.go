@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/storage"
 )
 
 // NullPartition is the value of a partition key that is NULL or empty.
@@ -81,4 +82,12 @@ func Unescape(text string) string {
 		plain = append(plain, text[i])
 	}
 	return string(plain)
+}
+
+// URI spells a location as a metastore keeps it, where a bare path would be one in HDFS.
+func URI(location string) string {
+	if storage.IsLocal(location) {
+		return "file:///" + strings.TrimPrefix(storage.Clean(location), "/")
+	}
+	return location
 }

@@ -1,0 +1,290 @@
+package lake
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/delta"
+	"github.com/lakesql/lakesql/lake/internal/hive"
+	"github.com/lakesql/lakesql/lake/internal/iceberg"
+	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/metastore/filestore"
+	"github.com/lakesql/lakesql/timetravel"
+)
+
+// schemaSuffix is what Hive and Spark add to the name of a schema's folder.
+const schemaSuffix = ".db"
+
+// folder is a catalog that needs no set-up: its tables are found from the layout under root.
+type folder struct {
+	env        *env.Env
+	store      *storage.Store
+	root, name string
+	cache      *metastore.Cache
+}
+
+// A place is where a table of a folder catalog lies.
+type place struct {
+	name   table.Name
+	entry  storage.Info
+	layout layout
+	keeper *service // the file metastore that has its record, if any
+}
+
+func (f *folder) Close() error { return nil }
+
+func (f *folder) Ping(ctx context.Context) error {
+	if !storage.IsLocal(f.root) && !strings.HasPrefix(f.root, storage.FSRoot) && !strings.HasPrefix(f.root, "hdfs:") {
+		// On an object store a folder is there as soon as it is written to, if the bucket is.
+		_, err := holds(ctx, f.store, f.root, false, func(storage.Info) bool { return true })
+		return err
+	}
+	info, err := f.store.Stat(ctx, f.root)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return errs.New(errs.SchemaNotFound, "the catalog's folder does not exist: %w", err)
+	case err == nil && !info.IsDir:
+		return errs.New(errs.Invalid, "%s is a file: open its folder, and query it as %q", f.root, f.name)
+	}
+	return err
+}
+
+func (f *folder) fileMetastore(client metastore.Client) *service {
+	s := newService(f.env, f.store, f.cache, client)
+	s.inFolder = true
+	return s
+}
+
+// rootMetastore returns the file metastore whose schemas are in the root, or nil.
+func (f *folder) rootMetastore(ctx context.Context, s *survey) (*service, error) {
+	entries, err := s.list(ctx, f.root)
+	for _, entry := range entries {
+		if _, ok := filestore.SchemaOf(entry.Name()); ok {
+			return f.fileMetastore(filestore.New(f.store, f.root)), nil
+		}
+	}
+	return nil, err
+}
+
+// A schemaFolders is where the tables of one schema lie.
+type schemaFolders struct {
+	name   string
+	dirs   []string
+	keeper *service // the file metastore that alone knows its tables, if any
+}
+
+func isDefault(schema string) bool { return strings.EqualFold(schema, defaultSchema) }
+
+// findSchema returns no folders for a schema that does not exist.
+func (f *folder) findSchema(ctx context.Context, s *survey, name string) (found schemaFolders, err error) {
+	found.name = name
+	if found.keeper, err = f.rootMetastore(ctx, s); found.keeper != nil || err != nil {
+		return found, err
+	}
+	if isDefault(name) {
+		found = schemaFolders{name: defaultSchema, dirs: []string{f.root}}
+	}
+	for _, suffix := range []string{schemaSuffix, ""} {
+		dir, err := s.child(ctx, f.root, name+suffix)
+		if err != nil {
+			return found, err
+		}
+		if !dir.IsDir {
+			continue
+		}
+		entries, err := s.list(ctx, dir.Path)
+		if err != nil {
+			return found, err
+		}
+		if slices.ContainsFunc(entries, func(e storage.Info) bool { return metastore.IsRecord(e.Name()) }) {
+			found.keeper = f.fileMetastore(filestore.InSchema(f.store, dir.Path))
+		}
+		isTable, err := f.describesItself(ctx, s, dir.Path, entries)
+		if err != nil {
+			return found, err
+		}
+		if isTable {
+			found.keeper = nil
+			continue
+		}
+		if len(found.dirs) == 0 {
+			found.name = dir.Name()[:len(dir.Name())-len(suffix)]
+		}
+		found.dirs = append(found.dirs, dir.Path)
+	}
+	return found, nil
+}
+
+// describesItself reports whether a folder with the given entries is a table by its own metadata,
+// so that what is in it, such as "data" or a file, must not be read as a table.
+func (f *folder) describesItself(ctx context.Context, s *survey, dir string, entries []storage.Info) (bool, error) {
+	if !slices.ContainsFunc(entries, func(e storage.Info) bool {
+		return e.Name() == deltaLog || e.Name() == icebergMetadata || metastore.IsRecord(e.Name())
+	}) {
+		return false, nil
+	}
+	found, err := s.layoutOf(ctx, dir)
+	if found == recorded && err == nil {
+		return filestore.IsTable(ctx, f.store, dir)
+	}
+	return found != plainFiles, err
+}
+
+// find returns the place of a table. A folder of plain files may yet turn out to hold none.
+func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
+	s := newSurvey(f.store)
+	self := place{name: table.Name{Schema: defaultSchema, Table: f.name}, entry: storage.Info{Path: f.root, IsDir: true}}
+	mayBeSelf := isDefault(name.Schema) && strings.EqualFold(name.Table, f.name)
+	if mayBeSelf {
+		// This comes first because the listing of a table's folder can be very long.
+		if found, err := f.inspect(ctx, s, self); err != nil || found.layout != plainFiles {
+			return found, err
+		}
+	} else if storage.IsRemote(f.root) {
+		f.prefetch(ctx, s, name)
+	}
+	schema, err := f.findSchema(ctx, s, name.Schema)
+	if err != nil || schema.keeper != nil {
+		return place{name: lower(name), layout: recorded, keeper: schema.keeper}, err
+	}
+	for _, dir := range schema.dirs {
+		entry, err := f.descend(ctx, s, dir, name.Table)
+		if err != nil {
+			return place{}, err
+		}
+		if entry.Path != "" {
+			within, _ := storage.Relative(dir, entry.Path)
+			return f.inspect(ctx, s, place{name: table.Name{Schema: schema.name, Table: within}, entry: entry})
+		}
+	}
+	if entries := s.listings[f.root]; len(entries) == 0 {
+		if err := f.Ping(ctx); err != nil {
+			return place{}, errors.Join(errs.New(errs.TableNotFound, "table %q does not exist", name), err)
+		}
+	} else if mayBeSelf && slices.ContainsFunc(entries, hive.IsTableContent) {
+		return self, nil
+	}
+	if isDefault(name.Schema) {
+		return place{}, errs.New(errs.TableNotFound, "table %q does not exist", name.Table)
+	}
+	return place{}, metastore.NoTable(name.Schema, name.Table)
+}
+
+// prefetch makes one round of the requests that find a Delta table whose name is typed as it is stored.
+func (f *folder) prefetch(ctx context.Context, s *survey, name table.Name) {
+	if checkNewName(name.Schema) != nil || checkNewName(name.Table) != nil {
+		return
+	}
+	dirs, tables := []string{f.root}, []string{storage.Join(f.root, name.Table)}
+	if !isDefault(name.Schema) {
+		dirs = append(dirs, storage.Join(f.root, name.Schema), storage.Join(f.root, name.Schema+schemaSuffix))
+		tables = []string{storage.Join(dirs[1], name.Table), storage.Join(dirs[2], name.Table)}
+	}
+	s.prefetch(ctx, dirs, tables)
+}
+
+// descend follows a name, which may be a relative path, through listings alone, so that it cannot
+// lead out of dir.
+func (f *folder) descend(ctx context.Context, s *survey, dir, name string) (entry storage.Info, err error) {
+	if dir == f.root {
+		if isTable, err := f.describesItself(ctx, s, dir, s.listings[dir]); isTable || err != nil {
+			return entry, err
+		}
+	}
+	for part := range strings.SplitSeq(name, "/") {
+		if entry, err = s.child(ctx, dir, part); err != nil || entry.Path == "" {
+			break
+		}
+		dir = entry.Path
+	}
+	return entry, err
+}
+
+// inspect fills in the layout of a place.
+func (f *folder) inspect(ctx context.Context, s *survey, p place) (_ place, err error) {
+	if !p.entry.IsDir {
+		p.layout = loneFile
+		return p, nil
+	}
+	if p.layout, err = s.layoutOf(ctx, p.entry.Path); p.layout == recorded {
+		p.keeper, p.name.Table = f.fileMetastore(filestore.InSchema(f.store, storage.Dir(p.entry.Path))), path.Base(p.entry.Path)
+	}
+	return p, err
+}
+
+func (f *folder) site(p place) hive.Site {
+	return hive.Site{Env: f.env, Store: f.store, Name: p.name, Path: p.entry.Path}
+}
+
+func (f *folder) open(ctx context.Context, p place) (entry table.Entry, err error) {
+	entry.Name = p.name
+	switch p.layout {
+	case recorded:
+		return p.keeper.open(ctx, p.name)
+	case loneFile:
+		entry.Table = hive.OpenFile(f.site(p), p.entry)
+	case deltaTable:
+		entry.Table = delta.Open(delta.Location{Env: f.env, Store: f.store, Dir: p.entry.Path})
+	case icebergTable:
+		entry.Table = iceberg.Open(iceberg.Site{Env: f.env, Store: f.store, Dir: p.entry.Path})
+	default:
+		entry.Table, err = hive.OpenFolder(ctx, f.site(p))
+	}
+	return entry, err
+}
+
+// placeSize is about what a place takes in the cache.
+const placeSize = 512
+
+// Lookup first tries the place where it last found the name: opening the table shows whether it
+// is still there, and the statement would have done that anyway.
+func (f *folder) Lookup(ctx context.Context, name table.Name) (table.Entry, error) {
+	key := "place\x00" + name.Schema + "\x00" + name.Table
+	if p, ok := env.Peek[place](ctx, f.env, key); ok {
+		entry, err := f.open(ctx, p)
+		if err == nil && (p.layout == deltaTable || p.layout == icebergTable) {
+			entry.Table, err = withLatest(ctx, entry.Table)
+		}
+		if err == nil {
+			return entry, nil
+		}
+		f.env.Forget(key)
+	}
+	p, err := f.find(ctx, name)
+	if err != nil {
+		return table.Entry{}, err
+	}
+	entry, err := f.open(ctx, p)
+	if err == nil && p.layout != loneFile {
+		env.Put(f.env, key, p, placeSize)
+	}
+	return entry, err
+}
+
+// primed is a table whose newest snapshot has just been taken.
+type primed struct {
+	table.Table
+	latest table.Snapshot
+	used   atomic.Bool
+}
+
+func withLatest(ctx context.Context, t table.Table) (table.Table, error) {
+	latest, err := t.Snapshot(ctx, timetravel.Point{})
+	return &primed{Table: t, latest: latest}, err
+}
+
+func (p *primed) Snapshot(ctx context.Context, point timetravel.Point) (table.Snapshot, error) {
+	if point.Kind == timetravel.Latest && !p.used.Swap(true) {
+		return p.latest, nil
+	}
+	return p.Table.Snapshot(ctx, point)
+}

@@ -1,0 +1,178 @@
+package lake
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/hive"
+	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/metastore/filestore"
+)
+
+// schemaMark is an empty file that makes its folder a schema, even while it has no tables.
+const schemaMark = "_lakesql_schema"
+
+// A role is what a folder is to the catalog.
+type role int
+
+const (
+	nothing role = iota
+	holdsTable
+	holdsFolders // a schema or, within one, a table whose files are all in subfolders
+	holdsSchema
+)
+
+func (f *folder) roleOf(ctx context.Context, dir storage.Info) (found role, err error) {
+	if dir.Path != f.root && strings.HasSuffix(strings.ToLower(dir.Name()), schemaSuffix) {
+		return holdsSchema, nil
+	}
+	for entry, err := range f.store.List(ctx, dir.Path, storage.Listing{}) {
+		switch name := entry.Name(); {
+		case err != nil:
+			return nothing, err
+		case name == schemaMark:
+			return holdsSchema, nil
+		case metastore.IsRecord(name):
+			if isTable, err := filestore.IsTable(ctx, f.store, dir.Path); !isTable {
+				return holdsSchema, err
+			}
+			return holdsTable, nil
+		case entry.IsDir && (name == deltaLog || name == icebergMetadata):
+			if kind, err := newSurvey(f.store).layoutOf(ctx, dir.Path); kind != plainFiles || err != nil {
+				return holdsTable, err
+			}
+			if name == icebergMetadata {
+				found = max(found, holdsFolders)
+			}
+		case hive.IsTableContent(entry):
+			return f.roleOfFiles(ctx, dir.Path, entry)
+		case entry.IsDir && !hive.IsHidden(name):
+			found = holdsFolders
+		}
+	}
+	return found, nil
+}
+
+// roleOfFiles tells a table from the remains of one that was never completed.
+func (f *folder) roleOfFiles(ctx context.Context, dir string, content storage.Info) (role, error) {
+	if exists, err := (hive.Site{Env: f.env, Store: f.store, Path: dir}).Exists(ctx, content); exists || err != nil {
+		return holdsTable, err
+	}
+	if kind, err := newSurvey(f.store).layoutOf(ctx, dir); kind == plainFiles {
+		return nothing, err
+	}
+	return holdsTable, nil
+}
+
+// contents sorts what is directly in a folder by role.
+type contents struct {
+	folders map[role][]string
+	files   []string
+}
+
+func (f *folder) contentsOf(ctx context.Context, s *survey, dir string) (contents, error) {
+	c := contents{folders: map[role][]string{}}
+	entries, err := s.list(ctx, dir)
+	if err != nil {
+		return c, err
+	}
+	var folders []storage.Info
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case hive.IsHidden(name):
+		case entry.IsDir:
+			folders = append(folders, entry)
+		case hive.FormatOf(name) != "":
+			c.files = append(c.files, name)
+		}
+	}
+	for found, err := range env.Ahead(ctx, surveyWidth, slices.Values(folders), f.roleOf) {
+		if err != nil {
+			return c, err
+		}
+		c.folders[found], folders = append(c.folders[found], folders[0].Name()), folders[1:]
+	}
+	return c, nil
+}
+
+// isOneTable reports whether the root is a table's own folder, and not a catalog with files lying about.
+func (f *folder) isOneTable(ctx context.Context, s *survey) (bool, error) {
+	entries, err := s.list(ctx, f.root)
+	if err != nil {
+		return false, err
+	}
+	if described, err := f.describesItself(ctx, s, f.root, entries); described || err != nil {
+		return described, err
+	}
+	var files, folders bool
+	for _, entry := range entries {
+		content := hive.IsTableContent(entry)
+		if content && entry.IsDir || entry.Name() == "_SUCCESS" {
+			return true, nil
+		}
+		files, folders = files || content, folders || entry.IsDir && !hive.IsHidden(entry.Name())
+	}
+	return files && !folders, nil
+}
+
+func (f *folder) Schemas(ctx context.Context) (schemas []string, err error) {
+	s := newSurvey(f.store)
+	if keeper, err := f.rootMetastore(ctx, s); err != nil {
+		return nil, err
+	} else if keeper != nil {
+		return keeper.Schemas(ctx)
+	}
+	if one, err := f.isOneTable(ctx, s); one || err != nil {
+		return []string{defaultSchema}, err
+	}
+	c, err := f.contentsOf(ctx, s, f.root)
+	if err == nil && len(s.listings[f.root]) == 0 {
+		err = f.Ping(ctx)
+	}
+	for _, name := range slices.Concat(c.folders[holdsSchema], c.folders[holdsFolders]) {
+		if strings.HasSuffix(strings.ToLower(name), schemaSuffix) {
+			name = name[:len(name)-len(schemaSuffix)]
+		}
+		schemas = append(schemas, name)
+	}
+	if len(schemas) == 0 || len(c.files)+len(c.folders[holdsTable]) > 0 {
+		schemas = append(schemas, defaultSchema)
+	}
+	return schemas, err
+}
+
+func (f *folder) Tables(ctx context.Context, name string) (tables []table.Listed, err error) {
+	s := newSurvey(f.store)
+	schema, err := f.findSchema(ctx, s, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case schema.keeper != nil:
+		return schema.keeper.Tables(ctx, name)
+	case len(schema.dirs) == 0:
+		return nil, metastore.NoSchema(name)
+	}
+	if isDefault(name) {
+		if one, err := f.isOneTable(ctx, s); one || err != nil {
+			return []table.Listed{{Name: f.name}}, err
+		}
+	}
+	for _, dir := range schema.dirs {
+		c, err := f.contentsOf(ctx, s, dir)
+		if err != nil {
+			return nil, err
+		}
+		found := slices.Concat(c.folders[holdsTable], c.files)
+		if dir != f.root {
+			found = append(found, c.folders[holdsFolders]...)
+		}
+		for _, name := range found {
+			tables = append(tables, table.Listed{Name: name})
+		}
+	}
+	return tables, nil
+}

@@ -1,0 +1,265 @@
+package hive
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/readers"
+)
+
+// infer works out the table that the files of a plain folder make.
+func (s Site) infer(ctx context.Context, l *listing) (*folderSnapshot, error) {
+	snapshot := &folderSnapshot{site: s, declared: l.declared}
+	if l.declared != nil {
+		snapshot.Def = l.declared.def
+	}
+	snapshot.Def.Type, snapshot.Def.Location = table.Hive, s.Path
+	keys, err := snapshot.findPartitions(ctx, l.files)
+	if err != nil {
+		return nil, err
+	}
+	if l.declared == nil {
+		if err := snapshot.describeFiles(ctx); err != nil {
+			return nil, err
+		}
+		snapshot.addKeys(keys)
+	}
+	return snapshot, snapshot.parseKeys()
+}
+
+func (s Site) splitOf(file storage.Info) table.Split {
+	return table.Split{File: table.File{Info: file, Store: s.Store, Format: FormatOf(file.Name())}}
+}
+
+// findPartitions sorts the files by their key=value folders, and returns the keys that it met.
+func (s *folderSnapshot) findPartitions(ctx context.Context, files []storage.Info) (keys []string, err error) {
+	// A group is the files under one innermost key=value folder.
+	groups := map[string][]storage.Info{}
+	var dirs []string
+	for _, file := range files {
+		dir := partitionFolder(relative(s.site.Path, file))
+		if groups[dir] == nil {
+			dirs = append(dirs, dir)
+		}
+		groups[dir] = append(groups[dir], file)
+	}
+	byName := map[string]*folderPartition{}
+	for _, dir := range dirs {
+		splits, err := s.splitsOf(ctx, dir, groups[dir])
+		if err != nil {
+			return nil, err
+		}
+		if len(splits) == 0 {
+			continue
+		}
+		folders := slices.DeleteFunc(strings.Split(dir, "/"), func(name string) bool { return !IsPartition(name) })
+		name := strings.Join(folders, "/")
+		p := byName[name]
+		if p == nil {
+			p = &folderPartition{name: name, texts: map[string]string{}}
+			byName[name], s.partitions = p, append(s.partitions, p)
+			if keys, err = p.readKeys(folders, keys); err != nil {
+				return nil, errs.Corruptf("%s: %w", storage.Join(s.site.Path, dir), err)
+			}
+		}
+		p.splits = append(p.splits, splits...)
+	}
+	return keys, nil
+}
+
+// partitionFolder returns a file's path as far as its last key=value folder.
+func partitionFolder(file string) string {
+	dir := path.Dir(file)
+	for dir != "." && dir != "/" && !IsPartition(path.Base(dir)) {
+		dir = path.Dir(dir)
+	}
+	if dir == "." || dir == "/" {
+		return ""
+	}
+	return dir
+}
+
+// readKeys fills in p.texts, and adds the keys that are new to those known.
+func (p *folderPartition) readKeys(folders, known []string) ([]string, error) {
+	for _, folder := range folders {
+		key, text, _ := strings.Cut(folder, "=")
+		key, text = metastore.Unescape(key), metastore.Unescape(text)
+		if earlier, repeated := p.texts[strings.ToLower(key)]; repeated && earlier != text {
+			return nil, errs.Corruptf("the path gives partition key %q two values", key)
+		}
+		p.texts[strings.ToLower(key)] = text
+		if !slices.ContainsFunc(known, func(k string) bool { return strings.EqualFold(k, key) }) {
+			known = append(known, key)
+		}
+	}
+	return known, nil
+}
+
+func (s *folderSnapshot) splitsOf(ctx context.Context, partition string, files []storage.Info) (splits []table.Split, err error) {
+	site, dir := s.site, storage.Join(s.site.Path, partition)
+	if slices.ContainsFunc(strings.Split(partition, "/"), IsHidden) {
+		return nil, nil
+	}
+	if looksTransactional(dir, files) {
+		s.unwritable = "a transactional table"
+		return site.transactionalSplits(ctx, dir, files, "", metastore.AllCommitted())
+	}
+	recursive := recursiveFolders.Of(site.Env) || !recursiveFolders.IsSet(site.Env)
+	for _, file := range files {
+		if isData(dir, file) && (recursive || !strings.Contains(relative(dir, file), "/")) {
+			split := site.splitOf(file)
+			if split.File.Format == "" && s.declared != nil {
+				split.File.Format = s.Def.Format
+			}
+			splits = append(splits, split)
+		}
+	}
+	return splits, nil
+}
+
+// fileSchema is what a footer says, kept small: a table may have very many.
+type fileSchema struct {
+	format  table.Format
+	rows    table.Known[int64]
+	columns []page.Field
+}
+
+// describeFiles reads every file's footer, and merges their columns.
+func (s *folderSnapshot) describeFiles(ctx context.Context) error {
+	var splits []*table.Split
+	for _, p := range s.partitions {
+		for i := range p.splits {
+			splits = append(splits, &p.splits[i])
+		}
+	}
+	var previous []page.Field
+	done := 0
+	for schema, err := range env.Ahead(ctx, s.site.width(), slices.Values(splits), s.site.describe) {
+		if err != nil {
+			return err
+		}
+		split := splits[done]
+		split.File.Format = schema.format
+		if split.Deletes == nil {
+			split.Rows = schema.rows
+		}
+		if done == 0 {
+			s.Def.Format = schema.format
+		}
+		if !sameFields(previous, schema.columns) {
+			merged, clash := mergeFields(s.Def.Columns, schema.columns)
+			if clash != nil {
+				return s.site.explain(ctx, splits[:done], split, schema.columns, clash)
+			}
+			s.Def.Columns, previous = merged, schema.columns
+		}
+		done++
+	}
+	return nil
+}
+
+func sameFields(a, b []page.Field) bool {
+	return slices.EqualFunc(a, b, func(x, y page.Field) bool { return x.Name == y.Name && x.Type.Equal(y.Type) })
+}
+
+func (s Site) describe(ctx context.Context, split *table.Split) (fileSchema, error) {
+	d, err := readers.Describe(ctx, table.DescribeRequest{Env: s.Env, File: split.File})
+	if err == nil && split.Within != "" {
+		d.Columns = d.Columns[len(d.Columns)-1].Type.Fields
+	}
+	return fileSchema{d.Format, d.Rows, d.Columns}, err
+}
+
+// explain looks for the earlier file with which a later one conflicts.
+func (s Site) explain(ctx context.Context, earlier []*table.Split, later *table.Split, columns []page.Field, clash *conflict) error {
+	culprit := "the files before it"
+	for _, split := range earlier {
+		schema, err := s.describe(ctx, split)
+		if err != nil {
+			return err
+		}
+		if _, found := mergeFields(schema.columns, columns); found != nil {
+			culprit, clash = split.File.Path, found
+			break
+		}
+	}
+	return errs.Corruptf("table %s: column %q is %s in %s, but %s in %s", s.Name, clash.column, clash.b, later.File.Path, clash.a, culprit)
+}
+
+// addKeys makes columns of the partition keys. One that the files also hold keeps its place and,
+// if the folders' values fit it, its type.
+func (s *folderSnapshot) addKeys(keys []string) {
+	for _, key := range keys {
+		inferred := page.Field{Name: key, Type: page.Of(page.Varchar)}
+		if s.allValues(key, isPlainInteger) {
+			inferred.Type = page.Of(page.BigInt)
+		}
+		i := page.Find(s.Def.Columns, key)
+		if i < 0 {
+			i, s.Def.Columns = len(s.Def.Columns), append(s.Def.Columns, inferred)
+		} else {
+			s.unwritable = "a table whose files repeat a partition key"
+			fits := func(text string) bool {
+				_, err := parseKey(text, s.Def.Columns[i].Type)
+				return err == nil
+			}
+			if !s.allValues(key, fits) {
+				s.Def.Columns[i].Type = inferred.Type
+			}
+		}
+		s.Def.Partitioning = append(s.Def.Partitioning, s.Def.Columns[i].Name)
+	}
+}
+
+// allValues reports whether a key has a value that is not NULL, and all such pass test.
+func (s *folderSnapshot) allValues(key string, test func(string) bool) (passed bool) {
+	for _, p := range s.partitions {
+		if text, ok := p.texts[strings.ToLower(key)]; ok && text != metastore.NullPartition {
+			if passed = test(text); !passed {
+				break
+			}
+		}
+	}
+	return passed
+}
+
+// isPlainInteger takes 7, but not 07 or +7, which would not read back as they are spelt.
+func isPlainInteger(text string) bool {
+	n, err := strconv.ParseInt(text, 10, 64)
+	return err == nil && strconv.FormatInt(n, 10) == text
+}
+
+// parseKeys gives each partition its values. A key that a path lacks is left to the files.
+func (s *folderSnapshot) parseKeys() error {
+	for _, name := range s.Def.Partitioning {
+		s.keys = append(s.keys, s.Def.Columns[page.Find(s.Def.Columns, name)])
+	}
+	if len(s.keys) == 0 {
+		return nil
+	}
+	for _, p := range s.partitions {
+		p.values = map[string]page.Value{partitionColumn: page.TextValue(p.name)}
+		for _, key := range s.keys {
+			text, ok := p.texts[strings.ToLower(key.Name)]
+			if !ok {
+				s.unwritable = "a table whose files lie under different partition keys"
+				continue
+			}
+			value, err := parseKey(text, key.Type)
+			if err != nil {
+				return errs.Corruptf("table %s, partition %s: %w", s.site.Name, p.name, err)
+			}
+			p.values[key.Name] = value
+		}
+	}
+	return nil
+}
