@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Sourced by run: installs the peers, starts the servers on loopback, and tells the tests where they are.
+
+servers=$shared/servers
+programs=${LAKESQL_SERVERS:-$HOME/.cache/lakesql-servers}
+base_port=${LAKESQL_CI_PORT:-29000}
+trino_port=$((base_port + 80))
+
+# conda NAME PACKAGE… installs packages from conda-forge, once.
+conda() {
+	local prefix=$programs/$1
+	shift
+	[[ -d $prefix/bin ]] || micromamba create -y -q -p "$prefix" -c conda-forge "$@"
+}
+
+# Without static credentials, the cloud SDKs would look for some at their metadata addresses.
+export AWS_ACCESS_KEY_ID=lakesql AWS_SECRET_ACCESS_KEY=lakesql-secret AWS_REGION=us-east-1 AWS_EC2_METADATA_DISABLED=true
+export AZURE_STORAGE_ACCOUNT=lakesql AZURE_STORAGE_KEY=bGFrZXNxbA== STORAGE_EMULATOR_HOST=127.0.0.1:$((base_port + 50))
+
+# serve SCRIPT NAME OFFSET starts one server and sets LAKESQL_TEST_<NAME>.
+serve() {
+	"$servers/$1.sh" start "$scratch/$1" $((base_port + $3))
+	export "LAKESQL_TEST_$2=127.0.0.1:$((base_port + $3))"
+}
+
+start_trino() {
+	# Trino commits to a Delta table on disk only if it is told that it is the one writer.
+	mkdir -p "$scratch/catalogs"
+	cat >"$scratch/catalogs/delta.properties" <<-END
+		connector.name=delta_lake
+		hive.metastore=file
+		hive.metastore.catalog.dir=file://$scratch/trino/delta
+		delta.register-table-procedure.enabled=true
+		delta.unique-table-location=false
+		delta.enable-non-concurrent-writes=true
+	END
+	TRINO_CATALOGS=$scratch/catalogs serve trino TRINO 80
+	export LAKESQL_TEST_TRINO_DIR=$scratch/trino
+}
+
+start_servers() {
+	# The builds of deltalake and pyiceberg need different versions of Python.
+	conda peers python=3.12 deltalake=1.5.0 pyarrow fastavro
+	conda pyiceberg python=3.13 pyiceberg=0.11.1 pyarrow sqlalchemy fastavro
+	export LAKESQL_TEST_PYTHON=$programs/peers/bin/python LAKESQL_TEST_PYICEBERG=$programs/pyiceberg/bin/python
+	serve s3 S3 0
+	serve azure AZURE 10
+	serve glue GLUE 20
+	serve iceberg-rest REST 30
+	serve hdfs HDFS 40
+	serve gcs GCS 50
+	serve hms HMS 60
+	export LAKESQL_TEST_HMS_DIR=$scratch/hms
+	start_trino
+}
+
+stop_servers() {
+	local name
+	for name in s3 azure glue iceberg-rest hdfs gcs hms; do
+		if [[ -d $scratch/$name ]]; then "$servers/$name.sh" stop "$scratch/$name" || true; fi
+	done
+	if [[ -d $scratch/trino ]]; then "$servers/trino.sh" stop "$trino_port" || true; fi
+}
