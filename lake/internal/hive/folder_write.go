@@ -43,7 +43,7 @@ func (s *folderSnapshot) Begin(context.Context) (table.Writer, error) {
 	if s.declared != nil {
 		k.declared = *s.declared
 	}
-	return (&target{site: s.site, keeper: k, base: s, def: s.Def, micros: s.declared == nil}).writer(), nil
+	return (&target{site: s.site, keeper: k, base: s, def: s.Def}).writer(), nil
 }
 
 // folderKeeper keeps a table's description in its own folder.

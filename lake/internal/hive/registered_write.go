@@ -26,7 +26,6 @@ func Create(ctx context.Context, site Site, registry Registry, record *metastore
 	if record.PartitionKeys, err = spellColumns(t.keys()); err != nil {
 		return nil, err
 	}
-	t.micros = true
 	return t.writer(), nil
 }
 
@@ -41,7 +40,7 @@ func (s *registeredSnapshot) Begin(context.Context) (table.Writer, error) {
 		return nil, err
 	}
 	k := &registeredKeeper{Registry: s.Registry, table: s.record, exists: true}
-	return (&target{site: s.site, keeper: k, base: s, def: s.Def, micros: true}).writer(), nil
+	return (&target{site: s.site, keeper: k, base: s, def: s.Def}).writer(), nil
 }
 
 // registeredKeeper keeps a table's description in a metastore.

@@ -22,10 +22,8 @@ type target struct {
 	base    table.Snapshot
 	def     table.Definition
 	altered bool // def has not been stored: the table is new, or has gained a column
-	// micros says to store TIMESTAMP in microseconds, as Spark cannot read Parquet's nanoseconds.
-	micros bool
-	id     string
-	staged atomic.Int64
+	id      string
+	staged  atomic.Int64
 }
 
 // A keeper holds a table's description: it is a metastore, or the table's own folder.
@@ -74,28 +72,11 @@ func (t *target) Layout() write.Layout {
 			return t.site.own(fmt.Sprintf("staged-%s-%d", t.id, t.staged.Add(1))), nil
 		},
 	}
-	if t.micros && t.def.Format == table.Parquet {
-		layout.Columns = inMicros(t.def.Columns)
-	}
 	for _, key := range t.keys() {
 		i := page.Find(t.def.Columns, key.Name)
-		layout.Columns = slices.Replace(slices.Clone(layout.Columns), i, i+1, key)
 		layout.Keys = append(layout.Keys, write.Key{Source: []int{i}, Type: key.Type})
 	}
 	return layout
-}
-
-func inMicros(fields []page.Field) []page.Field {
-	const microDigits = 6
-	fields = slices.Clone(fields)
-	for i, field := range fields {
-		t := *field.Type
-		if t.Fields = inMicros(t.Fields); t.Kind == page.Timestamp || t.Kind == page.TimestampTZ {
-			t.Precision = min(t.Precision, microDigits)
-		}
-		fields[i].Type = &t
-	}
-	return fields
 }
 
 func (t *target) texts(values []page.Value) []string {
