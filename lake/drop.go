@@ -64,20 +64,21 @@ func (f *folder) checkIsTable(ctx context.Context, p place) error {
 	return err
 }
 
-// checkOwned refuses a table that may not be written through its folder: it is another catalog's,
-// or a copy. One that is merely damaged, or beyond our writer, can be dropped.
+// checkOwned refuses a table that is another catalog's, or a copy, or that has a reader feature which
+// could mean as much. One that is damaged, or merely beyond our writer, can be dropped.
 func checkOwned(ctx context.Context, t table.Table) error {
 	snapshot, err := t.Snapshot(ctx, timetravel.Point{})
-	if err == nil {
-		var writer table.Writer
-		if writer, err = snapshot.Begin(ctx); err == nil {
-			writer.Abort(ctx)
-		}
+	if errors.Is(err, errs.Corrupt) || errors.Is(err, errs.FileRemoved) {
+		return nil
 	}
-	if err != nil && strings.Contains(err.Error(), "catalog") || errors.Is(err, errs.ReadOnly) {
+	if err != nil {
 		return err
 	}
-	if errors.Is(err, errs.Unsupported) || errors.Is(err, errs.Corrupt) || errors.Is(err, errs.FileRemoved) {
+	writer, err := snapshot.Begin(ctx)
+	if err == nil {
+		writer.Abort(ctx)
+	}
+	if errors.Is(err, errs.Unsupported) {
 		return nil
 	}
 	return err

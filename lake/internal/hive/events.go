@@ -24,11 +24,16 @@ var eventColumns = []page.Field{
 	{Name: "currentTransaction", Type: page.Of(page.BigInt)},
 }
 
-const eventRow = "row"
+const (
+	eventOperation = "operation" // 0 for an insert
+	eventRow       = "row"
+	// eventCounts is the file's "inserts,updates,deletes". Hive 2 miscounts the insert that replaces a row.
+	eventCounts = "hive.acid.stats"
+)
 
 func holdsEvents(d table.Description) bool {
 	return d.Format == table.ORC && slices.EqualFunc(page.Names(d.Columns),
-		slices.Concat([]string{"operation"}, page.Names(eventColumns), []string{eventRow}), strings.EqualFold)
+		slices.Concat([]string{eventOperation}, page.Names(eventColumns), []string{eventRow}), strings.EqualFold)
 }
 
 // A rowID identifies a row for as long as it lives.
@@ -100,9 +105,10 @@ func (d *deletedRows) attach(ctx context.Context, split *table.Split, folder *wr
 	}
 	split.File.Format = described.Format
 	if holdsEvents(described) {
-		counts := described.Metadata["hive.acid.stats"] // inserts,updates,deletes
-		if !folder.base && counts != "" && !strings.HasSuffix(counts, ",0,0") {
-			return errs.Unsupportedf("%s: a delta that mixes updates or deletes with inserts, as Hive 1 and 2 write until a major compaction,", split.File.Path)
+		if !folder.base && !strings.HasSuffix(described.Metadata[eventCounts], ",0,0") {
+			if err := d.site.checkOnlyInserts(ctx, split.File); err != nil {
+				return err
+			}
 		}
 		split.Within = eventRow
 		if len(d.files) > 0 || !folder.base && !d.writes.AllCommitted(folder.first, folder.last) {
@@ -129,6 +135,27 @@ func (d *deletedRows) attach(ctx context.Context, split *table.Split, folder *wr
 		}}
 	})
 	return nil
+}
+
+// checkOnlyInserts refuses the deltas of Hive 1 and 2 whose events replace rows in other files.
+func (s Site) checkOnlyInserts(ctx context.Context, file table.File) error {
+	return s.readColumns(ctx, file, []page.Field{{Name: eventOperation, Type: page.Of(page.Integer)}}, func(p *page.Page) error {
+		for i := range p.Len {
+			if block, j := p.Blocks[0].At(i); block.Ints[j] != 0 {
+				return errs.Unsupportedf("%s: a delta that mixes updates or deletes with inserts, as Hive 1 and 2 leave until a major compaction,", file.Path)
+			}
+		}
+		return nil
+	})
+}
+
+func (s Site) readColumns(ctx context.Context, file table.File, columns []page.Field, use func(*page.Page) error) error {
+	scanner, err := readers.Scan(ctx, table.ScanRequest{Env: s.Env, Columns: columns})
+	if err != nil {
+		return err
+	}
+	defer scanner.Close()
+	return page.Drain(ctx, scanner.Read(table.SplitsOf(table.Split{File: file})), use)
 }
 
 func holds(sorted []rowID, id rowID) bool {
@@ -169,16 +196,11 @@ func (d *deletedRows) deletes(apply func([]rowID) table.Deletes) func(context.Co
 }
 
 func (d *deletedRows) load(ctx context.Context) (deleted []rowID, size int64, err error) {
-	scanner, err := readers.Scan(ctx, table.ScanRequest{Env: d.site.Env, Columns: eventColumns})
-	if err != nil {
-		return nil, 0, err
-	}
-	defer scanner.Close()
 	account := d.site.Env.Account(deletesConsumer)
 	defer account.Close()
 	for _, info := range d.files {
 		file := table.File{Info: info, Store: d.site.Store, Format: table.ORC}
-		err := page.Drain(ctx, scanner.Read(table.SplitsOf(table.Split{File: file})), func(p *page.Page) error {
+		err := d.site.readColumns(ctx, file, eventColumns, func(p *page.Page) error {
 			for i := range p.Len {
 				if slices.ContainsFunc(p.Blocks, func(b *page.Block) bool { return b.IsNull(i) }) {
 					return errs.Corruptf("%s: a delete does not say which row it is for", info.Path)
