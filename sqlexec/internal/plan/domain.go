@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"time"
-
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/page"
@@ -130,87 +128,3 @@ func prefixSet(e *expr.Expr) (domain.Set, bool) {
 	return domain.Ranges(r), true
 }
 
-// domainThrough finds the values of a column from those of a function of it that keeps their order.
-func (p *Planner) domainThrough(operand *expr.Expr, set domain.Set) domain.Domain {
-	const mostRanges = 1000
-	if len(operand.Args) == 0 || set.HasNull() || set.HasNaN() && isFloat(operand.Type) || len(set.Ranges()) > mostRanges {
-		return domain.Domain{}
-	}
-	argument := operand.Args[len(operand.Args)-1]
-	path := p.pathOf(argument)
-	if path == nil {
-		return domain.Domain{}
-	}
-	var ranges []domain.Range
-	for _, r := range set.Ranges() {
-		low, lowOK := p.preimage(operand, r.Low, 0)
-		high, highOK := p.preimage(operand, r.High, 1)
-		if !lowOK || !highOK {
-			return domain.Domain{}
-		}
-		if operand.Type.Kind == page.Date || isCall(operand, "year") { // an open end is the next whole unit
-			if r.LowOpen {
-				low, _ = p.preimage(operand, r.Low, 1)
-			}
-			if r.HighOpen {
-				high, _ = p.preimage(operand, r.High, 0)
-			}
-		}
-		ranges = append(ranges, domain.Range{Low: p.widened(low, argument.Type, -1), High: p.widened(high, argument.Type, 1), HighOpen: isPeriod(operand)})
-	}
-	return domain.Of(domain.Path(path...), domain.Ranges(ranges...))
-}
-
-// isPeriod reports whether e gives the day or year of a time, or truncates one.
-func isPeriod(e *expr.Expr) bool {
-	from := e.Args[len(e.Args)-1].Type
-	return (from.Kind == page.Date || from.Storage() == page.StoreStamp) &&
-		(e.Op == expr.OpCast && e.Type.Kind == page.Date || isCall(e, "date", "year") || isCall(e, "date_trunc") && isConstant(e.Args[0]))
-}
-
-// preimage returns the argument at which operand reaches v. For a period, that is its start after
-// moving on by the given number of periods.
-func (p *Planner) preimage(operand *expr.Expr, v page.Value, periods int64) (page.Value, bool) {
-	const lastYear = 9999
-	from := operand.Args[len(operand.Args)-1].Type
-	if !isPeriod(operand) {
-		if operand.Op != expr.OpCast || !cast.Implicit(from, operand.Type) || !from.IsInteger() && from.Kind != page.Date || from.Kind == page.BigInt && isFloat(operand.Type) || operand.Type.Kind == page.Real || operand.Type.Kind == page.TimestampTZ {
-			return v, false
-		}
-		// Rounding moves the bound only across values that the narrow type lacks, or outwards.
-		narrow, err := cast.Value(v, operand.Type, from, cast.Explicit, 0)
-		return narrow, err == nil
-	}
-	if v.IsNull() {
-		return v, true
-	}
-	start, unit := expr.Const(operand.Type, v), expr.Text("day")
-	switch {
-	case isCall(operand, "year"):
-		if v.Int() < 1 || v.Int() > lastYear {
-			return v, false
-		}
-		first := time.Date(int(v.Int()), time.January, 1, 0, 0, 0, 0, time.UTC)
-		start, unit = expr.Const(page.Of(page.Date), page.IntValue(page.DateOf(first))), expr.Text("year")
-	case isCall(operand, "date_trunc"):
-		if unit = operand.Args[0]; from.Kind == page.TimestampTZ {
-			start = expr.Const(operand.Type, page.StampValue(page.StampOf(v.Stamp().Time())))
-		}
-	}
-	moved, err := p.builder.Call("date_add", unit, expr.BigInt(periods), start)
-	if err != nil || !isConstant(moved) {
-		return v, false
-	}
-	converted, err := cast.Value(moved.Value, moved.Type, from, cast.Explicit, 0)
-	return converted, err == nil
-}
-
-// widened moves a bound on instants outwards by the largest offset of a zone. A table's instants are
-// in UTC, except that partition values may take the session's zone.
-func (p *Planner) widened(v page.Value, t *page.Type, direction int64) page.Value {
-	const largestOffset = 18 * time.Hour
-	if v.IsNull() || t.Kind != page.TimestampTZ || p.request.Zone == 0 {
-		return v
-	}
-	return page.StampValue(page.StampOf(v.Stamp().Time().Add(time.Duration(direction) * largestOffset)))
-}

@@ -1,10 +1,7 @@
 package syntax
 
 import (
-	"strconv"
 	"strings"
-
-	"github.com/lakesql/lakesql/internal/page"
 )
 
 func (p *parser) call(from int, name string, args ...Expr) *Call {
@@ -103,35 +100,6 @@ func (p *parser) specialCall(name token) Expr {
 	return nil
 }
 
-// jsonConstructor gives the call a first argument that says whether NULLs are kept, and then the
-// elements, or the keys and values in turn.
-func (p *parser) jsonConstructor(name token) Expr {
-	isObject := name.key == "json_object"
-	keepNulls := &Literal{Span: name.Span, Kind: Boolean, Text: strconv.FormatBool(isObject)}
-	args := []Expr{keepNulls}
-	for more := !p.at(")"); more; more = p.accept(",") {
-		if isObject {
-			if after := p.peek(1).key; after != ":" && after != "value" {
-				p.accept("key")
-			}
-			args = append(args, p.expr())
-			p.expectAny(":", "value")
-		}
-		from := p.start()
-		value := p.expr()
-		if p.accept("format", "json") {
-			value = p.call(from, "json_parse", value)
-		}
-		args = append(args, value)
-	}
-	if treatment := p.acceptAny("null", "absent"); treatment != "" {
-		keepNulls.Text = strconv.FormatBool(treatment == "null")
-		p.expect("on", "null")
-	}
-	p.refuse("with unique", "without unique", "returning")
-	return p.closeCall(name.From, name.key, args...)
-}
-
 var extractUnits = strings.Fields(`year quarter month week day day_of_month day_of_week dow day_of_year doy
 	year_of_week yow hour minute second timezone_hour timezone_minute`)
 
@@ -167,24 +135,6 @@ func (p *parser) trim(from int) Expr {
 		args = []Expr{p.expr(), args[0]}
 	}
 	return p.closeCall(from, trimSides[side], args...)
-}
-
-func (p *parser) jsonPathCall(name token) Expr {
-	args := list(p, p.expr)
-	var returning *page.Type
-	if p.accept("returning") {
-		returning = p.dataType()
-	}
-	p.accept("null", "on", "empty")
-	p.accept("null", "on", "error")
-	if t := p.peek(0); t.kind == wordToken {
-		p.unsupported(strings.ToUpper(t.key) + " in " + name.key)
-	}
-	call := p.closeCall(name.From, name.key, args...)
-	if returning == nil {
-		return call
-	}
-	return &Cast{Span: call.Span, Arg: call, Type: returning, Try: true}
 }
 
 func (p *parser) functionCall(name Ident) Expr {

@@ -1,0 +1,76 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+func (p *parser) jsonPathCall(name token) Expr {
+	args := list(p, p.expr)
+	var returning *page.Type
+	if p.accept("returning") {
+		returning = p.dataType()
+	}
+	p.accept("null", "on", "empty")
+	p.accept("null", "on", "error")
+	if t := p.peek(0); t.kind == wordToken {
+		p.unsupported(strings.ToUpper(t.key) + " in " + name.key)
+	}
+	call := p.closeCall(name.From, name.key, args...)
+	if returning == nil {
+		return call
+	}
+	return &Cast{Span: call.Span, Arg: call, Type: returning, Try: true}
+}
+
+// jsonConstructor spells json_object and json_array as text joined by concat_ws, which skips NULLs.
+func (p *parser) jsonConstructor(name token) Expr {
+	text := func(s string) Expr { return &Literal{Span: name.Span, Kind: String, Text: s} }
+	isObject, brackets := name.key == "json_object", "[]"
+	var keys, values []Expr
+	for more := !p.at(")"); more; more = p.accept(",") {
+		if isObject {
+			if after := p.peek(1).key; after != ":" && after != "value" {
+				p.accept("key")
+			}
+			key := &Cast{Span: name.Span, Arg: p.expr(), Type: page.Of(page.Varchar)}
+			keys = append(keys, p.jsonText(name.From, key))
+			p.expectAny(":", "value")
+		}
+		values = append(values, p.jsonMember())
+	}
+	keepNulls := isObject
+	if treatment := p.acceptAny("null", "absent"); treatment != "" {
+		keepNulls = treatment == "null"
+		p.expect("on", "null")
+	}
+	p.refuse("with unique", "without unique", "returning")
+	members := []Expr{text(","), &Literal{Span: name.Span, Kind: Null}}
+	for i, member := range values {
+		if keepNulls {
+			member = p.call(name.From, "coalesce", member, text("null"))
+		}
+		if isObject {
+			member = p.call(name.From, "concat", keys[i], text(":"), member)
+		}
+		members = append(members, member)
+	}
+	if isObject {
+		brackets = "{}"
+	}
+	return p.closeCall(name.From, "concat", text(brackets[:1]), p.call(name.From, "concat_ws", members...), text(brackets[1:]))
+}
+
+func (p *parser) jsonMember() Expr {
+	from, isJSON := p.start(), p.atAny("json_object", "json_array", "json_query")
+	value := p.expr()
+	if p.accept("format", "json") || isJSON {
+		value = p.call(from, "json_parse", value)
+	}
+	return p.jsonText(from, value)
+}
+
+func (p *parser) jsonText(from int, e Expr) Expr {
+	return p.call(from, "json_format", &Cast{Span: p.since(from), Arg: e, Type: page.Of(page.JSON)})
+}
