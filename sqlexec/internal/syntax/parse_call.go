@@ -2,6 +2,8 @@ package syntax
 
 import (
 	"strings"
+
+	"github.com/lakesql/lakesql/internal/page"
 )
 
 func (p *parser) call(from int, name string, args ...Expr) *Call {

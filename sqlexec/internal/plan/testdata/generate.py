@@ -28,7 +28,7 @@ def condition(names, depth):
     if depth > 0 and roll < 0.4:
         kind = pick(["EXISTS", "NOT EXISTS", f"{x} IN", f"{x} NOT IN", f"{x} {pick(['<', '>=', '<>', '='])} {pick(['ANY', 'ALL'])}"])
         return f"{kind} (SELECT k FROM ({query(names, depth - 1)}) s{next(aliases)})"
-    if roll < 0.55:
+    if roll > 0.85:
         return f"{pick(['', '', 'NOT '])}({condition(names, depth // 2)} {pick(['AND', 'OR'])} {condition(names, 0)})"
     return pick([
         f"{x} {pick(['=', '<', '>', '<=', '<>'])} {pick([1, 2, 3, 5, 10])}", f"{x} {pick(['=', '=', '<', '>=', '<>'])} {number(names, 0)}",
