@@ -44,7 +44,7 @@ func (c *cutoff) domain(column page.Field, worst *page.Block) domain.Domain {
 	if c.key.Descending {
 		better = domain.Range{Low: v}
 	}
-	return domain.Of(domain.Column(column.Name), domain.Ranges(better).WithNull(c.key.NullsFirst).WithNaN(c.key.Descending))
+	return domain.Of(domain.Column(column.Name), domain.Ranges(better).WithNull(c.key.NullsFirst).WithNaN(c.key.Descending != c.key.NullsFirst))
 }
 
 // keep filters rows of b in place.

@@ -13,11 +13,7 @@ import (
 func sortRows(rows []row, keys ...order.Key) {
 	slices.SortStableFunc(rows, func(x, y row) int {
 		for _, key := range keys {
-			a, b := x[key.Column], y[key.Column]
-			if null := a.IsNull() || b.IsNull(); null && key.NullsFirst || !null && key.Descending {
-				a, b = b, a
-			}
-			if order := a.Compare(b); order != 0 {
+			if order := sample.Order(x[key.Column], y[key.Column], key.Descending, key.NullsFirst); order != 0 {
 				return order
 			}
 		}

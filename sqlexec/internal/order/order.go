@@ -8,7 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-// A Key is one term of an ORDER BY.
+// A Key is one term of an ORDER BY. As in Trino, NaN is the greatest number, but under NullsFirst the least.
 type Key struct {
 	Column     int
 	Descending bool
@@ -23,6 +23,8 @@ func (k Key) Compare(x *page.Block, i int, y *page.Block, j int) int {
 	order, reversed := page.Compare(x, i, y, j), k.Descending
 	if order != 0 && (x.IsNull(i) || y.IsNull(j)) {
 		reversed = k.NullsFirst
+	} else if order != 0 && k.NullsFirst && x.Type.Storage() == page.StoreFloat && (x.Value(i).IsNaN() || y.Value(j).IsNaN()) {
+		reversed = !reversed
 	}
 	if reversed {
 		return -order
@@ -59,7 +61,7 @@ func Sort(ctx context.Context, keys []Key, columns []*page.Block, n int) ([]int3
 	s := sorter{ctx: ctx, keys: keys, columns: slices.Clone(columns)}
 	for _, key := range keys {
 		if b := s.columns[key.Column]; b.Shape == page.Dictionary && b.Dict.Len < n/2 {
-			ranked, err := ranks(ctx, b)
+			ranked, err := ranks(ctx, b, key.NullsFirst)
 			if err != nil {
 				return nil, err
 			}
@@ -80,8 +82,8 @@ func Sort(ctx context.Context, keys []Key, columns []*page.Block, n int) ([]int3
 }
 
 // ranks returns a block of integers that sorts as the dictionary block b does.
-func ranks(ctx context.Context, b *page.Block) (*page.Block, error) {
-	sorted, err := Sort(ctx, []Key{{}}, []*page.Block{b.Dict}, b.Dict.Len)
+func ranks(ctx context.Context, b *page.Block, nullsFirst bool) (*page.Block, error) {
+	sorted, err := Sort(ctx, []Key{{NullsFirst: nullsFirst}}, []*page.Block{b.Dict}, b.Dict.Len)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +146,7 @@ func (s *sorter) byWord(entries []entry, k, word int) {
 	if s.keys[k].Descending {
 		flip = ^flip
 	}
-	loadWords(entries, b, word, flip)
+	loadWords(entries, b, word, flip, s.keys[k].NullsFirst)
 	s.radixSort(entries)
 	storage := b.Type.Storage()
 	for from, to := 0, 1; from < len(entries); from, to = to, to+1 {

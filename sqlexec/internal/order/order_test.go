@@ -21,11 +21,7 @@ func TestSortMatchesAStableSortOfValues(t *testing.T) {
 		rows, want := sample.Rows(p), page.AllRows(nil, p.Len)
 		slices.SortStableFunc(want, func(i, j int32) int {
 			for c, key := range keys {
-				a, b := rows[i][c], rows[j][c]
-				if null := a.IsNull() || b.IsNull(); null && key.NullsFirst || !null && key.Descending {
-					a, b = b, a
-				}
-				if order := a.Compare(b); order != 0 {
+				if order := sample.Order(rows[i][c], rows[j][c], key.Descending, key.NullsFirst); order != 0 {
 					return order
 				}
 			}

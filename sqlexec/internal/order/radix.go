@@ -21,7 +21,7 @@ const (
 	insertionRows = 24
 )
 
-func loadWords(entries []entry, b *page.Block, word int, flip uint64) {
+func loadWords(entries []entry, b *page.Block, word int, flip uint64, nanLeast bool) {
 	storage := b.Type.Storage()
 	for i := range entries {
 		values, at := b.At(int(entries[i].row))
@@ -31,7 +31,9 @@ func loadWords(entries []entry, b *page.Block, word int, flip uint64) {
 			w = uint64(values.Ints[at]) ^ signBit
 		case page.StoreFloat:
 			w = page.FloatBits(values.Floats[at])
-			w ^= uint64(int64(w)>>63) | signBit
+			if w ^= uint64(int64(w)>>63) | signBit; nanLeast && math.IsNaN(values.Floats[at]) {
+				w = 0
+			}
 		case page.StoreBytes:
 			w = stringWord(values.Bytes(at)[word*bytesPerWord:])
 		case page.StoreWide:

@@ -115,3 +115,15 @@ func Rows(p *page.Page) [][]page.Value {
 	}
 	return rows
 }
+
+// Order compares two values under ORDER BY in the plainest way.
+func Order(a, b page.Value, descending, nullsFirst bool) int {
+	order := a.Compare(b)
+	if nullsFirst && (a.IsNull() || b.IsNull() || a.IsNaN() || b.IsNaN()) {
+		order = -order
+	}
+	if descending && !a.IsNull() && !b.IsNull() {
+		order = -order
+	}
+	return order
+}
