@@ -26,7 +26,7 @@ func (f *fields) find(key string) (path []int, ok bool) {
 
 func fieldsOf(t reflect.Type) *fields {
 	if known, ok := knownStructs.Load(t); ok {
-		return known.(*fields) //nolint:forcetypeassert // nothing else is stored
+		return known.(*fields) // nothing else is stored
 	}
 	f := &fields{map[string][]int{}, map[string][]int{}}
 	tag := func(field reflect.StructField, key string) string {

@@ -27,7 +27,7 @@ func (b *Builder) form(name string, args []*Expr) (*Expr, error) {
 	}
 	switch {
 	case !ok:
-		return nil, nil //nolint:nilnil // not a form
+		return nil, nil // not a form
 	case len(args) < arity[0] || len(args) > arity[1]:
 		return nil, errs.New(errs.Invalid, "%s cannot take %d arguments", name, len(args))
 	case slices.ContainsFunc(args, isLambda):

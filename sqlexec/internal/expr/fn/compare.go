@@ -19,8 +19,8 @@ var comparisons = []overload{
 	{sig: "not(boolean) -> boolean", batch: negateBools, traits: total, doc: "NULL stays NULL."},
 	{sig: "greatest|least(T...) -> T", row: extreme, types: ordered(first), traits: total,
 		doc: "The largest or smallest argument; NULL if any is."},
-	{sig: "nullif(T, boolean) -> T", row: nullWhere, traits: total | seesNulls},
-	{sig: "nested comparison(any, any, varchar) -> boolean", row: compareNested},
+	{sig: "nullif(T, boolean) -> T", row: nullWhere, traits: total | seesNulls | internal},
+	{sig: "nested comparison(any, any, varchar) -> boolean", row: compareNested, traits: internal},
 }
 
 // A verdict is a set of the outcomes of a comparison.

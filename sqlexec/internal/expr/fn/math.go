@@ -56,7 +56,7 @@ var mathematics = []overload{
 	floatTest("is_infinite", "", func(x float64) bool { return math.IsInf(x, 0) }),
 	floatTest("is_finite", "", isFinite),
 	{sig: "rand|random() -> double", doc: "At least 0 and below 1.", traits: volatile | total,
-		row: func(k *Kernel) error { return k.putFloat(rand.Float64()) }}, //nolint:gosec // not for secrets
+		row: func(k *Kernel) error { return k.putFloat(rand.Float64()) }},
 	{sig: "rand|random(int, int?) -> int", doc: "Below the last argument, and at least 0 or the first.", row: randomInt, traits: volatile},
 	{sig: "from_base(varchar, bigint) -> bigint", doc: "Reads or spells a number in a base from 2 to 36.", row: fromBase},
 	{sig: "to_base(bigint, bigint) -> varchar", row: toBase},
@@ -112,7 +112,7 @@ func randomInt(k *Kernel) error {
 	if low >= high {
 		return k.fail("the bound must be above %d", low)
 	}
-	return k.putInt(low + int64(rand.Uint64N(uint64(high-low)))) //nolint:gosec // not for secrets
+	return k.putInt(low + int64(rand.Uint64N(uint64(high-low))))
 }
 
 func (k *Kernel) radix() (int, error) {

@@ -31,6 +31,7 @@ const (
 	seesNulls trait = 1 << iota // a NULL argument does not by itself make the result NULL
 	volatile                    // two calls with equal arguments may differ
 	total                       // never fails
+	internal                    // SQL reaches it only through another form
 )
 
 type group struct {
@@ -87,7 +88,9 @@ type Entry struct {
 func Catalog() (entries []Entry) {
 	for _, g := range groups {
 		for _, o := range g.overloads {
-			entries = append(entries, Entry{g.title, o.sig, o.doc})
+			if o.traits&internal == 0 {
+				entries = append(entries, Entry{g.title, o.sig, o.doc})
+			}
 		}
 	}
 	return entries
