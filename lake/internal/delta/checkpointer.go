@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -164,7 +163,7 @@ func (c *checkpointer) copyRuns(runs []*actions, remember bool) {
 			}
 		}
 	}
-	for _, run := range slices.Backward(runs) {
+	for _, run := range runs {
 		for i := range run.removes {
 			if f := &run.removes[i]; isNew(f) && f.time >= c.oldest {
 				row, err := encodeRemove(f)
@@ -177,13 +176,13 @@ func (c *checkpointer) copyRuns(runs []*actions, remember bool) {
 
 // copyMarks writes what applications and features have noted in the log.
 func (c *checkpointer) copyMarks(run *actions) {
-	for _, app := range slices.Backward(run.apps) {
+	for _, app := range run.apps {
 		if !c.apps[app.AppID] {
 			writeAction(c, appRows, &app)
 		}
 		c.apps[app.AppID] = true
 	}
-	for _, domain := range slices.Backward(run.domains) {
+	for _, domain := range run.domains {
 		if !c.domains[domain.Domain] && !domain.Removed {
 			writeAction(c, domainRows, &domain)
 		}

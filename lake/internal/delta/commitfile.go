@@ -76,6 +76,7 @@ func (l *log) readJSON(ctx context.Context, f logFile) iter.Seq2[*actions, error
 	return func(yield func(*actions, error) bool) {
 		var p parser
 		run, count, more := new(actions), 0, true
+		removed := map[fileKey]bool{}
 		err := l.eachLine(ctx, f, func(line []byte) (bool, error) {
 			if count++; count > page.BatchRows {
 				more, run, count = yield(run, nil), new(actions), 1
@@ -83,11 +84,27 @@ func (l *log) readJSON(ctx context.Context, f logFile) iter.Seq2[*actions, error
 			if !more {
 				return false, nil
 			}
-			return true, p.parseLine(run, line)
+			adds, removes := len(run.adds), len(run.removes)
+			err := p.parseLine(run, line)
+			if f.kind == compactedFile {
+				run.dropRemoved(removed, adds, removes)
+			}
+			return true, err
 		})
 		if more {
 			yield(run, err)
 		}
+	}
+}
+
+// dropRemoved looks at the actions from the given positions on, and drops an add that follows a
+// remove of its file. Some writers compact commits by joining them, newest first, unreconciled.
+func (a *actions) dropRemoved(removed map[fileKey]bool, adds, removes int) {
+	for _, f := range a.removes[removes:] {
+		removed[f.key()] = true
+	}
+	if len(a.adds) > adds && removed[a.adds[adds].key()] {
+		a.adds = a.adds[:adds]
 	}
 }
 

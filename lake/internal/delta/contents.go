@@ -25,7 +25,7 @@ func (c *contents) add(f logFile, run *actions) {
 }
 
 func (c contents) header() (h header) {
-	for _, run := range slices.Backward(c.runs) {
+	for _, run := range c.runs {
 		h.fill(run.header)
 	}
 	return h

@@ -103,11 +103,9 @@ func (p *parser) parseLine(a *actions, line []byte) error {
 		case "sidecar":
 			return p.appendFile(&a.sidecars)
 		case "metaData":
-			a.metadata = new(metadata)
-			return unmarshal(d, a.metadata)
+			return unmarshalFirst(d, &a.metadata)
 		case "protocol":
-			a.protocol = new(protocol)
-			return unmarshal(d, a.protocol)
+			return unmarshalFirst(d, &a.protocol)
 		case "txn":
 			a.apps = append(a.apps, appVersion{})
 			return unmarshal(d, &a.apps[len(a.apps)-1])
@@ -136,6 +134,14 @@ func unmarshal[T any](d *jx.Decoder, into *T) error {
 		return err
 	}
 	return json.Unmarshal(raw, into)
+}
+
+// unmarshalFirst keeps the first of its kind, which in a compacted file is the newest.
+func unmarshalFirst[T any](d *jx.Decoder, into **T) error {
+	if *into != nil {
+		return d.Skip()
+	}
+	return unmarshal(d, into)
 }
 
 func (p *parser) appendFile(files *[]file) error {

@@ -137,14 +137,15 @@ func portable(native []byte, order binary.ByteOrder) []byte {
 func decodeZ85(text string) (data []byte, ok bool) {
 	const digits = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
 	for ; len(text) >= 5; text = text[5:] {
-		var word uint64
+		var word uint32 // it may overflow, as it does in the reference decoder
 		for _, c := range []byte(text[:5]) {
 			digit := strings.IndexByte(digits, c)
-			if word = word*85 + uint64(digit); digit < 0 || word > math.MaxUint32 {
+			if digit < 0 {
 				return nil, false
 			}
+			word = word*85 + uint32(digit)
 		}
-		data = binary.BigEndian.AppendUint32(data, uint32(word))
+		data = binary.BigEndian.AppendUint32(data, word)
 	}
 	return data, text == ""
 }
