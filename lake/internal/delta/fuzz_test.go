@@ -37,6 +37,19 @@ func TestProtocolsExampleVector(t *testing.T) {
 	}
 }
 
+func TestZ85(t *testing.T) {
+	for text, want := range map[string]string{"HelloWorld": "\x86\x4f\xd2\x6f\xb5\x59\xf7\x5b", "00001##093": "\x00\x00\x00\x01\x03\x00"} {
+		if got, ok := decodeZ85(text); !ok || string(got) != want {
+			t.Errorf("%s: got %x, want %x", text, got, want)
+		}
+	}
+	for _, text := range []string{"Hell", "##09300001", "Hell~"} {
+		if _, ok := decodeZ85(text); ok {
+			t.Errorf("%s is accepted", text)
+		}
+	}
+}
+
 func FuzzVector(f *testing.F) {
 	native, _ := decodeZ85(protocolExample)
 	f.Add(native)

@@ -134,18 +134,23 @@ func portable(native []byte, order binary.ByteOrder) []byte {
 	return out
 }
 
+// decodeZ85 also takes the short last word of Rust's z85 crate, which has a # for each byte that it lacks.
 func decodeZ85(text string) (data []byte, ok bool) {
 	const digits = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
 	for ; len(text) >= 5; text = text[5:] {
-		var word uint32 // it may overflow, as it does in the reference decoder
-		for _, c := range []byte(text[:5]) {
+		lacking := 0
+		for len(text) == 5 && lacking < 3 && text[lacking] == '#' {
+			lacking++
+		}
+		var word uint64
+		for _, c := range []byte(text[lacking:5]) {
 			digit := strings.IndexByte(digits, c)
-			if digit < 0 {
+			if word = word*85 + uint64(digit); digit < 0 || word > math.MaxUint32>>(8*lacking) {
 				return nil, false
 			}
-			word = word*85 + uint32(digit)
 		}
-		data = binary.BigEndian.AppendUint32(data, word)
+		data = binary.BigEndian.AppendUint32(data, uint32(word<<(8*lacking)))
+		data = data[:len(data)-lacking]
 	}
 	return data, text == ""
 }
