@@ -18,6 +18,13 @@ type seeker interface {
 	seek(p *positions)
 }
 
+// An indexed reader takes its positions from the given place in each entry of the row index.
+type indexed struct {
+	seeker
+	stream *stream
+	first  int
+}
+
 // A column decodes one node within one stripe. Errors stay in the stripe.
 type column struct {
 	*node
@@ -25,8 +32,8 @@ type column struct {
 	present  *bitReader // nil if the stripe has no NULL here
 	values   values
 	children []*column // nil for a field that is not read
-	seekers  []seeker  // in the order of the row index
-	seekSize int       // how many positions the seekers take together
+	seekers  []indexed
+	seekSize int // how many positions the seekers take together
 }
 
 // newColumn opens the streams of n, leaving out the fields that wanted marks as unread.
@@ -79,32 +86,32 @@ func (c *column) newValues(nested bool) values {
 }
 
 // track notes a reader that takes the given number of positions beyond those of its stream.
-func (c *column) track(s seeker, extra int) {
-	c.seekers = append(c.seekers, s)
+func (c *column) track(reader seeker, in *stream, extra int) {
+	c.seekers = append(c.seekers, indexed{reader, in, c.seekSize})
 	c.seekSize += c.stripe.file.streamPositions() + extra
 }
 
 func (c *column) raw(kind proto.Stream_Kind) *stream {
 	s := c.stripe.stream(c.id, kind)
-	c.track(s, 0)
+	c.track(s, s, 0)
 	return s
 }
 
 func (c *column) bytes(kind proto.Stream_Kind) *byteReader {
 	r := &byteReader{in: c.stripe.stream(c.id, kind)}
-	c.track(r, 1)
+	c.track(r, r.in, 1)
 	return r
 }
 
 func (c *column) bits(kind proto.Stream_Kind) *bitReader {
 	r := newBitReader(c.stripe.stream(c.id, kind))
-	c.track(r, 2)
+	c.track(r, r.bytes.in, 2)
 	return r
 }
 
 func (c *column) ints(kind proto.Stream_Kind, signed bool) *intReader {
 	r := c.untrackedInts(kind, signed)
-	c.track(r, 1)
+	c.track(r, r.in, 1)
 	return r
 }
 

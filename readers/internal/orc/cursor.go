@@ -72,8 +72,11 @@ func (c *cursor) openColumns() error {
 		o, opened := &c.outputs[i], len(s.streams)
 		o.reader, o.at = newColumn(s, c.file.columns[o.Index], o.Type, false), 0
 		for _, stream := range s.streams[opened:] {
-			stream.bounds.Lazy = o.Lazy || c.skipped != nil && c.skipped[0]
+			stream.fetched.Lazy = o.Lazy
 		}
+	}
+	if err := c.trimStreams(); err != nil {
+		return err
 	}
 	var rootPresent *bitReader
 	if c.file.rootIsRow && s.has(0, proto.Stream_PRESENT) {
@@ -86,6 +89,26 @@ func (c *cursor) openColumns() error {
 		s.fail(errs.Unsupportedf("an ORC file in which a whole row is NULL"))
 	}
 	return s.err
+}
+
+// trimStreams spares the bytes before the first row group that is read, and after the last.
+func (c *cursor) trimStreams() error {
+	if c.skipped == nil {
+		return nil
+	}
+	if err := c.stripe.loadIndexes(c.columnIDs()); err != nil {
+		return err
+	}
+	first, last := int64(slices.Index(c.skipped, false)), int64(len(c.skipped)-1)
+	for c.skipped[last] {
+		last--
+	}
+	for i := range c.outputs {
+		if reader := c.outputs[i].reader; c.stripe.isIndexed(reader, first) {
+			c.stripe.trim(reader, first, last)
+		}
+	}
+	return nil
 }
 
 func (c *cursor) Next() (format.Batch, error) {
@@ -139,10 +162,11 @@ func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
 func (c *cursor) catchUp(o *output, row int64) {
 	s := c.stripe
 	if group := row / s.stride(); group*s.stride()-o.at >= s.stride() {
-		if _, loaded := s.indexes[o.reader.id]; !loaded || len(o.reader.children) > 0 {
+		if !s.isIndexed(o.reader, group) {
 			s.fail(s.loadIndexes(c.columnIDs()))
 		}
-		if s.seek(o.reader, group) {
+		if s.isIndexed(o.reader, group) {
+			s.seek(o.reader, group)
 			o.at = group * s.stride()
 		}
 	}

@@ -32,7 +32,7 @@ func (s *streamEncoder) WriteByte(b byte) error {
 func (s *streamEncoder) compress(least int) {
 	rest := s.pending
 	for len(rest) >= least && s.codec != codec.None && s.err == nil {
-		chunk := rest[:min(len(rest), defaultChunkSize)]
+		chunk := rest[:min(len(rest), writtenChunkSize)]
 		rest = rest[len(chunk):]
 		start := len(s.stored) + chunkHeaderSize
 		if s.stored, s.err = s.codec.Append(append(s.stored, 0, 0, 0), chunk); s.err != nil {
@@ -49,7 +49,7 @@ func (s *streamEncoder) compress(least int) {
 
 // position adds where the next byte will lie to an entry of the row index.
 func (s *streamEncoder) position(p []uint64) []uint64 {
-	if s.compress(defaultChunkSize); s.codec != codec.None {
+	if s.compress(writtenChunkSize); s.codec != codec.None {
 		p = append(p, uint64(len(s.stored)))
 	}
 	return append(p, uint64(len(s.pending)))

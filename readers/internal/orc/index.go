@@ -7,6 +7,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/readers/internal/calendar"
+	"github.com/lakesql/lakesql/readers/internal/codec"
 	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
@@ -155,18 +156,49 @@ func (s *stripeReader) bloomStream(n *node) (id streamID, usable bool) {
 	return id, size > 0 && size <= maxIndexBytes/2
 }
 
-// seek moves c and the columns below it to the start of a row group, if the index says where that is.
-func (s *stripeReader) seek(c *column, group int64) bool {
+// isIndexed reports whether the loaded indexes say where a row group starts in c and the columns below it.
+func (s *stripeReader) isIndexed(c *column, group int64) bool {
 	for c := range c.walk {
 		if entries := s.indexes[c.id]; entries == nil || len(entries[group].Positions) != c.seekSize {
 			return false
 		}
 	}
+	return true
+}
+
+// seek moves c to the start of a row group that isIndexed.
+func (s *stripeReader) seek(c *column, group int64) {
 	for c := range c.walk {
-		p := positions(s.indexes[c.id][group].Positions)
 		for _, reader := range c.seekers {
+			p := positions(s.indexes[c.id][group].Positions[reader.first:])
 			reader.seek(&p)
 		}
 	}
-	return true
+}
+
+// trim narrows what c's streams will fetch to the row groups from first to last.
+func (s *stripeReader) trim(c *column, first, last int64) {
+	// A run may reach past its row group, and only the start of its chunk is known.
+	reach := int64(s.file.chunkSize + chunkHeaderSize)
+	if s.file.codec == codec.None {
+		reach = 2 * wordSize * longestRun
+	}
+	for c := range c.walk {
+		entries := s.indexes[c.id]
+		for _, reader := range c.seekers {
+			size := reader.stream.bounds.Length
+			offsetOf := func(group int64) int64 {
+				if group >= int64(len(entries)) || len(entries[group].Positions) != c.seekSize {
+					return size
+				}
+				return int64(min(entries[group].Positions[reader.first], uint64(size)))
+			}
+			from, next := offsetOf(first), last+1
+			for next < int64(len(entries)) && offsetOf(next) == offsetOf(last+1) {
+				next++
+			}
+			to := max(from, min(offsetOf(next), offsetOf(last+1)+reach))
+			reader.stream.fetched.Offset, reader.stream.fetched.Length = reader.stream.bounds.Offset+from, to-from
+		}
+	}
 }

@@ -29,6 +29,7 @@ type stream struct {
 	stripe  *stripeReader
 	id      streamID
 	bounds  format.Range
+	fetched format.Range // the part of bounds that raw has
 	raw     *format.Stream
 	chunk   []byte
 	chunkAt int64 // where chunk starts in the file
@@ -65,23 +66,23 @@ func (s *stream) advance() bool {
 }
 
 func (s *stream) readChunk() (err error) {
-	if s.raw.Remaining() == 0 {
-		return errStreamEnds
-	}
 	s.chunk, s.chunkAt = nil, s.raw.Offset()
 	file := s.stripe.file
 	if file.codec == codec.None {
+		if err := s.cover(s.chunkAt, 1); err != nil {
+			return err
+		}
 		if s.unread, err = s.raw.Peek(1); err != nil {
 			return err
 		}
 		return s.raw.Skip(int64(len(s.unread)))
 	}
-	header, err := s.raw.Take(chunkHeaderSize)
+	header, err := s.takeRaw(chunkHeaderSize)
 	if err != nil {
 		return err
 	}
 	size, original := chunkHeader(header)
-	if s.chunk, err = s.raw.Take(size); err == nil && !original {
+	if s.chunk, err = s.takeRaw(size); err == nil && !original {
 		if s.buffer == nil {
 			s.buffer, _ = chunkBuffers.Get().(*[]byte)
 		}
@@ -89,6 +90,30 @@ func (s *stream) readChunk() (err error) {
 		s.chunk = *s.buffer
 	}
 	s.unread = s.chunk
+	return err
+}
+
+func (s *stream) takeRaw(n int) ([]byte, error) {
+	if err := s.cover(s.raw.Offset(), int64(n)); err != nil {
+		return nil, err
+	}
+	return s.raw.Take(n)
+}
+
+// cover moves raw to offset, with at least n bytes to come. It fetches more if trim left too little.
+func (s *stream) cover(offset, n int64) error {
+	left := s.bounds.Offset + s.bounds.Length - offset
+	if offset < s.bounds.Offset || left < n {
+		return errStreamEnds
+	}
+	if offset >= s.fetched.Offset && offset+n <= s.fetched.Offset+s.fetched.Length {
+		return s.raw.SeekTo(offset)
+	}
+	s.fetched = format.Range{Offset: offset, Length: min(left, max(n+defaultChunkSize, 2*s.fetched.Length)), Lazy: true}
+	raws, err := s.stripe.in.Streams(s.stripe.ctx, []format.Range{s.fetched})
+	if err == nil {
+		s.raw = raws[0]
+	}
 	return err
 }
 
@@ -208,7 +233,7 @@ func (s *stream) skip(n int64) {
 
 func (s *stream) moveTo(offset int64) {
 	s.chunk, s.unread = nil, nil
-	if err := s.raw.SeekTo(offset); err != nil {
+	if err := s.cover(offset, 0); err != nil {
 		s.fail(err)
 	}
 }

@@ -72,7 +72,7 @@ func (s *stripeReader) has(column int, kind proto.Stream_Kind) bool {
 // stream returns a reader that works once connect has run. A stream that is not listed is empty.
 func (s *stripeReader) stream(column int, kind proto.Stream_Kind) *stream {
 	id := streamID{column, kind}
-	s.streams = append(s.streams, &stream{stripe: s, id: id, bounds: s.ranges[id]})
+	s.streams = append(s.streams, &stream{stripe: s, id: id, bounds: s.ranges[id], fetched: s.ranges[id]})
 	return s.streams[len(s.streams)-1]
 }
 
@@ -80,7 +80,7 @@ func (s *stripeReader) stream(column int, kind proto.Stream_Kind) *stream {
 func (s *stripeReader) connect() error {
 	ranges := make([]format.Range, len(s.streams))
 	for i, stream := range s.streams {
-		ranges[i] = stream.bounds
+		ranges[i] = stream.fetched
 	}
 	raws, err := s.in.Streams(s.ctx, ranges)
 	for i, raw := range raws {

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	writtenStride = 10_000
-	stripeBytes   = 32 << 20 // of Blocks
+	writtenStride    = 10_000
+	writtenChunkSize = 64 << 10 // a lookup decompresses one for each stream
+	stripeBytes      = 32 << 20 // of Blocks
 )
 
 var writtenCodecs = map[string]proto.CompressionKind{
@@ -160,7 +161,7 @@ func (w *writer) Close() error {
 		return err
 	}
 	script, err := marshal(&proto.PostScript{
-		FooterLength: &footerSize, MetadataLength: &metadataSize, Compression: &w.compression, CompressionBlockSize: new(uint64(defaultChunkSize)),
+		FooterLength: &footerSize, MetadataLength: &metadataSize, Compression: &w.compression, CompressionBlockSize: new(uint64(writtenChunkSize)),
 		Version: []uint32{0, 12}, WriterVersion: new(uint32(utcBoundsVersion)), Magic: new(magic),
 	})
 	if err != nil {
