@@ -17,7 +17,7 @@ import (
 const maxJSONDepth = 1000
 
 func toJSON(from *page.Type) appender {
-	if !hasJSONForm(from) {
+	if !HasJSONForm(from) {
 		return nil
 	}
 	return func(dst, src *page.Block, i int) error {
@@ -27,9 +27,10 @@ func toJSON(from *page.Type) appender {
 	}
 }
 
-func hasJSONForm(t *page.Type) bool {
+// HasJSONForm reports whether t can be cast to JSON.
+func HasJSONForm(t *page.Type) bool {
 	return t.Kind != page.Varbinary && t.Kind != page.IntervalDay && t.Kind != page.IntervalYear &&
-		!slices.ContainsFunc(t.Fields, func(f page.Field) bool { return !hasJSONForm(f.Type) })
+		!slices.ContainsFunc(t.Fields, func(f page.Field) bool { return !HasJSONForm(f.Type) })
 }
 
 // appendAsJSON spells a value as CAST does, which is not how the driver returns nested values.

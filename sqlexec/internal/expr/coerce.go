@@ -20,7 +20,7 @@ func (b *Builder) TryCast(e *Expr, t *page.Type) (*Expr, error) { return b.cast(
 // Assign converts e for storing in a column of type t.
 func (b *Builder) Assign(e *Expr, t *page.Type) (_ *Expr, err error) {
 	// The cast itself reads other text more strictly than a comparison would.
-	if !t.IsNumeric() && (!t.IsNested() || e.parts != nil) {
+	if !t.IsNumeric() && t.Kind != page.JSON && (!t.IsNested() || e.parts != nil) {
 		if e, err = b.adapt(e, t); err != nil {
 			return nil, err
 		}

@@ -54,6 +54,8 @@ func (b *Builder) adapt(e *Expr, t *page.Type) (*Expr, error) {
 	case t.IsNested() && (kind == page.JSON || kind == t.Kind && !cast.Implicit(e.Type, t)):
 		return b.cast(e, t, cast.Assign)
 	case kind == t.Kind:
+	case t.Kind == page.JSON && (e.Type.IsNumeric() || kind == page.Boolean || kind == page.Varchar && strings.IndexAny(e.Value.Text(), `{["`) != 0):
+		return b.convert(e, t), nil // a scalar, as in json_extract(doc, path) = ?
 	case kind == page.JSON && t.IsText():
 		return Text(e.Value.Text()), nil
 	case kind == page.Varbinary && t.Kind == page.UUID && len(e.Value.Text()) == 16:
@@ -160,6 +162,11 @@ func (b *Builder) guesses(args []*Expr) iter.Seq[[]*Expr] {
 
 func (b *Builder) guess(e *Expr) *Expr {
 	switch v := e.Value; {
+	case e.parts != nil && e.Type.Kind == page.Array:
+		if first := b.guess(e.parts[0]); first != nil {
+			guess, _ := b.adaptFields(e, page.ArrayOf(first.Type)) // nil unless the rest are alike
+			return guess
+		}
 	case !e.loose:
 	case e.Type.Kind == page.Double && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < 1<<53:
 		return BigInt(int64(v.Float()))

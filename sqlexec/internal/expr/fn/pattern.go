@@ -121,6 +121,8 @@ func member(family []page.Kind, t *page.Type) *page.Type {
 		return t
 	case family[0] == page.Char && t.Kind != page.Unknown:
 		return nil
+	case slices.Contains(family, page.JSON) && t.IsNested() && cast.HasJSONForm(t):
+		return page.Of(page.JSON)
 	case family[0] == page.Varchar && t.Kind == page.Char:
 		return page.Sized(page.Varchar, t.Precision)
 	case family[0] == page.Decimal && t.Kind == page.Unknown:

@@ -3,6 +3,7 @@ package fn
 import (
 	"github.com/google/uuid"
 
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -23,6 +24,8 @@ var sessionFunctions = []overload{
 		row: func(k *Kernel) error { return k.putText(k.session.User) }},
 	{sig: "version() -> varchar", doc: "The engine's name, for libraries that ask on connecting.", traits: total,
 		row: func(k *Kernel) error { return k.putText("lakesql") }},
+	{sig: "fail(varchar) -> unknown", doc: "Ends the statement with a message, if a row reaches it.",
+		row: func(k *Kernel) error { return errs.New(errs.Invalid, "%s", k.text(0)) }},
 	{sig: "uuid() -> uuid", doc: "A random UUID.", traits: volatile | total,
 		row: func(k *Kernel) error { id := uuid.New(); return k.putBytes(id[:]) }},
 }

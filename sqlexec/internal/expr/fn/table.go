@@ -57,7 +57,7 @@ var groups = []group{
 	{"Arrays as sets", arraySets},
 	{"Maps", mapFunctions},
 	{"Lambdas", lambdaFunctions},
-	{"Session", sessionFunctions},
+	{"Session and others", sessionFunctions},
 }
 
 var byName = sync.OnceValue(func() map[string][]*overload {

@@ -1,0 +1,25 @@
+package gormlake
+
+import (
+	"context"
+	"reflect"
+
+	"gorm.io/gorm/schema"
+
+	"github.com/lakesql/lakesql/internal/nested"
+)
+
+func init() { schema.RegisterSerializer("lake", serializer{}) }
+
+// serializer writes JSON as GORM's own does, but reads as Into does: encoding/json would leave
+// ZipCode empty for zip_code, and say nothing.
+type serializer struct{ schema.JSONSerializer }
+
+func (serializer) Scan(ctx context.Context, field *schema.Field, dst reflect.Value, src any) error {
+	value := reflect.New(field.FieldType)
+	if err := nested.Into(value.Interface()).Scan(src); err != nil {
+		return err
+	}
+	field.ReflectValueOf(ctx, dst).Set(value.Elem())
+	return nil
+}
