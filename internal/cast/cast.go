@@ -24,6 +24,7 @@ const (
 var (
 	errRange   = errors.New("out of range")
 	errSyntax  = errors.New("not a valid value")
+	errInexact = errors.New("too many digits after the point")
 	errTooLong = errors.New("too long")
 )
 

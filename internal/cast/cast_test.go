@@ -86,6 +86,8 @@ func TestModes(t *testing.T) {
 		{bigint, "300", page.Of(page.TinyInt), rejected, "NULL", rejected},
 		{integer, "12", page.DecimalOf(20, 2), "12.00", "12.00", "12.00"},
 		{page.DecimalOf(4, 2), "-1.75", integer, refused, "-1", "-2"},
+		{page.DecimalOf(30, 15), "1.25", page.DecimalOf(4, 2), "1.25", "1.25", "1.25"},
+		{page.DecimalOf(30, 15), "1.255", page.DecimalOf(4, 2), rejected, "1.26", "1.26"},
 		{double, "1e7", varchar, refused, "1.0E7", refused},
 		{varchar, "x", integer, refused, "NULL", rejected},
 		{varchar, "héllo", page.Sized(page.Varchar, 2), "hé", "hé", rejected},

@@ -23,6 +23,8 @@ func (r rules) fromNumber(from, to *page.Type) appender {
 		return func(dst, src *page.Block, i int) error { return appendBoolAs(dst, src.Bools[i]) }
 	case r.mode == Hive && to.IsInteger():
 		return truncateToInteger
+	case r.mode == Widen && from.Scale > to.Scale:
+		return dropZeros
 	case isFloat(from):
 		width := floatWidth(from)
 		return func(dst, src *page.Block, i int) error { return appendFloatAs(dst, src.Floats[i], width) }
@@ -37,6 +39,15 @@ func truncateToInteger(dst, src *page.Block, i int) error {
 	}
 	whole, _ := src.Decimal(i).QuoRem(page.Pow10(src.Type.Scale))
 	return appendExactAs(dst, whole, 0)
+}
+
+// dropZeros reads a decimal that a writer stored with more places than its column has.
+func dropZeros(dst, src *page.Block, i int) error {
+	v, rest := src.Decimal(i).QuoRem(page.Pow10(src.Type.Scale - dst.Type.Scale))
+	if rest.Sign() != 0 {
+		return errInexact
+	}
+	return appendExactAs(dst, v, dst.Type.Scale)
 }
 
 func floatWidth(t *page.Type) int {

@@ -59,7 +59,7 @@ func widens(from, to *page.Type) bool {
 	case from.IsInteger():
 		return to.IsNumeric() || to.Kind == page.Time
 	case from.Kind == page.Decimal:
-		return to.Kind == page.Decimal && from.Scale <= to.Scale || to.IsInteger() && from.Scale == 0
+		return to.Kind == page.Decimal || to.IsInteger() && from.Scale == 0
 	case from.Kind == page.Date || isStamp(from):
 		return isStamp(to)
 	case from.Storage() == page.StoreBytes:

@@ -11,9 +11,12 @@ import (
 
 // A valueSet is the list of an IN, hashed. It is safe for concurrent use.
 type valueSet struct {
-	values  *page.Block
-	slots   []int32 // open addressing; a position in values plus one
-	partial []int   // the values with a NULL in them, with which a comparison may be NULL
+	values *page.Block
+	slots  []int32 // open addressing; a position in values plus one
+	// Integers that lie close together are also marked in a table, from the least on.
+	marks   []uint8
+	least   int64
+	partial []int // the values with a NULL in them, with which a comparison may be NULL
 }
 
 func lazySet(t *page.Type, constants []*Expr) func() *valueSet {
@@ -27,8 +30,46 @@ func lazySet(t *page.Type, constants []*Expr) func() *valueSet {
 				s.partial = append(s.partial, i)
 			}
 		}
+		if t.Storage() == page.StoreInt && len(s.partial) == 0 {
+			s.markIntegers()
+		}
 		return s
 	})
+}
+
+func (s *valueSet) markIntegers() {
+	const widest = 1 << 16
+	s.least = slices.Min(s.values.Ints)
+	if span := uint64(slices.Max(s.values.Ints) - s.least); span < widest {
+		s.marks = make([]uint8, span+2) // the last stands for all that is out of range
+		for _, v := range s.values.Ints {
+			s.marks[v-s.least] = 1
+		}
+	}
+}
+
+func (s *valueSet) keepMarked(values []int64, rows []int32) []int32 {
+	n, marks, least := 0, s.marks, s.least
+	for _, r := range rows {
+		rows[n] = r
+		n += int(marks[min(uint64(values[r]-least), uint64(len(marks)-1))])
+	}
+	return rows[:n]
+}
+
+// keepText compares with each of a few values in turn, which is quicker than hashing.
+func (s *valueSet) keepText(b *page.Block, rows []int32) []int32 {
+	kept := rows[:0]
+	for _, r := range rows {
+		text := b.Text(int(r))
+		for i := range s.values.Len {
+			if text == s.values.Text(i) {
+				kept = append(kept, r)
+				break
+			}
+		}
+	}
+	return kept
 }
 
 // slot returns where row i of b is, or the empty slot where it would be.
@@ -43,7 +84,13 @@ func (s *valueSet) slot(b *page.Block, i int) uint64 {
 
 // keep filters rows, in place, to those whose value is in s.
 func (s *valueSet) keep(b *page.Block, rows []int32) []int32 {
-	if b.Type.Storage() != page.StoreInt {
+	const few = 8
+	switch storage := b.Type.Storage(); {
+	case b.Shape == page.Flat && s.marks != nil:
+		return s.keepMarked(b.Ints, fn.KeepNulls(b, rows, false))
+	case b.Shape == page.Flat && storage == page.StoreBytes && s.values.Len <= few && len(s.partial) == 0:
+		return s.keepText(b, fn.KeepNulls(b, rows, false))
+	case storage != page.StoreInt:
 		return slices.DeleteFunc(rows, func(r int32) bool { return s.slots[s.slot(b, int(r))] == 0 })
 	}
 	slots, values, mask, kept := s.slots, s.values.Ints, uint64(len(s.slots)-1), rows[:0]

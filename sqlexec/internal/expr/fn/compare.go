@@ -15,7 +15,7 @@ var comparisons = []overload{
 	{sig: "is distinct from|is not distinct from(any, any) -> boolean", keep: keepDistinct, traits: total | seesNulls,
 		doc: "Like `<>` and `=`, with NULL equal to NULL and NaN to NaN."},
 	{sig: "is null(any) -> boolean", traits: total | seesNulls, doc: "Never NULL itself.",
-		keep: func(k *Kernel, rows []int32) ([]int32, error) { return keepNulls(k.args[0], rows, true), nil }},
+		keep: func(k *Kernel, rows []int32) ([]int32, error) { return KeepNulls(k.args[0], rows, true), nil }},
 	{sig: "not(boolean) -> boolean", batch: negateBools, traits: total, doc: "NULL stays NULL."},
 	{sig: "greatest|least(T...) -> T", row: extreme, types: ordered(first), traits: total,
 		doc: "The largest or smallest argument; NULL if any is."},
@@ -58,8 +58,8 @@ func keepWhere(rows []int32, test func(r int) bool) []int32 {
 	return rows[:n]
 }
 
-// keepNulls keeps the rows of b that are NULL, or those that are not.
-func keepNulls(b *page.Block, rows []int32, null bool) []int32 {
+// KeepNulls keeps the rows of b that are NULL, or those that are not.
+func KeepNulls(b *page.Block, rows []int32, null bool) []int32 {
 	switch {
 	case !b.MayHaveNulls() && null:
 		return rows[:0]

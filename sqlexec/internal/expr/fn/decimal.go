@@ -85,20 +85,28 @@ func multiplyDecimals(k *Kernel) error {
 		}
 		return nil
 	}
+	if b.Type.Storage() == page.StoreInt && multiplySmall(out, a.Wides, b.Ints) {
+		return nil
+	}
 	for i, wide := range a.Wides[:len(out)] {
-		other := b.Decimal(i)
-		x, xFits := wide.Int64()
-		y, yFits := other.Int64()
-		if xFits && yFits { // 126 bits are under 38 digits
-			out[i] = product(x, y)
-			continue
-		}
 		var ok bool
-		if out[i], ok = wide.Mul(other); !(ok && fitsDecimal(out[i])) && k.live(i) {
+		if out[i], ok = wide.Mul(b.Decimal(i)); !(ok && fitsDecimal(out[i])) && k.live(i) {
 			return k.overflow()
 		}
 	}
 	return nil
+}
+
+// multiplySmall reports whether all of a fits 64 bits, as it mostly does. The products then have under 38 digits.
+func multiplySmall(out, a []page.Int128, b []int64) bool {
+	var excess int64
+	a, b = a[:len(out)], b[:len(out)]
+	for i := range out {
+		x := int64(a[i].Lo)
+		excess |= a[i].Hi ^ x>>63
+		out[i] = product(x, b[i])
+	}
+	return excess == 0
 }
 
 func scaledBig(v page.Int128, digits int) *big.Int {

@@ -70,7 +70,7 @@ func (k *Kernel) Run(args []*page.Block, n int) (_ *page.Block, err error) {
 func (k *Kernel) Keep(args []*page.Block, rows []int32) ([]int32, error) {
 	if k.args = args; k.Strict() {
 		for _, arg := range args {
-			rows = keepNulls(arg, rows, false)
+			rows = KeepNulls(arg, rows, false)
 		}
 	}
 	if len(rows) == 0 {

@@ -154,7 +154,7 @@ func putMatched(k *Kernel, s *spread) error {
 // reduce takes the nth element of every row in one step. A row leaves once its array runs out.
 func reduce(k *Kernel) (err error) {
 	state, elements, final, held := &k.scratch[0], &k.scratch[1], &k.scratch[2], &k.scratch[3]
-	open := keepNulls(k.args[0], page.AllRows(nil, k.n), false)
+	open := KeepNulls(k.args[0], page.AllRows(nil, k.n), false)
 	state.Select(k.args[1], open)
 	final.Reset(k.Params[1])
 	var finished, going []int32
