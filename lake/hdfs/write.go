@@ -1,0 +1,124 @@
+package hdfs
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"path"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/colinmarc/hdfs/v2"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/lake/internal/bucket"
+)
+
+// PutIfAbsent refuses: the library's rename always overwrites, and a file that it creates
+// exclusively can be read before it is complete.
+func (c *cluster) PutIfAbsent(context.Context, string, []byte) error {
+	return errs.Unsupportedf("an atomic commit on HDFS")
+}
+
+// A writer fills a hidden file, and renames it at Close.
+type writer struct {
+	cluster *cluster
+	ctx     context.Context //nolint:containedctx // io.Writer takes none
+	ended   bool
+	*draft
+}
+
+// A draft is shared with work that was abandoned, which holds busy until it is over.
+type draft struct {
+	client       *hdfs.Client
+	file         *hdfs.FileWriter
+	hidden, name string
+	busy         sync.Mutex
+}
+
+func (c *cluster) Create(ctx context.Context, name string) (storage.Writer, error) {
+	dir := path.Dir("/" + name)
+	started, err := request(ctx, c, func(client *hdfs.Client) (*draft, error) {
+		if err := client.MkdirAll(dir, 0o755); err != nil {
+			return nil, err
+		}
+		hidden := path.Join(dir, "."+rand.Text()+".tmp")
+		file, err := client.Create(hidden)
+		return &draft{client: client, file: file, hidden: hidden, name: "/" + name}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &writer{cluster: c, ctx: ctx, draft: started}, nil
+}
+
+func (w *writer) do(ctx context.Context, work func() error) error {
+	_, err := detached(ctx, func() (struct{}, error) {
+		w.busy.Lock()
+		defer w.busy.Unlock()
+		return struct{}{}, work()
+	})
+	return w.cluster.retrier.Explain(ctx, err)
+}
+
+func (w *writer) Write(p []byte) (int, error) {
+	if w.ended {
+		return 0, fs.ErrClosed
+	}
+	own := bytes.Clone(p)
+	err := w.do(w.ctx, func() error {
+		_, err := w.file.Write(own)
+		return err
+	})
+	if err != nil {
+		w.Abort()
+		return 0, err
+	}
+	return len(p), nil
+}
+
+func (w *writer) Close() error {
+	if w.ended {
+		return fs.ErrClosed
+	}
+	err := w.do(w.ctx, w.publish)
+	if err != nil {
+		w.Abort()
+	}
+	w.ended = true
+	return err
+}
+
+// publish waits until the NameNode has heard of the last block's replicas.
+func (w *writer) publish() error {
+	delays := backoff.NewExponentialBackOff()
+	delays.InitialInterval = 5 * time.Millisecond
+	_, err := backoff.Retry(w.ctx, func() (struct{}, error) {
+		err := w.file.Close()
+		if err != nil && !errors.Is(err, hdfs.ErrReplicating) {
+			err = backoff.Permanent(err)
+		}
+		return struct{}{}, err
+	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(bucket.Timeout.Of(w.cluster.target.Env)))
+	if err != nil {
+		return err
+	}
+	return w.client.Rename(w.hidden, w.name)
+}
+
+// abortWait is how long Abort waits for the hidden file to go. The removal carries on after it.
+const abortWait = time.Second
+
+func (w *writer) Abort() {
+	if w.ended {
+		return
+	}
+	w.ended = true
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.ctx), abortWait)
+	defer cancel()
+	_ = w.do(ctx, func() error { return errors.Join(w.file.Abandon(), w.client.Remove(w.hidden)) })
+}
