@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	_ "github.com/lakesql/lakesql/lake/all"
 )
 
 const usage = `Usage: lake [flags] DSN [SQL]

@@ -8,7 +8,10 @@ import (
 	// Each registers itself.
 	_ "github.com/lakesql/lakesql/lake/azure"
 	_ "github.com/lakesql/lakesql/lake/gcs"
+	_ "github.com/lakesql/lakesql/lake/glue"
 	_ "github.com/lakesql/lakesql/lake/hdfs"
 	_ "github.com/lakesql/lakesql/lake/hms"
+	_ "github.com/lakesql/lakesql/lake/rest"
 	_ "github.com/lakesql/lakesql/lake/s3"
+	_ "github.com/lakesql/lakesql/sqlexec/trino"
 )

@@ -68,8 +68,10 @@ func wantError(t *testing.T, err, want error) {
 	}
 }
 
-func onEveryStore(t *testing.T, test func(t *testing.T, store *storage.Store, root string)) {
-	for _, name := range []string{"S3", "AZURE", "GCS", "HDFS"} {
+var everyStore = []string{"S3", "AZURE", "GCS", "HDFS"}
+
+func onStores(t *testing.T, names []string, test func(t *testing.T, store *storage.Store, root string)) {
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			s := reach(t, name)
 			test(t, s.store(t), s.root)
@@ -78,7 +80,7 @@ func onEveryStore(t *testing.T, test func(t *testing.T, store *storage.Store, ro
 }
 
 func TestReads(t *testing.T) {
-	onEveryStore(t, func(t *testing.T, store *storage.Store, root string) {
+	onStores(t, everyStore, func(t *testing.T, store *storage.Store, root string) {
 		ctx, path := t.Context(), root+"/k=a%2Fb +#?é/file"
 		check(t, storage.Put(ctx, store, path, []byte("0123456789")))
 		info, err := store.Stat(ctx, path)
@@ -127,7 +129,7 @@ func names(t *testing.T, store *storage.Store, dir string, how storage.Listing) 
 }
 
 func TestListings(t *testing.T) {
-	onEveryStore(t, func(t *testing.T, store *storage.Store, root string) {
+	onStores(t, everyStore, func(t *testing.T, store *storage.Store, root string) {
 		for _, name := range []string{"t/a/1", "t/a.txt", "t/b", "t/c%20/d/2", "tt"} {
 			check(t, storage.Put(t.Context(), store, root+"/"+name, []byte("x")))
 		}
@@ -150,8 +152,9 @@ func TestListings(t *testing.T) {
 	})
 }
 
+// The three clouds share their paging, and HDFS has its own.
 func TestLongListings(t *testing.T) {
-	onEveryStore(t, func(t *testing.T, store *storage.Store, root string) {
+	onStores(t, []string{"S3", "HDFS"}, func(t *testing.T, store *storage.Store, root string) {
 		var writers errgroup.Group
 		writers.SetLimit(8)
 		want := make([]string, 1010)
@@ -167,7 +170,7 @@ func TestLongListings(t *testing.T) {
 }
 
 func TestLargeFilesAppearWholeOrNotAtAll(t *testing.T) {
-	onEveryStore(t, func(t *testing.T, store *storage.Store, root string) {
+	onStores(t, everyStore, func(t *testing.T, store *storage.Store, root string) {
 		piece := bytes.Repeat([]byte("0123456789abcdef"), 1<<16)
 		for _, name := range []string{"aborted", "closed"} {
 			w, err := store.Create(t.Context(), root+"/"+name)
@@ -190,7 +193,7 @@ func TestLargeFilesAppearWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestOneConditionalWriteWins(t *testing.T) {
-	onEveryStore(t, func(t *testing.T, store *storage.Store, root string) {
+	onStores(t, everyStore, func(t *testing.T, store *storage.Store, root string) {
 		if strings.HasPrefix(root, "hdfs:") {
 			wantError(t, store.PutIfAbsent(t.Context(), root+"/commit", nil), errs.Unsupported)
 			return

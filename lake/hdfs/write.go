@@ -69,6 +69,9 @@ func (w *writer) Write(p []byte) (int, error) {
 	if w.ended {
 		return 0, fs.ErrClosed
 	}
+	if len(p) == 0 { // the library would start an empty block, which never replicates
+		return 0, nil
+	}
 	own := bytes.Clone(p)
 	err := w.do(w.ctx, func() error {
 		_, err := w.file.Write(own)

@@ -116,28 +116,39 @@ func (c *cursor) Seek(ctx context.Context, in *format.Input, unit int, predicate
 // openStreams gives each column the bytes that hold the spans.
 func (c *cursor) openStreams(ctx context.Context, in *format.Input) error {
 	ranges := make([]format.Range, 0, len(c.columns))
+	targets := make([]**format.Stream, 0, len(c.columns))
 	for _, col := range c.columns {
 		pages := col.chunk.pages
 		if len(col.locations) > 0 {
-			first := col.locations[pageOf(col.locations, c.spans[0].from)]
-			last := col.locations[pageOf(col.locations, c.spans[len(c.spans)-1].to-1)]
-			front := col.locations[0].offset - pages.offset
-			ranges = append(ranges, format.Range{Offset: pages.offset, Length: front, Lazy: col.lazy || !col.chunk.onlyIDs})
+			at := pageOf(col.locations, c.spans[0].from)
+			first, last := col.locations[at], col.locations[pageOf(col.locations, c.spans[len(c.spans)-1].to-1)]
+			front := format.Range{Offset: pages.offset, Length: col.locations[0].offset - pages.offset, Lazy: col.lazy}
 			pages, col.row = extent{first.offset, last.end() - first.offset}, first.firstRow
+			if col.chunk.idPages == 0 || at < col.chunk.idPages {
+				ranges, targets = append(ranges, front), append(targets, &col.front)
+			} else if err := col.reserveFront(ctx, in, front); err != nil {
+				return err
+			}
 		}
 		ranges = append(ranges, format.Range{Offset: pages.offset, Length: pages.length, Lazy: col.lazy})
+		targets = append(targets, &col.stream)
 	}
 	streams, err := in.Streams(ctx, ranges)
-	if err != nil {
-		return err
+	for i, s := range streams {
+		*targets[i] = s
 	}
-	for _, col := range c.columns {
-		if len(col.locations) > 0 {
-			col.front, streams = streams[0], streams[1:]
-		}
-		col.stream, streams = streams[0], streams[1:]
+	return err
+}
+
+// reserveFront keeps a dictionary within reach that the wanted pages should not need. On its own,
+// the stream is not fetched along with the others.
+func (c *column) reserveFront(ctx context.Context, in *format.Input, front format.Range) error {
+	front.Lazy = true
+	streams, err := in.Streams(ctx, []format.Range{front})
+	if err == nil {
+		c.front = streams[0]
 	}
-	return nil
+	return err
 }
 
 func (c *cursor) Next() (format.Batch, error) {

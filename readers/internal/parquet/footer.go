@@ -126,6 +126,7 @@ type chunk struct {
 	plainBytes  int64 // of the pages, decompressed
 	stats       statistics
 	onlyIDs     bool // every data page is known to use the dictionary
+	idPages     int  // how many data pages use it, if the writer said; they come first
 	external    bool
 	encrypted   bool
 	offsetIndex extent
@@ -189,7 +190,7 @@ func (c *chunk) parseMetadata(t *thrift) {
 		case 12:
 			c.stats.parse(t)
 		case 13:
-			c.onlyIDs = parseEncodingCounts(t)
+			c.parseEncodingCounts(t)
 		case 14:
 			c.bloom.offset = t.int()
 		case 15:
@@ -218,9 +219,10 @@ func parseEncodings(t *thrift) bool {
 	return ids && !others
 }
 
-func parseEncodingCounts(t *thrift) (onlyIDs bool) {
-	ids, others := false, false
+func (c *chunk) parseEncodingCounts(t *thrift) {
+	others := false
 	for range t.list() {
+		var count int32
 		var kind pq.PageType
 		var encoding pq.Encoding
 		for id := range t.fields() {
@@ -229,13 +231,19 @@ func parseEncodingCounts(t *thrift) (onlyIDs bool) {
 				kind = pq.PageType(t.int32())
 			case 2:
 				encoding = pq.Encoding(t.int32())
+			case 3:
+				count = t.int32()
 			}
 		}
-		if kind == pq.DataPage || kind == pq.DataPageV2 {
-			ids, others = ids || usesDictionary(encoding), others || !usesDictionary(encoding)
+		switch {
+		case kind != pq.DataPage && kind != pq.DataPageV2:
+		case usesDictionary(encoding):
+			c.idPages += int(count)
+		default:
+			others = true
 		}
 	}
-	return ids && !others
+	c.onlyIDs = c.idPages > 0 && !others
 }
 
 func usesDictionary(e pq.Encoding) bool { return e == pq.PlainDictionary || e == pq.RLEDictionary }

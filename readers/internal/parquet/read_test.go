@@ -103,12 +103,12 @@ func TestUnreadFieldsAreNotDecoded(t *testing.T) {
 	sameRows(t, must(rowsOf(data, reading{columns: []format.Column{{Index: pair, Type: pruned}}})), want)
 }
 
-// scanned returns the positions that a scan with the predicate looks at, and checks their rows.
-func scanned(t *testing.T, f opened, want []string, p format.Predicate) (seen []int64) {
+// scanned returns the positions that a reading looks at. Unless want is nil, it checks their rows.
+func scanned(t *testing.T, f opened, r reading, want []string) (seen []int64) {
 	t.Helper()
-	err := f.each(reading{predicates: []format.Predicate{p}}, func(positions []int64, p *page.Page) {
-		for i, at := range positions {
-			sameRows(t, []string{spell(p, i)}, want[at:at+1])
+	err := f.each(r, func(positions []int64, p *page.Page) {
+		for i := 0; i < p.Len && want != nil; i++ {
+			sameRows(t, []string{spell(p, i)}, want[positions[i]:][:1])
 		}
 		seen = append(seen, positions...)
 	})
@@ -134,14 +134,15 @@ func TestSkipsByEachKindOfMetadata(t *testing.T) {
 		{"bloom", id(120), 75},
 		{"plain", id(120), 150},
 	} {
-		if got := len(scanned(t, must(open(variantBytes(c.variant))), expectedRows(), c.predicate)); got != c.rows {
+		r := reading{predicates: []format.Predicate{c.predicate}}
+		if got := len(scanned(t, must(open(variantBytes(c.variant))), r, expectedRows())); got != c.rows {
 			t.Errorf("%s: looked at %d rows, want %d", c.variant, got, c.rows)
 		}
 	}
 }
 
 func TestSkippingKeepsEveryMatch(t *testing.T) {
-	want, random := expectedRows(), rand.New(rand.NewPCG(3, 4))
+	random := rand.New(rand.NewPCG(3, 4))
 	for _, name := range []string{"dictionary", "indexed", "fallback", "bloom", "int96"} {
 		f := must(open(variantBytes(name)))
 		all := page.NewPage(f.Schema())
@@ -155,7 +156,10 @@ func TestSkippingKeepsEveryMatch(t *testing.T) {
 			}
 			for round := 0; round < 12 && !values.Type.IsNested(); round++ {
 				set := randomSet(random, values)
-				seen := scanned(t, f, want, format.Predicate{Path: path, Set: set})
+				seen := scanned(t, f, reading{
+					columns:    []format.Column{{Index: column, Type: f.Schema()[column].Type}},
+					predicates: []format.Predicate{{Path: path, Set: set}},
+				}, nil)
 				for row := range values.Len {
 					if set.Contains(values.Value(row)) && !slices.Contains(seen, int64(row)) {
 						t.Fatalf("%s: %v skipped row %d for %+v", name, path, row, set)
