@@ -66,7 +66,7 @@ func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
 			return err
 		}
 	}
-	r.started, r.counters = true, env.CountersOf(ctx)
+	r.started, r.counters = true, r.scanner.counters(ctx)
 	predicates, possible := r.scanner.predicates(r.split)
 	if possible && (len(predicates) == 0 || next.file.MayMatch(next.unit, predicates)) {
 		if r.reading, err = r.cursor.Seek(ctx, r.in, next.unit, predicates); err != nil {
@@ -75,7 +75,7 @@ func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
 		}
 	}
 	if !r.reading {
-		countSkipped(ctx, next.file.Units()[next.unit])
+		countSkipped(r.counters, next.file.Units()[next.unit])
 	} else if r.in != nil {
 		r.counters.Add(env.RowGroupsRead, 1)
 	}

@@ -19,6 +19,7 @@ import (
 type scanner struct {
 	env    *env.Env
 	wishes *wishlist
+	quiet  bool // the files are not the query's own, and are not tallied
 
 	mu      sync.Mutex
 	matcher *table.Matcher
@@ -82,17 +83,18 @@ func (s *scanner) predicates(o *openSplit) ([]format.Predicate, bool) {
 func (s *scanner) Open(ctx context.Context, split table.Split) (parts []table.Part, err error) {
 	defer blame(&err, split.File.Path)
 	defer errs.Recover(&err, errs.Corrupt)
+	counters := s.counters(ctx)
 	o, err := s.open(ctx, &split)
 	if err != nil {
 		return nil, err
 	}
 	if o == nil {
-		countSplit(ctx, &split, env.FilesSkipped)
-		env.Add(ctx, env.BytesSkipped, splitBytes(&split))
+		countSplit(counters, &split, env.FilesSkipped)
+		counters.Add(env.BytesSkipped, splitBytes(&split))
 		return nil, nil
 	}
-	countSplit(ctx, &split, env.FilesRead)
-	if parts = s.prune(ctx, o, &split); len(parts) == 0 {
+	countSplit(counters, &split, env.FilesRead)
+	if parts = s.prune(counters, o, &split); len(parts) == 0 {
 		return nil, nil
 	}
 	s.mu.Lock()
@@ -116,10 +118,17 @@ func (s *scanner) Open(ctx context.Context, split table.Split) (parts []table.Pa
 	return parts, nil
 }
 
+func (s *scanner) counters(ctx context.Context) *env.Counters {
+	if s.quiet {
+		return nil
+	}
+	return env.CountersOf(ctx)
+}
+
 // countSplit counts a file once, however it was cut.
-func countSplit(ctx context.Context, split *table.Split, counter env.Counter) {
+func countSplit(counters *env.Counters, split *table.Split, counter env.Counter) {
 	if split.Offset == 0 && split.Computed == nil {
-		env.Add(ctx, counter, 1)
+		counters.Add(counter, 1)
 	}
 }
 
@@ -191,7 +200,7 @@ func (s *scanner) constants(ctx context.Context, split *table.Split) (map[string
 	return constants, nil
 }
 
-func (s *scanner) prune(ctx context.Context, o *openSplit, split *table.Split) (parts []table.Part) {
+func (s *scanner) prune(counters *env.Counters, o *openSplit, split *table.Split) (parts []table.Part) {
 	predicates, possible := s.predicates(o)
 	for i, unit := range o.file.Units() {
 		elsewhere := o.blob != nil && split.Length > 0 && (unit.Offset < split.Offset || unit.Offset >= split.Offset+split.Length)
@@ -200,15 +209,15 @@ func (s *scanner) prune(ctx context.Context, o *openSplit, split *table.Split) (
 		case possible && (len(predicates) == 0 || o.file.MayMatch(i, predicates)):
 			parts = append(parts, part{o, i})
 		default:
-			countSkipped(ctx, unit)
+			countSkipped(counters, unit)
 		}
 	}
 	return parts
 }
 
-func countSkipped(ctx context.Context, unit format.Unit) {
-	env.Add(ctx, env.RowGroupsSkipped, 1)
-	env.Add(ctx, env.BytesSkipped, unit.Length)
+func countSkipped(counters *env.Counters, unit format.Unit) {
+	counters.Add(env.RowGroupsSkipped, 1)
+	counters.Add(env.BytesSkipped, unit.Length)
 }
 
 // finish notes that a reader is done with one of o's parts.

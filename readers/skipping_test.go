@@ -164,7 +164,10 @@ func TestSkippingChangesNoAnswer(t *testing.T) {
 		{"Avro", writeFile(t, table.Avro, sampleColumns(false), rows), rows, 10},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			ctx, counters := env.WithCounters(t.Context())
+			scanned := 0
+			if testing.Short() {
+				c.trials = c.trials/10 + 5
+			}
 			for _, widened := range []bool{false, true} {
 				columns := sampleColumns(widened)
 				all := readAll(t, columns, c.file)
@@ -174,10 +177,10 @@ func TestSkippingChangesNoAnswer(t *testing.T) {
 					}
 				}
 				for range c.trials {
-					checkRandomScan(ctx, t, r, c.file, columns, all)
+					scanned += checkRandomScan(t, r, c.file, columns, all)
 				}
 			}
-			if scanned := counters.Get(env.RowsScanned); c.file.Format != table.Avro && scanned > int64(2*c.trials*c.written.Len)*3/4 {
+			if c.file.Format != table.Avro && scanned > 2*c.trials*c.written.Len*3/4 {
 				t.Errorf("%d rows were scanned: too little was skipped for the test to mean much", scanned)
 			}
 		})
@@ -185,7 +188,8 @@ func TestSkippingChangesNoAnswer(t *testing.T) {
 }
 
 // checkRandomScan compares a scan that may skip with the rows of a full one that pass the conditions.
-func checkRandomScan(ctx context.Context, t *testing.T, r *rand.Rand, file table.File, columns []page.Field, all *page.Page) {
+// It returns the number of rows that were not skipped.
+func checkRandomScan(t *testing.T, r *rand.Rand, file table.File, columns []page.Field, all *page.Page) (scanned int) {
 	request := table.ScanRequest{Env: env.New(env.Settings{BatchRows: []int{3, 17, 1024}[r.IntN(3)], Poison: true}), Columns: columns}
 	conditions := []condition{randomCondition(r, all), randomCondition(r, all)}[:1+r.IntN(2)]
 	for _, c := range conditions {
@@ -197,6 +201,7 @@ func checkRandomScan(ctx context.Context, t *testing.T, r *rand.Rand, file table
 	every := int64(2 + r.IntN(50))
 	split := table.Split{File: file, Deletes: func(context.Context) (table.Deletes, error) {
 		return table.Deletes{Mask: func(first int64, rows []int32) []int32 {
+			scanned += len(rows)
 			return slices.DeleteFunc(rows, func(row int32) bool { return (first+int64(row))%every == 0 })
 		}}, nil
 	}}
@@ -207,10 +212,11 @@ func checkRandomScan(ctx context.Context, t *testing.T, r *rand.Rand, file table
 			want = append(want, jsonLine(all, i))
 		}
 	}
-	if got, err := scanLines(ctx, request, split); err != nil || !slices.Equal(got, want) {
+	if got, err := scanLines(t.Context(), request, split); err != nil || !slices.Equal(got, want) {
 		t.Fatalf("%+v: got %d rows, want %d: %v", conditions, len(got), len(want), err)
 	}
 	if held := request.Env.Reserved(); held != 0 {
 		t.Fatalf("%d bytes are still reserved", held)
 	}
+	return scanned
 }

@@ -21,7 +21,8 @@ type ScanRequest struct {
 
 // A Scanner reads splits. It is safe for concurrent use.
 type Scanner interface {
-	// Read returns the rows of splits, in order. It suits whoever needs no parallelism.
+	// Read returns the rows of splits, in order. It is for metadata and upkeep, so it counts
+	// requests and bytes, but no files, row groups or rows.
 	Read(splits iter.Seq2[Split, error]) page.Source
 	// Open loads a split's footer and deletes, and returns the parts, such as row groups, that
 	// survive pruning. It mostly waits for the store, so run several ahead of the readers.
