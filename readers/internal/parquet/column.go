@@ -60,6 +60,8 @@ func (c *column) turnTo(ch *chunk, rows int64) error {
 		return errs.Unsupportedf("an encrypted Parquet column")
 	case ch.external:
 		return errs.Unsupportedf("a Parquet column that lies in another file")
+	case ch.values/rows > maxBatchValues:
+		return errManyValues
 	}
 	c.chunk, c.rows, c.inflater.codec = *ch, rows, ch.codec
 	c.locations, c.front, c.stream, c.dict.entries = c.locations[:0], nil, nil, nil

@@ -12,6 +12,9 @@ import (
 // batchBytes is about the most that a batch of wide rows decodes to.
 const batchBytes = 32 << 20
 
+// entryBytes is about what a value of a nested column takes, with its levels.
+const entryBytes = 32
+
 // sparseRows is how many rows a wanted one must stand for before passing the others beats
 // decoding them.
 const sparseRows = 24
@@ -96,7 +99,7 @@ func (c *cursor) Seek(ctx context.Context, in *format.Input, unit int, predicate
 		if err := col.turnTo(&ch, c.group.rows); err != nil {
 			return false, col.explain(err)
 		}
-		rowBytes += min(max(ch.plainBytes/c.group.rows, ch.values/c.group.rows*16), batchBytes)
+		rowBytes += min(max(ch.plainBytes/c.group.rows, ch.values/c.group.rows*entryBytes), batchBytes)
 	}
 	c.groupRows = int(min(int64(c.mostRows), max(batchBytes/(rowBytes+1), 1)))
 
@@ -166,6 +169,7 @@ func (c *cursor) Next() (format.Batch, error) {
 
 func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
 	o, last := c.outputs[column], int(rows[len(rows)-1])
+	defer c.fitBatches(o, last+1)
 	if covered := last + 1 - int(rows[0]); covered == len(rows) || covered >= sparseRows*len(rows) {
 		return &o.block, o.decode(&o.block, c.first, rows, len(rows))
 	}
@@ -174,6 +178,17 @@ func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
 	}
 	o.block.Select(&o.decoded, rows)
 	return &o.block, nil
+}
+
+// fitBatches shortens the row group's batches if the last was far wider than its average row implied.
+func (c *cursor) fitBatches(o *output, rows int) {
+	var size int64
+	for _, col := range o.columns {
+		size += int64(col.entries)*entryBytes + int64(len(col.out.Data))
+	}
+	if size > batchBytes {
+		c.groupRows = min(c.groupRows, int(max(int64(rows)*batchBytes/size, 1)))
+	}
 }
 
 // decode reads n rows into dst: the given ones, counted from first, or if rows is nil the first n.

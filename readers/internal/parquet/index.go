@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/lakesql/lakesql/internal/domain"
@@ -20,11 +21,11 @@ type location struct {
 }
 
 func (c *cursor) worthAsking(in *format.Input) bool {
-	var bytes int64
+	var size int64
 	for _, col := range c.columns {
-		bytes += col.chunk.pages.length
+		size += col.chunk.pages.length
 	}
-	return in.IsSmall() || bytes >= worthSkipping
+	return in.IsSmall() || size >= worthSkipping
 }
 
 // narrowByIndex cuts the spans down to the pages that may pass every test. If that leaves any
@@ -172,7 +173,8 @@ func (c *cursor) matchingPages(t *test, locations []location, stats []pageStatis
 		}
 		// Writers that lacked statistics have marked pages as NULL, so only the count is believed.
 		// Others have left empty bounds for values that were too long.
-		if s.nullPage || len(s.max) == 0 {
+		// parquet-go cuts a maximum of only 0xFF bytes short without raising it.
+		if s.nullPage || t.leaf.sqlType.Storage() == page.StoreBytes && len(s.max) == bytes.Count(s.max, []byte{0xFF}) {
 			s.min, s.max = nil, nil
 		}
 		if t.chunk.stats.nans == 0 {

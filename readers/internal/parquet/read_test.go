@@ -142,28 +142,29 @@ func TestSkipsByEachKindOfMetadata(t *testing.T) {
 }
 
 func TestSkippingKeepsEveryMatch(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
 	for _, name := range []string{"dictionary", "indexed", "fallback", "bloom", "int96"} {
-		f := must(open(variantBytes(name)))
-		all := page.NewPage(f.Schema())
-		if err := f.each(reading{}, func(_ []int64, p *page.Page) { appendPage(all, p) }); err != nil {
-			t.Fatal(err)
+		t.Run(name, func(t *testing.T) { checkSkipping(t, variantBytes(name)) })
+	}
+}
+
+func checkSkipping(t *testing.T, data []byte) {
+	t.Helper()
+	f, random := must(open(data)), rand.New(rand.NewPCG(3, 4))
+	all := page.NewPage(f.Schema())
+	if err := f.each(reading{}, func(_ []int64, p *page.Page) { appendPage(all, p) }); err != nil {
+		t.Fatal(err)
+	}
+	for column, values := range all.Blocks {
+		path, columns := []int{column}, []format.Column{{Index: column, Type: values.Type}}
+		if values.Type.Kind == page.Row {
+			path, values = append(path, 0), values.Children[0]
 		}
-		for column, values := range all.Blocks {
-			path := []int{column}
-			if values.Type.Kind == page.Row {
-				path, values = append(path, 0), values.Children[0]
-			}
-			for round := 0; round < 12 && !values.Type.IsNested(); round++ {
-				set := randomSet(random, values)
-				seen := scanned(t, f, reading{
-					columns:    []format.Column{{Index: column, Type: f.Schema()[column].Type}},
-					predicates: []format.Predicate{{Path: path, Set: set}},
-				}, nil)
-				for row := range values.Len {
-					if set.Contains(values.Value(row)) && !slices.Contains(seen, int64(row)) {
-						t.Fatalf("%s: %v skipped row %d for %+v", name, path, row, set)
-					}
+		for round := 0; round < 12 && !values.Type.IsNested(); round++ {
+			set := randomSet(random, values)
+			seen := scanned(t, f, reading{columns: columns, predicates: []format.Predicate{{Path: path, Set: set}}}, nil)
+			for row := range values.Len {
+				if set.Contains(values.Value(row)) && !slices.Contains(seen, int64(row)) {
+					t.Fatalf("%v skipped row %d for %+v", path, row, set)
 				}
 			}
 		}

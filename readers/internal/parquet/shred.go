@@ -10,6 +10,7 @@ import (
 // leafWriter gathers one leaf's values, with their levels, for a run of whole rows.
 type leafWriter struct {
 	encode  encoder
+	binary  bool
 	values  []parquetgo.Value
 	scratch []byte
 	err     error

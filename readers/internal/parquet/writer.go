@@ -49,6 +49,7 @@ func Create(w io.Writer, request table.CreateRequest) (format.Writer, error) {
 	config.Schema, config.Compression, config.KeyValueMetadata = parquetgo.NewSchema("schema", root), compressor, request.Metadata
 	config.DataPageVersion, config.DataPageStatistics = 1, false
 	config.PageBufferSize, config.DictionaryMaxBytes = pageBytes, dictionaryBytes
+	config.ColumnIndexSizeLimit = boundLength(shredders)
 	config.Encodings = map[parquetgo.Kind]encoding.Encoding{parquetgo.ByteArray: &parquetgo.Plain}
 	return &writer{file: parquetgo.NewWriter(w, config), shredders: shredders}, nil
 }

@@ -1,8 +1,10 @@
 package parquet
 
 import (
+	"math"
 	"reflect"
 
+	"github.com/google/uuid"
 	parquetgo "github.com/parquet-go/parquet-go"
 	pq "github.com/parquet-go/parquet-go/format"
 
@@ -73,7 +75,7 @@ func (d dialect) describeField(field page.Field, parent levels, path string) (no
 	case page.Array, page.Map:
 		node, err = d.describeList(s, t)
 	default:
-		s.leaves = []*leafWriter{{}}
+		s.leaves = []*leafWriter{{binary: t.Kind == page.Varbinary}}
 		node, s.leaves[0].encode, err = d.describeLeaf(t)
 	}
 	if err != nil {
@@ -113,13 +115,16 @@ func (d dialect) describeList(s *shredder, t *page.Type) (parquetgo.Node, error)
 func (d dialect) describeLeaf(t *page.Type) (parquetgo.Node, encoder, error) {
 	var node parquetgo.Node
 	var encode encoder
-	switch t.Kind {
+	switch inf := math.Inf(1); t.Kind {
 	case page.Boolean:
 		return parquetgo.Leaf(parquetgo.BooleanType), encodeBool, nil
-	case page.Real: // the library's dictionaries merge the two zeros, and let a NaN into the bounds
-		return parquetgo.Leaf(parquetgo.FloatType), encodeFloat, nil
+	case page.Real: // not in a dictionary, whose bounds a NaN would spoil
+		return mended(parquetgo.FloatType, parquetgo.FloatValue(float32(-inf)), parquetgo.FloatValue(float32(inf))), encodeFloat, nil
 	case page.Double:
-		return parquetgo.Leaf(parquetgo.DoubleType), encodeDouble, nil
+		return mended(parquetgo.DoubleType, parquetgo.DoubleValue(-inf), parquetgo.DoubleValue(inf)), encodeDouble, nil
+	case page.UUID:
+		low, high := parquetgo.FixedLenByteArrayValue(uuid.Nil[:]), parquetgo.FixedLenByteArrayValue(uuid.Max[:])
+		return mended(parquetgo.UUID().Type(), low, high), encodeFixed, nil
 	case page.TinyInt:
 		node, encode = parquetgo.Int(8), encodeInt32
 	case page.SmallInt:
@@ -138,8 +143,6 @@ func (d dialect) describeLeaf(t *page.Type) (parquetgo.Node, encoder, error) {
 		node, encode = parquetgo.String(), encodeBytes
 	case page.Varbinary:
 		node, encode = parquetgo.Leaf(parquetgo.ByteArrayType), encodeBytes
-	case page.UUID:
-		node, encode = parquetgo.UUID(), encodeFixed
 	default:
 		return nil, nil, errs.Unsupportedf("writing %s to Parquet", t)
 	}
