@@ -69,7 +69,7 @@ func TestScriptsAsTheyAreSaved(t *testing.T) {
 	for _, saved := range []string{script, "\ufeff" + strings.ReplaceAll(script, "\n", "\r\n"), wide} {
 		expect(t, "v\nb\né;\n", saved, "-format", "csv", "mem://")
 	}
-	expect(t, "OK, 2 rows\nOK\n", "", "mem://", "CREATE TABLE t AS VALUES 1, 2; DROP TABLE t")
+	expect(t, "OK, 2 rows\nOK\n", "", "mem://", "CREATE TABLE t (n) AS VALUES 1, 2; DROP TABLE t")
 }
 
 func TestFailures(t *testing.T) {
