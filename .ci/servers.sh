@@ -50,7 +50,7 @@ start_servers() {
 	serve hdfs HDFS 40
 	serve gcs GCS 50
 	serve hms HMS 60
-	export LAKESQL_TEST_HMS_DIR=$scratch/hms
+	export LAKESQL_TEST_HMS_DIR=$scratch/hms LAKESQL_TEST_SPARK_SQL=$servers/spark-sql.sh
 	start_trino
 }
 

@@ -51,7 +51,7 @@ func (f *folder) Ping(ctx context.Context) error {
 	info, err := f.store.Stat(ctx, f.root)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return errs.New(errs.SchemaNotFound, "the catalog's folder does not exist: %w", err)
+		return errs.New(errs.Invalid, "the catalog's folder does not exist: %w", err)
 	case err == nil && !info.IsDir:
 		return errs.New(errs.Invalid, "%s is a file: open its folder, and query it as %q", f.root, f.name)
 	}
@@ -167,8 +167,10 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 		}
 	}
 	if entries := s.listings[f.root]; len(entries) == 0 {
-		if err := f.Ping(ctx); err != nil {
-			return place{}, errors.Join(errs.New(errs.TableNotFound, "table %q does not exist", name), err)
+		if err := f.Ping(ctx); errors.Is(err, fs.ErrNotExist) {
+			return place{}, errs.New(errs.TableNotFound, "table %q does not exist, nor does the folder %s", name.Table, f.root)
+		} else if err != nil {
+			return place{}, err
 		}
 	} else if mayBeSelf && slices.ContainsFunc(entries, hive.IsTableContent) {
 		return self, nil
@@ -195,12 +197,16 @@ func (f *folder) prefetch(ctx context.Context, s *survey, name table.Name) {
 // descend follows a name, which may be a relative path, through listings alone, so that it cannot
 // lead out of dir.
 func (f *folder) descend(ctx context.Context, s *survey, dir, name string) (entry storage.Info, err error) {
-	if dir == f.root {
-		if isTable, err := f.describesItself(ctx, s, dir, s.listings[dir]); isTable || err != nil {
-			return entry, err
+	for i, part := range strings.Split(name, "/") {
+		if i > 0 || dir == f.root {
+			entries, err := s.list(ctx, dir)
+			if err != nil {
+				return storage.Info{}, err
+			}
+			if isTable, err := f.describesItself(ctx, s, dir, entries); isTable || err != nil {
+				return storage.Info{}, err
+			}
 		}
-	}
-	for part := range strings.SplitSeq(name, "/") {
 		if entry, err = s.child(ctx, dir, part); err != nil || entry.Path == "" {
 			break
 		}

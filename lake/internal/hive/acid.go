@@ -158,7 +158,7 @@ func (f *writeFolder) dataFiles(ctx context.Context, store *storage.Store, dir s
 			if err != nil {
 				return nil, err
 			}
-			file.Size, file.Version = 0, ""
+			file.Size = 0
 			if whole := len(lengths) / 8 * 8; whole > 0 {
 				file.Size = int64(binary.BigEndian.Uint64(lengths[whole-8:]))
 			}

@@ -101,7 +101,7 @@ func (p *typeParser) nested(name string, depth int) *page.Type {
 		return page.ArrayOf(fields[0].Type)
 	case name == "map" && len(fields) == 2:
 		return page.MapOf(fields[0].Type, fields[1].Type)
-	case name == "struct":
+	case name == "struct" && len(fields) > 0:
 		return page.RowOf(fields...)
 	case name == "uniontype":
 		return page.RowOf(append([]page.Field{{Name: "tag", Type: page.Of(page.TinyInt)}}, fields...)...)
@@ -182,7 +182,7 @@ func spell(t *page.Type, other func(*page.Type) (string, error)) (string, error)
 			return "", err
 		}
 		if t.Kind == page.Row {
-			if field.Name == "" || strings.ContainsAny(field.Name, "<>(),:;`") {
+			if field.Name == "" || field.Name != strings.TrimSpace(field.Name) || strings.ContainsAny(field.Name, "<>(),:;`") {
 				return other(t)
 			}
 			parts[i] = field.Name + ":" + parts[i]

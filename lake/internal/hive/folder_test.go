@@ -1,0 +1,92 @@
+package hive_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	ct "github.com/lakesql/lakesql/lake/internal/catalogtest"
+)
+
+// folder returns a catalog whose table t has a Parquet file of each query.
+func folder(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for path, query := range files {
+		ct.Put(t, filepath.Join(dir, "t", path), ct.DataFile(t, "PARQUET", "SELECT "+query))
+	}
+	return dir
+}
+
+const columnsOfT = "SELECT column_name, data_type FROM information_schema.columns WHERE table_name = 't' ORDER BY ordinal_position"
+
+func TestMergedSchemas(t *testing.T) {
+	db := ct.Open(t, folder(t, map[string]string{
+		"a.parquet": `1 AS id, REAL '0.5' AS x, DECIMAL '1.25' AS d, TIMESTAMP '2020-01-01 00:00:00.123' AS ts, CAST(ROW(1) AS row(a integer)) AS r`,
+		"b.parquet": `CAST(ROW('z', 2) AS row(b varchar, a bigint)) AS r, 5000000000 AS "ID", 0.1e0 AS x, DECIMAL '1234.5' AS d,
+			TIMESTAMP '1500-01-01 00:00:00.123456789' AS ts, ARRAY[1] AS added`,
+	}))
+	db.Want(columnsOfT, "id,bigint; x,double; d,decimal(6,2); ts,timestamp(9); r,row(a bigint, b varchar); added,array(integer)")
+	db.Want("SELECT * FROM t ORDER BY id", `1,0.5,1.25,2020-01-01T00:00:00.123Z,{"a":1,"b":null},NULL; `+
+		`5000000000,0.1,1234.50,1500-01-01T00:00:00.123456789Z,{"a":2,"b":"z"},[1]`)
+}
+
+func TestConflictNamesBothFiles(t *testing.T) {
+	db := ct.Open(t, folder(t, map[string]string{
+		"a.parquet": "1 AS id",
+		"b.parquet": "CAST(ROW(1) AS row(f integer)) AS r",
+		"c.parquet": "2 AS id",
+		"d.parquet": "CAST(ROW('x') AS row(f varchar)) AS r",
+	}))
+	db.Fails("SELECT id FROM t", errs.Corrupt, `"r.f"`, "b.parquet", "d.parquet", "integer", "varchar")
+}
+
+func TestWhatIsNotData(t *testing.T) {
+	dir := folder(t, map[string]string{"_k=1/a": "1 AS id", "_k=1/sub/b.parquet": "2 AS id"})
+	for _, path := range []string{"_SUCCESS", ".a.crc", "_k=1/a._COPYING_", "_k=1/c.parquet.tmp", "_k=1_$folder$", "_temporary/_k=2/a", ".hive-staging/k=3/a", "_k=1/_committed_1"} {
+		ct.Put(t, filepath.Join(dir, "t", path), []byte("junk"))
+	}
+	ct.Put(t, filepath.Join(dir, "t/_k=4/empty.parquet"), nil)
+	ct.Open(t, dir).Want("SELECT * FROM t ORDER BY id", "1,1; 2,1")
+	ct.Open(t, dir+"?hive_recursive_folders=false").Want("SELECT * FROM t", "1,1")
+
+	ct.Put(t, filepath.Join(dir, "t/_k=1/rows.csv"), []byte("id\n3\n4\n5\n6\n7\n"))
+	ct.Open(t, dir).Fails("SELECT * FROM t", nil, "rows.csv")
+}
+
+func TestPartitionKeys(t *testing.T) {
+	db := ct.Open(t, folder(t, map[string]string{
+		"n=-7/pad=07/big=99999999999999999999/s=a%2Fb/none=__HIVE_DEFAULT_PARTITION__/a.parquet":   "1 AS id",
+		"n=__HIVE_DEFAULT_PARTITION__/pad=8/big=1/S=50%/none=__HIVE_DEFAULT_PARTITION__/a.parquet": "2 AS id",
+		"n=10/pad=9/a.parquet": "3 AS id",
+	}))
+	db.Want(columnsOfT, "id,integer; n,bigint; pad,varchar; big,varchar; s,varchar; none,varchar")
+	db.Want("SELECT id, n, pad, s FROM t ORDER BY id", "1,-7,07,a/b; 2,NULL,8,50%; 3,10,9,NULL")
+	db.Want("SELECT id FROM t WHERE s IS NULL", "3")
+	db.Want(`SELECT n FROM "t$partitions" ORDER BY n`, "-7; 10; NULL")
+	if work := db.Want(`SELECT "$partition" FROM t WHERE n % 5 = 0`, "n=10/pad=9"); work.PartitionsSkipped != 2 || work.FilesSkipped != 2 {
+		t.Errorf("the query took %+v", work)
+	}
+	db.Fails("INSERT INTO t (id) VALUES (4)", errs.Unsupported, "different partition keys")
+}
+
+func TestKeyThatTheFilesAlsoHold(t *testing.T) {
+	db := ct.Open(t, folder(t, map[string]string{"day=2024-02-29/a.parquet": "DATE '2024-02-29' AS day, 1 AS id"}))
+	db.Want(columnsOfT, "day,date; id,integer")
+	db.Want("SELECT * FROM t WHERE day > DATE '2024-01-01'", "2024-02-29,1")
+}
+
+func TestFolderLimits(t *testing.T) {
+	dir := folder(t, map[string]string{"p=1/a.parquet": "1 AS id", "p=2/a.parquet": "2 AS id"})
+	db := ct.Open(t, dir+"?hive_max_partitions_per_scan=1")
+	db.Want("SELECT id FROM t WHERE p = 2", "2")
+	db.Fails("SELECT id FROM t", errs.Limit, "hive_max_partitions_per_scan")
+	ct.Open(t, dir+"?hive_max_file_size=10").Fails("SELECT id FROM t", errs.Limit, "hive_max_file_size", "a.parquet")
+}
+
+func TestNewFilesAreSeenAtOnce(t *testing.T) {
+	dir := folder(t, map[string]string{"p=1/a.parquet": "1 AS id"})
+	db := ct.Open(t, dir)
+	db.Want("SELECT * FROM t", "1,1")
+	ct.Put(t, filepath.Join(dir, "t/p=x/a.orc"), ct.DataFile(t, "ORC", "SELECT 2 AS id, true AS flag"))
+	db.Want("SELECT * FROM t ORDER BY id", "1,NULL,1; 2,true,x")
+}
