@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -104,6 +106,7 @@ func (b binder) expr(node syntax.Expr) *expr.Expr {
 		return unknown()
 	}
 	b.at(node.Where())
+	b.countNode()
 	return b.groups.keyOr(b.node(node))
 }
 
@@ -209,6 +212,10 @@ func (b binder) caseExpr(e *syntax.Case) *expr.Expr {
 
 func (b binder) function(e *syntax.Call) *expr.Expr {
 	switch {
+	case e.Name == "current_time":
+		b.fail(errs.Unsupportedf("current_time, a TIME WITH TIME ZONE (see localtime),"))
+	case !expr.Exists(e.Name) && !agg.IsAggregate(e.Name) && !agg.IsWindow(e.Name) && e.Name != "grouping":
+		b.invalid("function %q does not exist%s", e.Name, errs.Suggest(e.Name, functionNames()))
 	case e.Over != nil:
 		return b.windowCall(e)
 	case agg.IsAggregate(e.Name) || agg.IsWindow(e.Name):
@@ -217,7 +224,7 @@ func (b binder) function(e *syntax.Call) *expr.Expr {
 		return b.groupingCall(e)
 	case e.Name == "database" && len(e.Args) == 0, e.Name == "current_schema":
 		return expr.Const(page.Of(page.Varchar), page.TextValue(b.defaultSchema()))
-	case expr.Exists(e.Name) && (e.Star || e.Distinct || e.Filter != nil || e.OrderBy != nil || e.IgnoreNulls):
+	case e.Star || e.Distinct || e.Filter != nil || e.OrderBy != nil || e.IgnoreNulls:
 		b.invalid("%s is not an aggregate function, so it takes no *, DISTINCT, ORDER BY, FILTER or IGNORE NULLS", e.Name)
 	}
 	args := mapped(e.Args, b.functionArgument)
@@ -225,6 +232,10 @@ func (b binder) function(e *syntax.Call) *expr.Expr {
 		return unknown()
 	}
 	return b.call(e.Name, args...)
+}
+
+func functionNames() []string {
+	return slices.Concat(fn.Names(), agg.Names(), []string{"coalesce", "grouping", "if", "try", "typeof"})
 }
 
 func (b binder) functionArgument(arg syntax.Expr) *expr.Expr {

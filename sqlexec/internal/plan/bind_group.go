@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -129,34 +130,48 @@ func (b binder) groupKey(e syntax.Expr, items []item) *expr.Expr {
 // groupingSets returns the expressions of each set that GROUP BY stands for.
 func (p *Planner) groupingSets(clause []syntax.Grouping, bind func(syntax.Expr) *expr.Expr) [][]*expr.Expr {
 	all := [][]*expr.Expr{nil}
+	if !hasFewSets(clause) {
+		p.fail(errs.New(errs.Limit, "GROUP BY passes the limit of %d grouping sets, or of %d sets times keys", maxGroupingSets, maxGroupingCells))
+		return all
+	}
 	for _, g := range clause {
 		lists := mapped(g.Sets, func(set []syntax.Expr) []*expr.Expr { return mapped(set, bind) })
 		switch g.Kind {
 		case syntax.Rollup:
 			prefixes := [][]*expr.Expr{nil}
-			for i := 0; i < len(lists) && i <= maxGroupingSets; i++ {
+			for i := range lists {
 				prefixes = append(prefixes, slices.Concat(prefixes[i], lists[i]))
 			}
-			all = p.product(all, prefixes)
+			all = product(all, prefixes)
 		case syntax.Cube:
 			for _, list := range lists {
-				all = p.product(all, [][]*expr.Expr{list, nil})
+				all = product(all, [][]*expr.Expr{list, nil})
 			}
 		default:
-			all = p.product(all, lists)
+			all = product(all, lists)
 		}
 	}
 	return all
 }
 
+func hasFewSets(clause []syntax.Grouping) bool {
+	sets, keys := 1.0, 0
+	for _, g := range clause {
+		switch n := float64(len(g.Sets)); g.Kind {
+		case syntax.Rollup:
+			sets *= n + 1
+		case syntax.Cube:
+			sets *= math.Exp2(n)
+		default:
+			sets *= n
+		}
+		keys += len(slices.Concat(g.Sets...))
+	}
+	return sets <= maxGroupingSets && sets*float64(keys) <= maxGroupingCells
+}
+
 // product uses up left.
-func (p *Planner) product(left, right [][]*expr.Expr) (sets [][]*expr.Expr) {
-	if len(left)*len(right) > maxGroupingSets {
-		p.fail(errs.New(errs.Limit, "GROUP BY has more grouping sets than the limit of %d", maxGroupingSets))
-	}
-	if !p.ok() {
-		return [][]*expr.Expr{nil}
-	}
+func product(left, right [][]*expr.Expr) (sets [][]*expr.Expr) {
 	for _, l := range left {
 		for _, r := range right[:len(right)-1] {
 			sets = append(sets, slices.Concat(l, r))

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
@@ -13,11 +12,7 @@ import (
 
 // query returns a relation of at least one field. Its fields are plain columns that it yields.
 func (p *Planner) query(q *syntax.Query, outer *scope) relation {
-	p.depth++
-	defer func() { p.depth-- }()
-	if p.queries++; p.queries > maxQueries || p.depth > maxQueryDepth {
-		p.fail(errs.New(errs.Limit, "with its views and WITH queries written out, the statement has more than %d queries or %d levels", maxQueries, maxQueryDepth))
-	}
+	defer p.enter(q)()
 	if p.fail(p.ctx.Err()); !p.ok() {
 		return p.placeholder()
 	}
@@ -39,15 +34,21 @@ func (p *Planner) query(q *syntax.Query, outer *scope) relation {
 }
 
 func (p *Planner) body(body syntax.Body, outer *scope) relation {
+	if !p.ok() {
+		return p.placeholder()
+	}
 	switch body := body.(type) {
 	case *syntax.Query:
 		return p.query(body, outer)
+	case *syntax.Select:
+		r, _ := p.selectBody(body, nil, outer)
+		return r
 	case *syntax.Values:
 		return p.values(body, outer)
 	case *syntax.SetOperation:
 		return p.setOperation(body, outer)
 	}
-	return p.query(&syntax.Query{Body: body}, outer)
+	return p.placeholder()
 }
 
 // cellsOf returns the columns of a row of VALUES.

@@ -13,11 +13,10 @@ import (
 // A commonTable is an entry of WITH. It is bound anew at each use, so that each has its own filters
 // and columns, unless it is worth running once.
 type commonTable struct {
-	syntax.CommonTable
-	scope     *scope
-	recursive bool
-	shared    *sharedRel
-	fields    []field // of shared
+	*syntax.CommonTable
+	scope  *scope
+	shared *sharedRel
+	fields []field // of shared
 
 	binding  bool
 	previous *relation // while its recursive step is being bound, until that has used it
@@ -32,8 +31,8 @@ func (p *Planner) withScope(q *syntax.Query, outer *scope) *scope {
 			p.invalid("WITH has two queries called %q", written.Name.Name)
 		}
 		seen[name] = true
-		c := &commonTable{CommonTable: written, scope: outer, recursive: q.Recursive}
-		if outer = (&scope{parent: outer, common: c}); q.Recursive {
+		c := &commonTable{CommonTable: written, scope: outer}
+		if outer = (&scope{parent: outer, common: c}); c.Recursive {
 			c.scope = outer
 		}
 	}
@@ -47,16 +46,6 @@ func (s *scope) commonTable(name string) *commonTable {
 		}
 	}
 	return nil
-}
-
-// usesOf counts the references to a name that lie in a part of the text.
-func (p *Planner) usesOf(name string, within func(offset int) bool) (uses int) {
-	for _, t := range p.text.Tables {
-		if t.Common && within(t.Name.From) && strings.EqualFold(t.Name.Last(), name) {
-			uses++
-		}
-	}
-	return uses
 }
 
 func (p *Planner) useCommon(c *commonTable) relation {
@@ -74,8 +63,7 @@ func (p *Planner) useCommon(c *commonTable) relation {
 	c.binding = true
 	r := p.commonQuery(c)
 	c.binding = false
-	outside := func(offset int) bool { return offset >= c.To }
-	if p.ok() && p.usesOf(c.Name.Name, outside) > 1 && r.rel.contains(isWorthSharing) && len(r.rel.free()) == 0 && !r.rel.readsOuterRound() {
+	if p.ok() && c.Uses > 1 && r.rel.contains(isWorthSharing) && len(r.rel.free()) == 0 && !r.rel.readsOuterRound() {
 		c.shared, c.fields = p.share(r.rel), r.fields
 		return p.useShared(c.shared, c.fields)
 	}
@@ -111,8 +99,7 @@ func (p *Planner) useShared(shared *sharedRel, fields []field) relation {
 
 func (p *Planner) commonQuery(c *commonTable) relation {
 	union, ok := c.Query.Body.(*syntax.SetOperation)
-	inside := func(offset int) bool { return offset >= c.From && offset < c.To }
-	if !c.recursive || !ok || union.Operator != "union" || p.usesOf(c.Name.Name, inside) == 0 {
+	if !c.Recursive || !ok || union.Operator != "union" {
 		r := p.query(c.Query, c.scope)
 		return relation{r.rel, p.renamed(r.fields, c.Columns)}
 	}

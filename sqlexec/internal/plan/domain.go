@@ -127,4 +127,3 @@ func prefixSet(e *expr.Expr) (domain.Set, bool) {
 	}
 	return domain.Ranges(r), true
 }
-

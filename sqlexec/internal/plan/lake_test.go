@@ -29,7 +29,7 @@ type strictTable struct {
 	table.Basic
 	rows  *page.Page
 	stats table.Stats
-	read  atomic.Int64
+	read  *atomic.Int64
 }
 
 func (s *strictTable) Snapshot(context.Context, timetravel.Point) (table.Snapshot, error) {
@@ -75,7 +75,7 @@ func blankUnread(n plan.Node) {
 		return
 	}
 	whole := scan.Snapshot.(*strictTable)
-	narrow := &strictTable{Basic: whole.Basic, rows: &page.Page{}}
+	narrow := &strictTable{Basic: whole.Basic, rows: &page.Page{}, read: whole.read}
 	narrow.rows.Copy(whole.rows)
 	for _, column := range scan.Columns {
 		if i := page.Find(whole.Def.Columns, column.Name); i >= 0 {
@@ -125,7 +125,7 @@ func (l *lake) Lookup(_ context.Context, name table.Name) (table.Entry, error) {
 func (l *lake) table(name string) *strictTable { return l.entries[name].Table.(*strictTable) }
 
 func (l *lake) add(name string, columns []page.Field, rows *page.Page) *strictTable {
-	t := &strictTable{Basic: table.Basic{Def: table.Definition{Columns: columns}}, rows: rows}
+	t := &strictTable{Basic: table.Basic{Def: table.Definition{Columns: columns}}, rows: rows, read: new(atomic.Int64)}
 	t.stats.Rows = table.Know(float64(rows.Len))
 	l.entries[name] = table.Entry{Table: t}
 	return t

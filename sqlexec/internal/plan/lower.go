@@ -191,8 +191,11 @@ func (l *lowerer) extend(r *rel, needed func(int) bool, limit int64) lowered {
 		return in
 	}
 	passed := kept(in.ids, needed)
-	exprs := placed(slices.Concat(l.refs(passed), pick(r.exprs, at)), in.ids)
-	return lowered{&Project{in.node, exprs}, slices.Concat(passed, pick(r.defines, at))}
+	exprs, ids := slices.Concat(l.refs(passed), pick(r.exprs, at)), slices.Concat(passed, pick(r.defines, at))
+	if slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.Op != expr.OpColumn }) {
+		return lowered{&Project{in.node, placed(exprs, in.ids)}, ids}
+	}
+	return lowered{l.exactly(in, mapped(exprs, func(e *expr.Expr) int { return e.Index })), ids}
 }
 
 func (l *lowerer) expand(r *rel, needed func(int) bool) lowered {

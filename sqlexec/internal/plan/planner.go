@@ -17,13 +17,15 @@ import (
 	"github.com/lakesql/lakesql/timetravel"
 )
 
-// Limits on a statement once its views and WITH queries are written out, which can multiply its size.
+// Limits on what a short statement can stand for.
 const (
-	maxQueries      = 100_000
-	maxColumns      = 1_000_000
-	maxQueryDepth   = 2 * syntax.MaxDepth
-	maxGroupingSets = 4096
-	maxRecursion    = 10_000 // rounds of WITH RECURSIVE
+	maxRepeatedQueries = 2000      // uses of views, and of WITH queries and subqueries after the first
+	maxRepeatedNodes   = 1_000_000 // in the expressions of those
+	maxQueryDepth      = 2 * syntax.MaxDepth
+	maxColumns         = 1_000_000
+	maxGroupingSets    = 4096
+	maxGroupingCells   = 100_000 // sets times keys
+	maxRecursion       = 10_000  // rounds of WITH RECURSIVE
 )
 
 // A Request is one run of a statement.
@@ -53,8 +55,7 @@ type Planner struct {
 	err     error
 
 	namespace
-	depth   int
-	queries int
+	growth
 
 	columns  []*expr.Expr // a reference to each column, by id
 	origins  map[int]origin
@@ -76,6 +77,7 @@ func New(ctx context.Context, r Request) *Planner {
 	p := &Planner{
 		ctx: ctx, request: r, namespace: namespace{text: r.Parsed, offset: None, schema: r.Schema},
 		builder:  &expr.Builder{Zone: r.Zone, Now: r.Now, Catalog: r.Catalog.Name()},
+		growth:   growth{bound: map[*syntax.Query]bool{}},
 		origins:  map[int]origin{},
 		resolved: map[tableKey]*resolvedTable{},
 	}
@@ -213,8 +215,11 @@ func (p *Planner) ref(id int) *expr.Expr       { return p.columns[id] }
 func (p *Planner) refs(ids []int) []*expr.Expr { return pick(p.columns, ids) }
 
 // copies returns new columns with the types of ids.
-func (p *Planner) copies(ids []int) []int {
-	return mapped(ids, func(id int) int { return p.newColumn(p.ref(id).Type, p.ref(id).Name).Index })
+func (p *Planner) copies(ids []int) []int { return p.holders(p.refs(ids)) }
+
+// holders returns a new column for each expression.
+func (p *Planner) holders(exprs []*expr.Expr) []int {
+	return mapped(exprs, func(e *expr.Expr) int { return p.newColumn(e.Type, labelOf(e)).Index })
 }
 
 func labelOf(e *expr.Expr) string {

@@ -90,8 +90,18 @@ func (s *separator) values() (*rel, []int) {
 	return distinct(use, copies), copies
 }
 
+// asOuter returns the copies in the types of the outer columns. A copy that does not fit equals no
+// outer value, so what becomes of it does not matter.
+func (s *separator) asOuter(copies []int) []*expr.Expr {
+	values := s.refs(copies)
+	for i, id := range s.outer {
+		values[i] = s.must(s.builder.TryCast(values[i], s.ref(id).Type))
+	}
+	return values
+}
+
 func (s *separator) renaming(copies []int) substitution {
-	return substitutionOf(s.outer, s.refs(copies))
+	return substitutionOf(s.outer, s.asOuter(copies))
 }
 
 func (s *separator) push(r *rel) (*rel, []int) {
@@ -143,13 +153,8 @@ func (s *separator) equate(r *rel) (*rel, []int) {
 		switch {
 		case isInner(e):
 			plain = append(plain, e)
-		case ok && !eq.notDistinct && inner[eq.left.Index] == nil && !eq.left.Type.IsNested() && sameStorage(eq.left.Type, eq.right.Type):
+		case ok && !eq.notDistinct && inner[eq.left.Index] == nil && standsFor(eq.right.Type, eq.left.Type):
 			inner[eq.left.Index] = eq.right
-			if isFloat(eq.left.Type) {
-				correlated = append(correlated, e) // NaN equals nothing
-			} else {
-				correlated = append(correlated, notNull(eq.left))
-			}
 		default:
 			correlated = append(correlated, e)
 		}
@@ -158,18 +163,21 @@ func (s *separator) equate(r *rel) (*rel, []int) {
 		return nil, nil
 	}
 	values := mapped(s.outer, func(id int) *expr.Expr { return inner[id] })
-	for i, value := range values {
-		if want := s.ref(s.outer[i]).Type; !value.Type.Equal(want) {
-			// Equal values of another width stand for the outer column only where they fit it.
-			if want.Kind == page.Varchar && want.Precision > 0 || want.Kind == page.Char || want.Storage() == page.StoreStamp || want.Kind == page.Time || want.Kind == page.Real {
-				return nil, nil
-			}
-			values[i] = s.must(s.builder.TryCast(value, want))
+	copies := s.holders(values)
+	tests := mapped(s.refs(copies), func(c *expr.Expr) *expr.Expr {
+		if isFloat(c.Type) {
+			return s.call("=", c, c) // NaN equals nothing
 		}
-	}
-	copies := s.copies(s.outer)
-	extended := extend(filter(r.input(), plain...), copies, values)
-	return filter(extended, mapped(correlated, s.renaming(copies).apply)...), copies
+		return notNull(c)
+	})
+	tests = append(tests, mapped(correlated, s.renaming(copies).apply)...)
+	return filter(extend(filter(r.input(), plain...), copies, values), tests...), copies
+}
+
+// standsFor reports whether a value of one type converts to the other exactly or not at all.
+func standsFor(inner, outer *page.Type) bool {
+	return !outer.IsNested() && (inner.Equal(outer) || sameStorage(inner, outer) &&
+		(outer.IsInteger() || outer.Kind == page.Decimal || outer.Kind == page.Varchar && outer.Precision == 0))
 }
 
 func sameStorage(a, b *page.Type) bool { return a.Storage() == b.Storage() && a.Scale == b.Scale }
@@ -213,9 +221,9 @@ func saturatedSum(offset, count int64) int64 {
 
 func (s *separator) pushUnion(r *rel) (*rel, []int) {
 	for i := range r.inputs {
-		var copies []int
-		r.inputs[i], copies = s.push(r.inputs[i])
-		r.sources[i] = slices.Concat(r.sources[i], copies)
+		input, own := s.push(r.inputs[i])
+		copies := s.copies(s.outer)
+		r.inputs[i], r.sources[i] = extend(input, copies, s.asOuter(own)), slices.Concat(r.sources[i], copies)
 	}
 	copies := s.copies(s.outer)
 	r.defines = slices.Concat(r.defines, copies)
@@ -249,8 +257,9 @@ func (s *separator) pushBothSides(r *rel) (*rel, []int) {
 	case Right:
 		return r, right
 	case Full:
-		copies := s.copies(s.outer)
-		return extend(r, copies, s.pairwise("coalesce", left, right)), copies
+		either := s.pairwise("coalesce", left, right)
+		copies := s.holders(either)
+		return extend(r, copies, either), copies
 	}
 	return r, left
 }

@@ -10,9 +10,7 @@ import (
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
-	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -47,7 +45,7 @@ func (p *Planner) showNames(s *syntax.Show) relation {
 	case syntax.ShowCatalogs:
 		heading, names = "Catalog", []string{p.request.Catalog.Name()}
 	case syntax.ShowFunctions:
-		heading, names = "Function", slices.Concat(fn.Names(), agg.Names())
+		heading, names = "Function", functionNames()
 	case syntax.ShowSchemas:
 		if s.Name.Parts != nil {
 			p.at(s.Name.Span)

@@ -15,8 +15,8 @@ func (p *parser) query() *Query {
 	q := &Query{}
 	outer := len(p.common)
 	if p.accept("with") {
-		q.Recursive = p.accept("recursive")
-		q.With = list(p, func() CommonTable { return p.commonTable(q.Recursive) })
+		recursive := p.accept("recursive")
+		q.With = list(p, func() *CommonTable { return p.commonTable(recursive) })
 		if p.atAny("insert", "update", "delete") {
 			p.unsupported("WITH before " + strings.ToUpper(p.peek(0).key))
 		}
@@ -33,15 +33,18 @@ func (p *parser) enclosedQuery() *Query {
 	return q
 }
 
-func (p *parser) commonTable(recursive bool) CommonTable {
-	c := CommonTable{Name: p.ident(), Columns: p.columnNames()}
+func (p *parser) commonTable(recursive bool) *CommonTable {
+	p.deeper() // each is in the scope of those before it
+	c := &CommonTable{Name: p.ident(), Columns: p.columnNames()}
 	p.expect("as")
 	if recursive {
-		p.common = append(p.common, strings.ToLower(c.Name.Name))
+		p.common = append(p.common, c)
 	}
 	c.Query = p.enclosedQuery()
-	c.Span = p.since(c.Name.From)
-	p.common = append(p.common, strings.ToLower(c.Name.Name))
+	c.Recursive = c.Uses > 0
+	if c.Uses = 0; !recursive {
+		p.common = append(p.common, c)
+	}
 	return c
 }
 
@@ -53,7 +56,8 @@ func (p *parser) queryTail(q *Query, first Body) *Query {
 	p.offset(q)
 	p.limit(q)
 	p.offset(q)
-	p.refuse("for update", "for share", "for no key update", "for key share", "lock in share mode")
+	p.accept("for", "share") // no writer can change the version that is being read
+	p.refuse("for update", "for no key update", "for key share", "lock in share mode")
 	return q
 }
 

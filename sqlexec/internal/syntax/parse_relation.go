@@ -125,7 +125,12 @@ func (p *parser) tableRef() *TableRef {
 		t.AsOf = p.value()
 	}
 	t.End = p.end
-	t.Common = len(t.Name.Parts) == 1 && slices.Contains(p.common, strings.ToLower(t.Name.Last()))
+	for _, c := range slices.Backward(p.common) {
+		if t.Common = len(t.Name.Parts) == 1 && strings.EqualFold(c.Name.Name, t.Name.Last()); t.Common {
+			c.Uses++
+			break
+		}
+	}
 	p.parsed.Tables = append(p.parsed.Tables, t)
 	return t
 }

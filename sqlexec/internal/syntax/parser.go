@@ -46,8 +46,9 @@ type parser struct {
 	ahead  []token
 	end    int // of the last token taken
 	depth  int
-	common []string // the WITH queries in scope, in lower case
-	marker byte     // how the parameters so far are spelt
+	tokens int
+	common []*CommonTable // in scope
+	marker byte           // how the parameters so far are spelt
 	parsed *Parsed
 	err    error
 }
@@ -67,6 +68,10 @@ func (p *parser) peek(n int) token {
 		return token{Span: Span{p.end, p.end}}
 	}
 	for len(p.ahead) <= n {
+		if p.tokens++; p.tokens > MaxTokens {
+			p.fail(p.end, errs.New(errs.Limit, "the statement has more words, values and symbols than the limit of %d", MaxTokens))
+			return p.peek(0)
+		}
 		p.ahead = append(p.ahead, p.lexer.scan())
 	}
 	return p.ahead[n]

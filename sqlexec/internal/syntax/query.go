@@ -2,8 +2,7 @@ package syntax
 
 // A Query is a body with the clauses that apply to it as a whole.
 type Query struct {
-	With          []CommonTable
-	Recursive     bool
+	With          []*CommonTable
 	Body          Body
 	OrderBy       []SortItem
 	Offset, Limit Expr
@@ -12,10 +11,11 @@ type Query struct {
 
 // A CommonTable is an entry of WITH.
 type CommonTable struct {
-	Span
-	Name    Ident
-	Columns []Ident
-	Query   *Query
+	Name      Ident
+	Columns   []Ident
+	Query     *Query
+	Recursive bool // it refers to itself
+	Uses      int  // references from outside it
 }
 
 // A Body is a *Select, *Values, *SetOperation or *Query.

@@ -12,7 +12,8 @@ import (
 // Limits on one statement.
 const (
 	MaxLength = 16 << 20 // bytes
-	MaxDepth  = 1000     // nested expressions, subqueries and joins, and links of a chain such as 1+1+…
+	MaxTokens = 2_000_000
+	MaxDepth  = 1000 // nested expressions, subqueries and joins, and links of a chain such as 1+1+…
 )
 
 // Parsed is one statement. It never changes, so it may be bound many times, and concurrently.

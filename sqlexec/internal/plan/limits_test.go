@@ -1,0 +1,216 @@
+package plan_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/plan"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+// series joins n copies of a format, in which # stands for 0, 1, 2 and so on, and % for one more.
+func series(n int, format, separator string) string {
+	parts := make([]string, n)
+	for i := range parts {
+		parts[i] = strings.NewReplacer("#", fmt.Sprint(i), "%", fmt.Sprint(i+1)).Replace(format)
+	}
+	return strings.Join(parts, separator)
+}
+
+func nested(n int, before, middle, after string) string {
+	return strings.Repeat(before, n) + middle + strings.Repeat(after, n)
+}
+
+func allocatedBy(work func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	work()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestStatementsPastALimitAreRefusedCheaply(t *testing.T) {
+	const deep = syntax.MaxDepth + 1
+	for name, sql := range map[string]string{
+		"length":           "SELECT '" + strings.Repeat("x", syntax.MaxLength) + "'",
+		"tokens":           "SELECT 1 IN (" + strings.Repeat("1,", syntax.MaxTokens) + "1)",
+		"parentheses":      "SELECT " + strings.Repeat("(", syntax.MaxLength/2),
+		"sums":             "SELECT 1" + strings.Repeat("+1", deep),
+		"signs":            "SELECT " + strings.Repeat("- ", deep) + "k",
+		"negations":        "SELECT " + strings.Repeat("NOT ", deep) + "true",
+		"fields":           "SELECT r" + strings.Repeat(".y", deep),
+		"subqueries":       nested(deep, "SELECT * FROM (", "SELECT 1", ")"),
+		"relations":        "SELECT * FROM " + nested(deep, "(", "a", ")"),
+		"joins":            "SELECT 1 FROM a" + strings.Repeat(", a", deep),
+		"nested joins":     "SELECT 1 FROM a" + strings.Repeat(" JOIN a", deep),
+		"set operations":   "SELECT 1" + strings.Repeat(" EXCEPT SELECT 1", deep),
+		"types":            "SELECT CAST(NULL AS " + nested(deep, "array(", "int", ")") + ")",
+		"escapes":          "SELECT U&''" + strings.Repeat(" UESCAPE U&''", deep),
+		"many subqueries":  "SELECT " + series(deep, "(SELECT #)", ", "),
+		"doubling WITH":    "WITH t0 AS (SELECT 1), " + series(40, "t% AS (TABLE t# UNION ALL TABLE t#)", ", ") + " TABLE t40",
+		"doubling IN":      "SELECT 1 FROM a WHERE " + nested(40, "k IN (SELECT v FROM b WHERE b.id = a.id AND ", "true", ")"),
+		"doubling BETWEEN": "SELECT " + nested(40, "(", "ok", " BETWEEN ok AND ok)") + " FROM m",
+		"grouping sets":    "SELECT 1 FROM a GROUP BY CUBE (" + series(20, "k + #", ", ") + ")",
+		"wide sets":        "SELECT 1 FROM a GROUP BY ROLLUP (" + series(4000, "k + #", ", ") + ")",
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLake(t)
+			var err error
+			allocated := allocatedBy(func() { _, err = l.plan(t.Context(), sql) })
+			if !errors.Is(err, errs.Limit) || allocated > 256<<20 {
+				t.Errorf("got %.200v after allocating %d MB", err, allocated>>20)
+			}
+		})
+	}
+}
+
+func TestEndlessRecursionIsRefused(t *testing.T) {
+	_, _, err := newLake(t).run(t.Context(), "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) FROM r")
+	if !errors.Is(err, errs.Limit) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// A largeStatement is what programs generate, at a size n that they reach.
+type largeStatement struct {
+	name string
+	n    int
+	sql  func(n int) string
+}
+
+var largeStatements = []largeStatement{
+	{"IN list", 100_000, func(n int) string { return "SELECT id FROM a WHERE v IN (" + series(n, "#", ",") + ")" }},
+	{"IN list through a join", 100_000, func(n int) string {
+		return "SELECT 1 FROM a JOIN b ON a.k = b.k WHERE b.k IN (" + series(n, "'#'", ",") + ")"
+	}},
+	{"IN list of rows", 20_000, func(n int) string { return "SELECT 1 FROM a WHERE (k, s) IN (" + series(n, "(#, 's#')", ",") + ")" }},
+	{"OR", 20_000, func(n int) string { return "SELECT 1 FROM a WHERE " + series(n, "(k = # AND s = 's#')", " OR ") }},
+	{"AND", 20_000, func(n int) string { return "SELECT 1 FROM a WHERE " + series(n, "k <> #", " AND ") }},
+	{"CASE", 20_000, func(n int) string { return "SELECT CASE k " + series(n, "WHEN # THEN 's#'", " ") + " END FROM a" }},
+	{"VALUES", 50_000, func(n int) string { return "VALUES " + series(n, "(#, 's#', #.5, NULL)", ",") }},
+	{"INSERT", 50_000, func(n int) string { return "INSERT INTO a VALUES " + series(n, "(#, DEFAULT, '#', 's#')", ",") }},
+	{"UNION ALL", 10_000, func(n int) string { return series(n, "SELECT #, 's#'", " UNION ALL ") }},
+	{"columns", 5000, func(n int) string { return "SELECT " + series(n, "w.c#", ",") + " FROM w JOIN a ON c0 = k ORDER BY 1" }},
+	{"aggregates", 5000, func(n int) string { return "SELECT " + series(n, "sum(c# + 1)", ",") + " FROM w" }},
+	{"keys", 5000, func(n int) string {
+		return "SELECT " + series(n, "c# + 1", ",") + " FROM w GROUP BY " + series(n, "c# + 1", ",")
+	}},
+	{"doubling columns", 300, func(n int) string {
+		return nested(n, "SELECT * FROM (SELECT v + v AS v FROM (", "SELECT v FROM a", ")) WHERE v > 0")
+	}},
+}
+
+func wideLake(t testing.TB, width int) *lake {
+	l := newLake(t)
+	columns := make([]page.Field, width)
+	for i := range columns {
+		columns[i] = page.Field{Name: fmt.Sprint("c", i), Type: page.Of(page.BigInt)}
+	}
+	l.add("w", columns, page.NewPage(columns))
+	return l
+}
+
+func (l *lake) mustPlan(t testing.TB, sql string) {
+	t.Helper()
+	var err error
+	if strings.HasPrefix(sql, "INSERT") {
+		_, err = l.write(t.Context(), sql)
+	} else {
+		_, err = l.plan(t.Context(), sql)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestMemoryGrowsInLineWithTheStatement(t *testing.T) {
+	l := wideLake(t, 1000)
+	for _, s := range largeStatements[:len(largeStatements)-1] {
+		small, large := s.sql(250), s.sql(1000)
+		before, after := allocatedBy(func() { l.mustPlan(t, small) }), allocatedBy(func() { l.mustPlan(t, large) })
+		if after > 6*before {
+			t.Errorf("%s: four times the size takes %d bytes in place of %d", s.name, after, before)
+		}
+	}
+}
+
+func BenchmarkLargeStatements(b *testing.B) {
+	l := wideLake(b, 5000)
+	for _, s := range largeStatements {
+		for _, n := range []int{s.n / 10, s.n} {
+			b.Run(fmt.Sprint(s.name, "/", n), func(b *testing.B) {
+				b.ReportAllocs()
+				for sql := s.sql(n); b.Loop(); {
+					l.mustPlan(b, sql)
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkPointLookup(b *testing.B) {
+	l := newLake(b)
+	b.ReportAllocs()
+	for b.Loop() {
+		l.mustPlan(b, `SELECT * FROM "a" WHERE "a"."id" = 3 AND "a"."s" IS NULL ORDER BY "a"."id" LIMIT 1`)
+	}
+}
+
+// FuzzSQL parses, plans, explains and runs a statement. Any error is fine but an internal one.
+func FuzzSQL(f *testing.F) {
+	for _, c := range recordedQueries(f) {
+		if len(c.sql) < 300 {
+			f.Add(c.sql)
+		}
+	}
+	for _, c := range writeCases {
+		f.Add(c.sql)
+	}
+	f.Add(`CREATE TABLE t (x int DEFAULT 1 NOT NULL, y row(a int), PRIMARY KEY (x)) WITH (partitioned_by = ARRAY['x'])`)
+	f.Add(`CREATE TABLE t (x) AS SELECT k FROM a FOR VERSION AS OF 1`)
+	f.Add(`SHOW COLUMNS FROM "a@v1" LIKE 'i%' ESCAPE '!'`)
+	l := newLake(f)
+	f.Fuzz(func(t *testing.T, sql string) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		l.points = nil
+		root, err := l.anyPlan(ctx, sql)
+		if err == nil && root != nil {
+			plan.Explain(root, nil)
+			_, err = collect(ctx, root)
+		}
+		if errors.Is(err, errs.Internal) {
+			t.Fatal(err)
+		}
+	})
+}
+
+func (l *lake) anyPlan(ctx context.Context, sql string) (plan.Node, error) {
+	p, statement, err := l.planner(ctx, sql)
+	if err != nil {
+		return nil, err
+	}
+	var q *plan.Query
+	switch s := statement.(type) {
+	case *syntax.Insert, *syntax.Update, *syntax.Delete:
+		var w *plan.Write
+		if w, err = l.write(ctx, sql); err == nil {
+			return w.Rows, nil
+		}
+	case *syntax.CreateTable:
+		_, q, err = p.Definition(s)
+	default:
+		q, err = p.Query(s)
+	}
+	if err != nil || q == nil {
+		return nil, err
+	}
+	return q.Root, nil
+}
