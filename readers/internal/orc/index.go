@@ -132,10 +132,19 @@ func (s *stripeReader) probe(p format.Predicate, skipped []bool) error {
 	}
 	for group, message := range filters.BloomFilter {
 		if filter, ok := bloomFilterOf(message); ok && !skipped[group] {
-			skipped[group] = !slices.ContainsFunc(points, filter.mayContain)
+			skipped[group] = !slices.ContainsFunc(points, filter.mayContain) && s.agrees(filter, n, group)
 		}
 	}
 	return nil
+}
+
+// agrees checks a filter against the row group's least value, which exposes a writer that hashes otherwise.
+func (s *stripeReader) agrees(filter bloomFilter, n *node, group int) bool {
+	if s.indexes[n.id] == nil {
+		return true
+	}
+	least := s.file.bounds(n, s.indexes[n.id][group].Statistics, s.groupRows(int64(group)), 0).Min
+	return least.IsNull() || filter.mayContain(least)
 }
 
 // bloomStream finds n's bloom filters, for the types that all writers hash alike.

@@ -203,3 +203,27 @@ func FuzzFile(f *testing.F) {
 		_, _ = scan.Read(t.Context(), data) // the index may be what is damaged: only a panic fails
 	})
 }
+
+func TestBloomFiltersOfOtherHashesAreNotTrusted(t *testing.T) {
+	for _, c := range []struct {
+		writer origin
+		want   bool
+	}{
+		{origin{id: javaWriter, version: 1}, false},
+		{origin{id: javaWriter, version: 4}, true},
+		{origin{id: cppWriter, version: 6}, false},
+		{origin{id: cppWriter, version: 6, software: "1.6.11"}, false},
+		{origin{id: cppWriter, version: 6, software: "1.6.12"}, true},
+		{origin{id: cppWriter, version: 6, software: "1.7.0"}, false},
+	} {
+		if c.writer.soundBloomFilters() != c.want {
+			t.Errorf("%+v: want %t", c.writer, c.want)
+		}
+	}
+	data := fixture(t, "trino_bloom.orc")
+	got := formattest.Scan{Open: Open}.Must(t, data).File.(*file)
+	s := stripeReader{file: got, rows: 100, indexes: map[int][]*proto.RowIndexEntry{1: {{Statistics: got.fileStats[1]}}}}
+	if s.agrees(bloomFilter{hashes: 1, bitset: make([]byte, 8)}, got.columns[0], 0) {
+		t.Error("a filter that lacks the least value was trusted")
+	}
+}

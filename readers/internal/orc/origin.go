@@ -18,6 +18,7 @@ const (
 // Versions of the Java writer, each the first with a fault mended. Other writers start at the last.
 const (
 	soundBoundsVersion = 1 // HIVE-8732: the maximum of strings and decimals
+	stableHashVersion  = 3 // HIVE-12055: some earlier builds hashed numbers in another way
 	utcBoundsVersion   = 6 // ORC-135: the bounds of timestamps do not depend on the reader's zone
 )
 
@@ -74,5 +75,5 @@ func (o *origin) soundDecimalBounds(short bool) bool {
 var unsoundCPP = regexp.MustCompile(`^$|^1\.6\.(\d|1[01])\b|^1\.7\.0\b`)
 
 func (o *origin) soundBloomFilters() bool {
-	return o.id != cppWriter || !unsoundCPP.MatchString(o.software)
+	return o.version >= stableHashVersion && (o.id != cppWriter || !unsoundCPP.MatchString(o.software))
 }

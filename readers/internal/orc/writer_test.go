@@ -1,7 +1,6 @@
 package orc
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -58,18 +57,11 @@ for name in sys.argv[1:]:
 	if output, err := exec.CommandContext(t.Context(), python, arguments...).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	// pyarrow keeps a CHAR's padding, and no other value has a space.
-	unpadded := func(rows []string) []string {
-		for i, row := range rows {
-			rows[i] = string(bytes.ReplaceAll([]byte(row), []byte(" "), nil))
-		}
-		return rows
-	}
 	for _, name := range arguments[2:] {
 		data, err := os.ReadFile(name + ".copy")
 		if err != nil {
 			t.Fatal(err)
 		}
-		formattest.Equal(t, unpadded(formattest.Scan{Open: Open}.Must(t, data).Rows), unpadded(formattest.Rows(p)))
+		formattest.Equal(t, formattest.Scan{Open: Open}.Must(t, data).Rows, formattest.Rows(p))
 	}
 }
