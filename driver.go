@@ -8,10 +8,12 @@
 package lakesql
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"path/filepath"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -71,6 +73,9 @@ func newConnector(config Config) (*connector, error) {
 	settings, err := config.settings()
 	if err != nil {
 		return nil, err
+	}
+	if config.Engine != "" && config.Location != "" { // three-part names keep the catalog that they had
+		settings.Catalog = cmp.Or(settings.Catalog, filepath.Base(config.Location))
 	}
 	c := &connector{env: env.New(settings), onReport: config.OnReport}
 	c.store = storage.New(c.env)

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/term"
 
 	_ "github.com/lakesql/lakesql/lake/all"
+	_ "github.com/lakesql/lakesql/sqlexec/trino"
 )
 
 const usage = `Usage: lake [flags] DSN [SQL]

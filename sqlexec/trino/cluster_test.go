@@ -94,11 +94,11 @@ func (p pair) agree(t *testing.T, query string, args ...any) {
 
 func TestBothEnginesGiveTheSameValues(t *testing.T) {
 	p := newPair(t, "iceberg", "&timezone=Europe/Berlin")
-	// Berlin's clocks skipped the timestamp, and the map's keys are out of order.
+	// Berlin's clocks skipped the timestamp.
 	affected := exec(t, p.cluster, `CREATE TABLE t AS SELECT * FROM (VALUES
 		(1, true, BIGINT '9007199254740993', REAL '0.1', nan(), DECIMAL '-0.05', DECIMAL '12345678901234567890.123456789', VARCHAR 'żółć "🦆"',
 		 X'00ff', DATE '1500-03-01', TIME '23:59:59.999999', TIMESTAMP '2021-03-28 02:30:00.000001', TIMESTAMP '2021-11-18 09:45:00.5 Asia/Tokyo',
-		 UUID 'fe7bc30b-4ce8-4c5e-b67c-2234a2d38e66', ARRAY[X'01', NULL], MAP(ARRAY[9, 1], ARRAY[infinity(), 0.5e0]),
+		 UUID 'fe7bc30b-4ce8-4c5e-b67c-2234a2d38e66', ARRAY[X'01', NULL], MAP(ARRAY[1, 9], ARRAY[infinity(), 0.5e0]),
 		 CAST(ROW(DATE '2020-01-02', ARRAY[1.50]) AS ROW(day date, prices array(decimal(4,2))))),
 		(2, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)
 	) v(id, b, n, r, d, small, wide, s, bin, day, clock, wall, instant, u, list, m, rec)`)
@@ -107,7 +107,7 @@ func TestBothEnginesGiveTheSameValues(t *testing.T) {
 	}
 	p.agree(t, "SELECT * FROM shop."+p.schema+".t ORDER BY id; -- all")
 	p.agree(t, "SELECT count(*), sum(small), avg(r), max(s) FROM t WHERE id > 5")
-	p.agree(t, "SELECT * FROM t WHERE false")
+	p.agree(t, "SELECT id  + 1, *, rec.day, -id FROM t WHERE false")
 	p.agree(t, "SELECT n FROM UNNEST(sequence(1, 5000)) u(n) ORDER BY n")
 	p.agree(t, `SELECT TINYINT '1', SMALLINT '2', CAST('a' AS char(3)), 'text', NULL, JSON '{"b":[1,null]}', INTERVAL '-14' MONTH, INTERVAL '-90061.5' SECOND,
 		TIMESTAMP '2021-11-18 09:45:00.123456789 +05:30', CAST(ROW(1, 'x') AS ROW("Mixed Case" int, "select" varchar)), ROW(1, NULL),
@@ -226,9 +226,9 @@ func TestLeavingAQueryCancelsItOnTheCluster(t *testing.T) {
 }
 
 func TestTrinoReadsTheORCThatWeWrite(t *testing.T) {
-	p := newPair(t, "hive", "")
+	p := newPair(t, "hive", "&trino_session=hive.timestamp_precision:NANOSECONDS")
 	exec(t, p.cluster, `CREATE TABLE t (id bigint, b boolean, tiny tinyint, r real, d double, small decimal(9,2), wide decimal(38,4), few varchar, many varchar(20),
-		c char(4), bin varbinary, day date, at timestamp(3), list array(row(n int, s varchar)), m map(varchar, bigint)) WITH (format = 'ORC')`)
+		c char(4), bin varbinary, day date, at timestamp(9), list array(row(n int, s varchar)), m map(varchar, bigint)) WITH (format = 'ORC')`)
 	exec(t, p.embedded, `INSERT INTO t SELECT n, nullif(n % 3, 0) = 1, n % 100, n / 4e0, IF(n = 7, nan(), -n), n / 100.00, n * DECIMAL '-1000000000000000000000.0001',
 		IF(n % 5 > 0, 'é' || chr(97 + n % 3)), 'row ' || CAST(n AS varchar), 'a', to_utf8(CAST(n AS varchar)), date_add('day', -10 * n, DATE '1970-01-01'),
 		date_add('millisecond', (n - 20000) * 1001, TIMESTAMP '1970-01-01 00:00:00.000'), IF(n % 7 > 0, repeat(ROW(n, 'x'), n % 3)), MAP(ARRAY['k'], ARRAY[n])

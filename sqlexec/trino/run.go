@@ -90,6 +90,9 @@ func (r *run) describe() (result *table.Result, err error) {
 			return nil, err
 		}
 	}
+	if r.request.parsed != nil {
+		nameColumns(result.Columns, r.request.parsed)
+	}
 	if outcome, ok := r.rows.(driver.Result); ok {
 		result.Affected, err = outcome.RowsAffected()
 	}

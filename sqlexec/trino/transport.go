@@ -20,7 +20,7 @@ const (
 )
 
 // A transport leaves trino-go-client the protocol, the sessions and the retries, but not the values.
-// The client would lose the order of a map, the case of a ROW's fields, and timestamps that the
+// The client would box each one, and lose the case of a ROW's fields and the timestamps that the
 // session's zone skips. So it is shown one text column, whose name is the JSON of the real columns,
 // and whose one row in each response is the JSON of the real rows.
 type transport struct{ network http.RoundTripper }

@@ -49,11 +49,11 @@ func imitate(t *testing.T, options string, replies ...string) (*sql.DB, *coordin
 	c := &coordinator{replies: replies}
 	server := httptest.NewServer(c)
 	t.Cleanup(server.Close)
-	return open(t, "?engine=trino://ana@"+server.Listener.Addr().String()+"/iceberg"+options), c
+	return open(t, "lakes/sales?engine=trino://ana@"+server.Listener.Addr().String()+"/iceberg"+options), c
 }
 
 func TestTheClusterGetsQuotedNamesAndLiterals(t *testing.T) {
-	db, c := imitate(t, "&catalog=sales", `{"id":"q"}`)
+	db, c := imitate(t, "", `{"id":"q"}`)
 	exec(t, db, `SELECT ? FROM sales.apac."it's ""x""@v4" LIMIT ?`, "a' OR '1", 5)
 	if want := `ana SELECT VARCHAR 'a'' OR ''1' FROM "iceberg"."apac"."it's ""x""" FOR VERSION AS OF BIGINT '4' LIMIT 5`; c.seen[0] != want {
 		t.Errorf("got  %s\nwant %s", c.seen[0], want)
