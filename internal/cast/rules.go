@@ -91,6 +91,19 @@ func Implicit(from, to *page.Type) bool {
 	return ok && common.Equal(to)
 }
 
+// MayFail reports whether CAST could refuse some value of from.
+func MayFail(from, to *page.Type) bool {
+	switch {
+	case from.IsNested() && from.Kind == to.Kind:
+		return !slices.EqualFunc(from.Fields, to.Fields, func(a, b page.Field) bool { return !MayFail(a.Type, b.Type) })
+	case from.IsNumeric() && to.Kind == page.Decimal && AsDecimal(from).Precision-from.Scale > to.Precision-to.Scale:
+		return true // implicit, where 38 digits cannot hold both sides
+	case from.Kind == page.Date:
+		return to.Kind != page.Date // the furthest dates have no timestamp
+	}
+	return !Implicit(from, to)
+}
+
 // Common returns the narrowest type to which both a and b convert implicitly.
 func Common(a, b *page.Type) (*page.Type, bool) {
 	if a.Kind > b.Kind {

@@ -80,9 +80,7 @@ func (r rules) toText(from *page.Type) appender {
 	case r.mode == Hive:
 		spell = spellAsHive
 	case isFloat(from):
-		spell = func(dst []byte, b *page.Block, i int) []byte {
-			return appendScientific(dst, b.Floats[i], floatWidth(from))
-		}
+		spell = spellFloat
 	}
 	return func(dst, src *page.Block, i int) error {
 		dst.Data = spell(dst.Data, src, i)
@@ -91,6 +89,15 @@ func (r rules) toText(from *page.Type) appender {
 		}
 		return nil
 	}
+}
+
+func spellFloat(dst []byte, b *page.Block, i int) []byte {
+	v := b.Floats[i]
+	if b.Type.Kind == page.Real { // Trino shows seven digits at most
+		var buf [32]byte
+		v, _ = strconv.ParseFloat(string(strconv.AppendFloat(buf[:0], v, 'e', 6, 64)), 64)
+	}
+	return appendScientific(dst, v, 64)
 }
 
 func spellAsHive(dst []byte, b *page.Block, i int) []byte {

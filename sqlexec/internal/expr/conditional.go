@@ -12,6 +12,7 @@ type mosaic struct {
 	pieces, out page.Block
 	place       []int32 // by row of the page: where in pieces its value is
 	order       []int32
+	labels      *page.Block // if set, the dictionary into which place points
 }
 
 func (m *mosaic) begin(t *page.Type, p *page.Page) {
@@ -21,16 +22,34 @@ func (m *mosaic) begin(t *page.Type, p *page.Page) {
 
 // add takes b as the values of rows, overriding any given before.
 func (m *mosaic) add(b *page.Block, rows []int32) {
+	if b.Shape == page.Constant {
+		m.point(rows, m.pieces.Len)
+		m.pieces.AppendFrom(b, 0)
+		return
+	}
+	place, first := m.place, int32(m.pieces.Len)
 	for i, r := range rows {
-		m.place[r] = int32(m.pieces.Len + i)
+		place[r] = first + int32(i)
 	}
 	m.pieces.AppendRange(b, 0, len(rows))
 }
 
+func (m *mosaic) point(rows []int32, at int) {
+	place := m.place
+	for _, r := range rows {
+		place[r] = int32(at)
+	}
+}
+
 func (m *mosaic) finish(rows []int32) *page.Block {
 	m.order = page.Resized(m.order, len(rows))
+	order, place := m.order, m.place
 	for i, r := range rows {
-		m.order[i] = m.place[r]
+		order[i] = place[r]
+	}
+	if m.labels != nil {
+		m.out = page.Block{Type: m.labels.Type, Len: len(rows), Shape: page.Dictionary, IDs: order, Dict: m.labels}
+		return &m.out
 	}
 	m.out.Select(&m.pieces, m.order)
 	return &m.out
@@ -46,7 +65,7 @@ func (c *compiler) choice(e *Expr) node {
 			thens = append(thens, c.node(arg))
 		}
 	}
-	var result mosaic
+	result := mosaic{labels: labelsOf(e)}
 	var rest, chosen []int32
 	return func(p *page.Page, rows []int32) (_ *page.Block, err error) {
 		result.begin(e.Type, p)
@@ -57,18 +76,32 @@ func (c *compiler) choice(e *Expr) node {
 					return nil, err
 				}
 			}
-			if len(chosen) == 0 {
-				continue
+			if result.labels != nil {
+				result.point(chosen, i)
+			} else if len(chosen) > 0 {
+				b, err := thens[i](p, chosen)
+				if err != nil || len(chosen) == len(rows) {
+					return b, err
+				}
+				result.add(b, chosen)
 			}
-			b, err := thens[i](p, chosen)
-			if err != nil || len(chosen) == len(rows) {
-				return b, err
-			}
-			result.add(b, chosen)
 			rest = without(rest, chosen)
 		}
 		return result.finish(rows), nil
 	}
+}
+
+// labelsOf returns the results of a CASE if all are constant text. As a dictionary, they group by number.
+func labelsOf(e *Expr) *page.Block {
+	labels := page.NewBlock(e.Type)
+	for i := 0; i < len(e.Args); i += 2 {
+		result := e.Args[min(i+1, len(e.Args)-1)]
+		if result.Op != OpConst || !e.Type.IsText() {
+			return nil
+		}
+		labels.AppendValue(result.Value)
+	}
+	return labels
 }
 
 func (c *compiler) coalesce(e *Expr) node {

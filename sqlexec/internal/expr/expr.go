@@ -85,7 +85,7 @@ func summarized(e *Expr) *Expr {
 	case OpCall:
 		s.volatile, s.mayFail = e.call.Volatile(), !e.call.Total()
 	case OpCast:
-		s.mayFail = !cast.Implicit(e.Args[0].Type, e.Type)
+		s.mayFail = cast.MayFail(e.Args[0].Type, e.Type)
 	}
 	for _, arg := range e.Args {
 		s.hash, s.size, s.freeParam = page.Mix(s.hash, arg.hash), min(s.size+arg.size, math.MaxInt32/2), min(s.freeParam, arg.freeParam)

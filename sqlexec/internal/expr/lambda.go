@@ -29,6 +29,11 @@ func (c *compiler) lambda(e *Expr) (fn.Lambda, *operands) {
 	}
 	body := NewEvaluator(localize(e.Args[arity], e.Index+arity))
 	captured := c.operands(inputs[arity:])
+	for i, input := range inputs[arity:] {
+		if input.Type.IsNested() || input.Type.Storage() == page.StoreBytes {
+			captured.nodes[i] = then(captured.nodes[i], asDictionary)
+		}
+	}
 	spread := make([]page.Block, len(captured.blocks))
 	var elements page.Page
 	return func(owners []int32, params ...*page.Block) (*page.Block, error) {
@@ -39,4 +44,15 @@ func (c *compiler) lambda(e *Expr) (fn.Lambda, *operands) {
 		}
 		return body.Eval(&elements)
 	}, captured
+}
+
+// asDictionary lets the elements of a row share one copy of a long value, as in
+// transform(a, x -> x / cardinality(a)), which would otherwise take quadratic memory.
+func asDictionary(b *page.Block) (*page.Block, error) {
+	if b.Shape != page.Flat {
+		return b, nil
+	}
+	dict := new(page.Block)
+	dict.Copy(b)
+	return &page.Block{Type: b.Type, Len: b.Len, Shape: page.Dictionary, IDs: page.AllRows(nil, b.Len), Dict: dict}, nil
 }

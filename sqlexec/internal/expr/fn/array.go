@@ -17,6 +17,7 @@ var arrays = []overload{
 	{sig: "array(T...?) -> array(T)", row: makeArray, traits: total | seesNulls},
 	{sig: "[](array(T), bigint) -> T", row: subscript, doc: "`a[i]`, counting from 1. Past the end is an error."},
 	{sig: "element_at(array(T), bigint) -> T", row: subscript, doc: "The same, but NULL past the end, and from the end if negative."},
+	{sig: "array_first|array_last(array(T)) -> T", row: arrayEnd, traits: total, doc: "NULL for an empty array."},
 	{sig: "cardinality(array(T)) -> bigint", row: cardinality, traits: total, doc: "The number of elements."},
 	{sig: "concat(array(T)...) -> array(T)", row: concatArrays, traits: total, doc: "Also written `a || b`."},
 	{sig: "concat(array(T), T) -> array(T)", row: concatArrays, traits: total},
@@ -95,6 +96,17 @@ func subscript(k *Kernel) error {
 		return k.putFrom(l.items, l.to+int(n))
 	}
 	return k.putNull()
+}
+
+func arrayEnd(k *Kernel) error {
+	switch l := k.list(0); {
+	case l.len() == 0:
+		return k.putNull()
+	case k.name == "array_first":
+		return k.putFrom(l.items, l.from)
+	default:
+		return k.putFrom(l.items, l.to-1)
+	}
 }
 
 func concatArrays(k *Kernel) error {

@@ -186,13 +186,13 @@ func (d *directive) decorate(number string) string {
 }
 
 func formatNumber(k *Kernel) error {
-	v, unit := k.float(0), ""
+	v, unit := math.Trunc(k.float(0)), ""
 	for _, next := range [...]string{"K", "M", "B", "T", "Q"} {
 		if math.Abs(v) >= 1000 {
 			v, unit = v/1000, next
 		}
 	}
-	text := strconv.FormatFloat(v, 'f', count(math.Abs(v) < 10)+count(math.Abs(v) < 100), 64)
+	text := strconv.FormatFloat(v, 'f', count(v < 10)+count(v < 100), 64)
 	if strings.Contains(text, ".") {
 		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 	}
