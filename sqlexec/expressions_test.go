@@ -20,7 +20,7 @@ var departures = regexp.MustCompile(strings.Join([]string{
 	// Trino 434 is plainly wrong.
 	`^-2147483648 / -1$`, // an INTEGER of 2147483648
 	`^CAST\(TIMESTAMP '1969-12-31 23:59:59.5' AS time`, // a second early
-	`^array_except\(ARRAY\[3, 1, 2, 1\], CAST`, // keeps duplicates
+	`^array_except\(ARRAY\[3, 1, 2, 1\], CAST`,         // keeps duplicates
 	// Trino refuses these, or has no overload for the type.
 	`^CAST\(123 AS char`, `^reverse\(CHAR`, `^truncate\(-7\)`, `^format_datetime\(TIMESTAMP '[^/]*', '.*ZZ`,
 }, "|"))

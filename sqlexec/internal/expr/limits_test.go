@@ -76,6 +76,7 @@ func TestLimits(t *testing.T) {
 	for _, e := range []*Expr{
 		must(b.Call("replace", text, Text("a"), text)),
 		must(b.Call("regexp_replace", Text(strings.Repeat("a", 100)), Text("a"), text)),
+		must(b.Call("regexp_like", must(b.Call("substr", text, BigInt(1), BigInt(100))), Text("(a+)+(?=b)"))),
 		must(b.Call("lpad", text, BigInt(1<<40), text)),
 		must(b.Call("repeat", text, BigInt(100_000))),
 	} {

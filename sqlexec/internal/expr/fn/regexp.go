@@ -1,14 +1,9 @@
 package fn
 
 import (
-	"errors"
-	"regexp"
-	"regexp/syntax"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr/like"
 )
@@ -17,18 +12,17 @@ var patterns = []overload{
 	{sig: "like(varchar, varchar) -> boolean", keep: keepLike, traits: total,
 		doc: "`x LIKE pattern [ESCAPE c]`, where `%` is any text and `_` any character. `ILIKE` ignores case."},
 	{sig: "like(varchar, varchar, varchar) -> boolean", keep: keepLike},
-	{sig: "regexp_like(varchar, varchar) -> boolean", doc: "Whether the pattern matches anywhere.",
-		row: withRegexp(func(k *Kernel, re *javaRegexp) error { return k.putBool(re.Match(k.bytes(0))) })},
+	{sig: "regexp_like(varchar, varchar) -> boolean", row: regexpLike, doc: "Whether the pattern matches anywhere."},
 	{sig: "regexp_count(varchar, varchar) -> bigint", doc: "The number of matches.",
-		row: withRegexp(func(k *Kernel, re *javaRegexp) error { return k.putInt(int64(len(re.findAll(k.text(0))))) })},
-	{sig: "regexp_position(varchar, varchar, bigint?, bigint?) -> integer", row: withRegexp(regexpPosition),
+		row: searching(-1, func(k *Kernel, s search) error { return k.putInt(int64(len(s.found))) })},
+	{sig: "regexp_position(varchar, varchar, bigint?, bigint?) -> integer", row: regexpPosition,
 		doc: "Where the first or nth match from a position starts, or -1."},
-	{sig: "regexp_extract(varchar(n), varchar, bigint?) -> varchar(n)", row: withRegexp(regexpExtract), doc: "The first match, or a group of it."},
-	{sig: "regexp_extract_all(varchar(n), varchar, bigint?) -> array(varchar(n))", row: withRegexp(regexpExtractAll), doc: "The same for every match."},
-	{sig: "regexp_split(varchar(n), varchar) -> array(varchar(n))", row: withRegexp(regexpSplit), doc: "The text between the matches."},
-	{sig: "regexp_replace(varchar, varchar, varchar?) -> varchar", row: withRegexp(regexpReplace),
+	{sig: "regexp_extract(varchar(n), varchar, bigint?) -> varchar(n)", row: searching(1, regexpExtract), doc: "The first match, or a group of it."},
+	{sig: "regexp_extract_all(varchar(n), varchar, bigint?) -> array(varchar(n))", row: searching(-1, regexpExtract), doc: "The same for every match."},
+	{sig: "regexp_split(varchar(n), varchar) -> array(varchar(n))", row: searching(-1, regexpSplit), doc: "The text between the matches."},
+	{sig: "regexp_replace(varchar, varchar, varchar?) -> varchar", row: searching(-1, regexpReplace),
 		doc: "Replaces or removes every match. `$1` and `${name}` stand for groups."},
-	{sig: "regexp_replace(varchar, varchar, function(array(varchar), varchar)) -> varchar", row: withRegexp(regexpTransform),
+	{sig: "regexp_replace(varchar, varchar, function(array(varchar), varchar)) -> varchar", row: searching(-1, regexpTransform),
 		doc: "Replaces every match by a function of its groups."},
 }
 
@@ -57,108 +51,85 @@ func (k *Kernel) likePattern() (*like.Pattern, error) {
 	return compileOnce(k, k.text(2)+"\xff"+k.text(1), func(string) (*like.Pattern, error) { return like.CompileEscaped(k.bytes(1), k.bytes(2)) })
 }
 
-// A javaRegexp finds the matches that Java would.
-type javaRegexp struct {
-	*regexp.Regexp
-	// after matches one character and then the pattern. Java takes an empty match that comes right
-	// after another match, and package regexp passes over it.
-	after *regexp.Regexp
-}
-
-func compileRegexp(source string) (*javaRegexp, error) {
-	re, err := regexp.Compile(source)
-	if bad, ok := errors.AsType[*syntax.Error](err); ok && (bad.Code == syntax.ErrInvalidPerlOp || bad.Code == syntax.ErrInvalidEscape ||
-		bad.Code == syntax.ErrInvalidRepeatOp || strings.HasPrefix(bad.Expr, "(?<=") || strings.HasPrefix(bad.Expr, "(?<!")) {
-		return nil, errs.New(errs.Unsupported, "%.20s in a regular expression is not supported: the syntax is RE2, without look-around, back-references or possessive repeats", bad.Expr)
-	}
+func regexpLike(k *Kernel) error {
+	re, err := compileOnce(k, k.text(1), compileRegexp)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	compiled := &javaRegexp{Regexp: re}
-	if prefix, _ := re.LiteralPrefix(); prefix == "" {
-		compiled.after, _ = regexp.Compile(`\A(?s:.)(?:` + source + `)`) // fails only after an open \Q
-	}
-	return compiled, nil
+	found, err := re.matches(k.text(0))
+	k.out.AppendBool(found)
+	return err
 }
 
-func (re *javaRegexp) findAll(text string) (matches [][]int) {
-	found := re.FindAllStringSubmatchIndex(text, -1)
-	for i, m := range found {
-		matches = append(matches, m)
-		if re.after == nil || m[0] == m[1] || i+1 < len(found) && found[i+1][0] == m[1] {
-			continue
-		}
-		_, size := utf8.DecodeLastRuneInString(text[:m[1]])
-		if empty := re.after.FindStringSubmatchIndex(text[m[1]-size:]); empty != nil {
-			for g, at := range empty {
-				if at >= 0 {
-					empty[g] = m[1]
-				}
-			}
-			matches = append(matches, empty)
-		}
-	}
-	return matches
+// A search is a pattern and its matches in one text.
+type search struct {
+	*javaRegexp
+	text  string
+	found [][]int
 }
 
-func withRegexp(body func(*Kernel, *javaRegexp) error) func(*Kernel) error {
+// searching gives body the first n matches in argument 0, or all if n is -1.
+func searching(n int, body func(*Kernel, search) error) func(*Kernel) error {
 	return func(k *Kernel) error {
-		re, err := compileOnce(k, k.text(1), compileRegexp)
+		s, err := k.searchIn(k.text(0), n)
 		if err != nil {
 			return err
 		}
-		return body(k, re)
+		return body(k, s)
 	}
 }
 
-func regexpPosition(k *Kernel, re *javaRegexp) error {
-	text, start, n := k.text(0), k.intOr(2, 1), k.intOr(3, 1)
+func (k *Kernel) searchIn(text string, n int) (s search, err error) {
+	if s.javaRegexp, err = compileOnce(k, k.text(1), compileRegexp); err == nil {
+		s.text = text
+		s.found, err = s.find(text, n)
+	}
+	return s, err
+}
+
+func regexpPosition(k *Kernel) error {
+	text, start, n, u := k.text(0), k.intOr(2, 1), k.intOr(3, 1), k.units()
 	if start < 1 || n < 1 {
 		return k.fail("the start and the occurrence cannot be smaller than 1")
 	}
-	rest := text[k.units().offset(text, start-1):]
-	if matches := re.findAll(rest); n <= int64(len(matches)) && start <= k.units().count(text)+1 {
-		return k.putInt(start + k.units().count(rest[:matches[n-1][0]]))
+	s, err := k.searchIn(text[u.offset(text, start-1):], -1)
+	switch {
+	case err != nil:
+		return err
+	case n > int64(len(s.found)) || start > u.count(text)+1:
+		return k.putInt(-1)
 	}
-	return k.putInt(-1)
+	return k.putInt(start + u.count(s.text[:s.found[n-1][0]]))
 }
 
-func (k *Kernel) checkGroup(re *javaRegexp, group int64) error {
-	if group < 0 || group > int64(re.NumSubexp()) {
-		return k.fail("the pattern has %d groups, so there is no group %d", re.NumSubexp(), group)
-	}
-	return nil
-}
-
-func appendGroup(dst *page.Block, text string, match []int, group int64) {
-	if match == nil || match[2*group] < 0 {
+func (s search) appendGroup(dst *page.Block, match []int, group int) {
+	if match[2*group] < 0 {
 		dst.AppendNull()
 	} else {
-		dst.AppendText(text[match[2*group]:match[2*group+1]])
+		dst.AppendText(s.text[match[2*group]:match[2*group+1]])
 	}
 }
 
-func regexpExtract(k *Kernel, re *javaRegexp) error {
-	if err := k.checkGroup(re, k.intOr(2, 0)); err != nil {
-		return err
+func regexpExtract(k *Kernel, s search) error {
+	group := k.intOr(2, 0)
+	switch {
+	case group < 0 || group >= int64(len(s.names)):
+		return k.fail("the pattern has %d groups, so there is no group %d", len(s.names)-1, group)
+	case k.Result.Kind == page.Array:
+		for _, match := range s.found {
+			s.appendGroup(k.elementsOut(), match, int(group))
+		}
+		return k.putNested()
+	case len(s.found) == 0:
+		return k.putNull()
 	}
-	appendGroup(k.out, k.text(0), re.FindStringSubmatchIndex(k.text(0)), k.intOr(2, 0))
+	s.appendGroup(k.out, s.found[0], int(group))
 	return nil
 }
 
-func regexpExtractAll(k *Kernel, re *javaRegexp) error {
-	if err := k.checkGroup(re, k.intOr(2, 0)); err != nil {
-		return err
-	}
-	for _, match := range re.findAll(k.text(0)) {
-		appendGroup(k.out.Children[0], k.text(0), match, k.intOr(2, 0))
-	}
-	return k.putNested()
-}
-
-func regexpSplit(k *Kernel, re *javaRegexp) error {
-	text, done := k.text(0), 0
-	for _, match := range re.findAll(text) {
+func regexpSplit(k *Kernel, s search) error {
+	text, done := s.text, 0
+	for _, match := range s.found {
 		k.out.Children[0].AppendText(text[done:match[0]])
 		done = match[1]
 	}
@@ -166,11 +137,11 @@ func regexpSplit(k *Kernel, re *javaRegexp) error {
 	return k.putNested()
 }
 
-func regexpReplace(k *Kernel, re *javaRegexp) error {
-	text, done, start := k.text(0), 0, len(k.out.Data)
-	for _, match := range re.findAll(text) {
+func regexpReplace(k *Kernel, s search) error {
+	text, done, start := s.text, 0, len(k.out.Data)
+	for _, match := range s.found {
 		k.out.Data, done = append(k.out.Data, text[done:match[0]]...), match[1]
-		if err := k.expand(re, k.textOr(2, ""), text, match); err != nil {
+		if err := k.expand(s, k.textOr(2, ""), match); err != nil {
 			return err
 		}
 		if err := k.checkSize(int64(len(k.out.Data) - start)); err != nil {
@@ -181,7 +152,7 @@ func regexpReplace(k *Kernel, re *javaRegexp) error {
 }
 
 // expand appends a replacement in Java's syntax.
-func (k *Kernel) expand(re *javaRegexp, template, text string, match []int) error {
+func (k *Kernel) expand(s search, template string, match []int) error {
 	for template != "" {
 		c, rest := template[0], template[1:]
 		switch {
@@ -191,11 +162,11 @@ func (k *Kernel) expand(re *javaRegexp, template, text string, match []int) erro
 			k.out.Data, template = append(k.out.Data, c), rest
 		default:
 			var group int
-			if group, template = re.groupReference(rest); group < 0 {
+			if group, template = s.groupReference(rest); group < 0 {
 				return k.fail("illegal replacement sequence: '%.100s'", k.text(2))
 			}
 			if match[2*group] >= 0 {
-				k.out.Data = append(k.out.Data, text[match[2*group]:match[2*group+1]]...)
+				k.out.Data = append(k.out.Data, s.text[match[2*group]:match[2*group+1]]...)
 			}
 		}
 	}
@@ -205,12 +176,12 @@ func (k *Kernel) expand(re *javaRegexp, template, text string, match []int) erro
 // groupReference reads what follows a $: a name in braces, or as many digits as still name a group.
 func (re *javaRegexp) groupReference(text string) (group int, rest string) {
 	if name, rest, ok := strings.Cut(text, "}"); ok && text[0] == '{' {
-		return re.SubexpIndex(name[1:]), rest
+		return re.group(name[1:]), rest
 	}
 	group, rest = -1, text
 	for end := 1; end <= len(text); end++ {
 		n, err := strconv.ParseUint(text[:end], 10, 16)
-		if err != nil || int(n) > re.NumSubexp() {
+		if err != nil || int(n) >= len(re.names) {
 			break
 		}
 		group, rest = int(n), text[end:]
@@ -218,14 +189,13 @@ func (re *javaRegexp) groupReference(text string) (group int, rest string) {
 	return group, rest
 }
 
-func regexpTransform(k *Kernel, re *javaRegexp) error {
-	text, groups := k.text(0), &k.scratch[0]
-	matches := re.findAll(text)
+func regexpTransform(k *Kernel, s search) error {
+	text, groups := s.text, &k.scratch[0]
 	groups.Reset(page.ArrayOf(page.Of(page.Varchar)))
 	k.rows = k.rows[:0]
-	for _, match := range matches {
-		for g := range re.NumSubexp() {
-			appendGroup(groups.Children[0], text, match, int64(g+1))
+	for _, match := range s.found {
+		for g := 1; g < len(s.names); g++ {
+			s.appendGroup(groups.Children[0], match, g)
 		}
 		groups.EndNested()
 		k.rows = append(k.rows, int32(k.i))
@@ -235,7 +205,7 @@ func regexpTransform(k *Kernel, re *javaRegexp) error {
 		return err
 	}
 	done := 0
-	for i, match := range matches {
+	for i, match := range s.found {
 		if replacements.IsNull(i) {
 			k.out.Truncate(k.out.Len)
 			return k.putNull()
