@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/lakesql/lakesql/internal/page"
@@ -16,11 +17,15 @@ const (
 	first    direction = 0 // no value beats another
 )
 
-// compare is negative if row i of a beats row j of b. As in Trino, NaN loses in both directions.
+// compare is negative if row i of a beats row j of the flat b. Neither is NULL. As in
+// Trino, NaN loses in both directions.
 func (d direction) compare(a *page.Block, i int, b *page.Block, j int) int {
 	switch {
 	case d == first:
 		return 0
+	case a.Type.Storage() == page.StoreBytes:
+		a, i = a.At(i)
+		return int(d) * bytes.Compare(a.Bytes(i), b.Bytes(j))
 	case d == greatest && a.Type.Storage() == page.StoreFloat:
 		return page.CompareFloats(-floatAt(a, i), -floatAt(b, j))
 	}

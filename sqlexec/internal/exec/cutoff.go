@@ -1,7 +1,9 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/lakesql/lakesql/internal/domain"
@@ -60,9 +62,28 @@ func (c *cutoff) keep(b *page.Block, rows []int32) []int32 {
 			return keepWithin(values.Ints, b, worst.Ints[0], c.key.Descending, rows)
 		case page.StoreFloat:
 			return keepWithin(values.Floats, b, worst.Floats[0], c.key.Descending, rows)
+		case page.StoreStamp:
+			return c.keepBy(b, rows, func(at int) int { return cmp.Compare(values.Stamps[at].Micros, worst.Stamps[0].Micros) })
+		case page.StoreBytes:
+			text := worst.Text(0)
+			return c.keepBy(b, rows, func(at int) int { return strings.Compare(values.Text(at), text) })
 		}
 	}
 	return slices.DeleteFunc(rows, func(row int32) bool { return c.key.Compare(b, int(row), worst, 0) > 0 })
+}
+
+// keepBy takes a comparison of the worst value with one of b's flat values.
+func (c *cutoff) keepBy(b *page.Block, rows []int32, compare func(at int) int) []int32 {
+	kept, beyond := rows[:0], 1
+	if c.key.Descending {
+		beyond = -1
+	}
+	for _, row := range rows {
+		if _, at := b.At(int(row)); compare(at) != beyond {
+			kept = append(kept, row)
+		}
+	}
+	return kept
 }
 
 // keepWithin keeps every NaN, and everything if worst is one.

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -20,7 +21,7 @@ type hashJoin struct {
 	memory              *env.Account
 
 	table *keys.Table   // nil without keys, when every row has id 0
-	count int           // of right rows; the row after them is all NULL, if the join pads
+	count int           // of right rows, or of keys if no rows are kept; the row after them is all NULL, if the join pads
 	right []*page.Block // by column; nil if not wanted
 	// The rows with key id are rows[starts[id]:starts[id+1]]. Both are nil if each id is its row.
 	starts, rows []int32
@@ -83,45 +84,80 @@ func newHashJoin(n *plan.Join, m *env.Account) *hashJoin {
 	return j
 }
 
-func (j *hashJoin) build(ctx context.Context, q *query, input flow) error {
-	types := j.Right.Types()
-	if len(j.Keys) > 0 {
-		j.table = keys.New(pickFrom(types, j.rightKeys)...)
+// bytesPerJoinedRow covers a row's id, its place in starts and rows, and whether it has matched.
+const bytesPerJoinedRow = 16
+
+func (j *hashJoin) build(ctx context.Context, q *query, input flow) (err error) {
+	if testsLeft(j.Kind) && j.Filter == nil {
+		err = j.loadKeys(ctx, q, input)
+	} else {
+		err = j.loadRows(ctx, q, input)
 	}
-	var (
-		kept = newStore(pickFrom(types, j.wanted))
-		view page.Page
-		ids  rowKeys
-	)
-	needsRows := !testsLeft(j.Kind) || j.Filter != nil
+	if err != nil || j.table == nil {
+		return err
+	}
+	j.table.Freeze()
+	for id := 0; j.NullAware && id < j.table.Len(); id++ {
+		if hasNull(j.table.Keys[0], id, false) {
+			j.uncertain = append(j.uncertain, int32(id))
+		}
+	}
+	return nil
+}
+
+// loadKeys keeps each key once, and no rows.
+func (j *hashJoin) loadKeys(ctx context.Context, q *query, input flow) error {
+	if len(j.Keys) == 0 {
+		r := q.read(input, true)
+		defer r.close()
+		p, err := r.next(ctx)
+		if p != nil {
+			j.count = p.Len
+		}
+		return err
+	}
+	var view page.Page
+	j.table = keys.New(pickFrom(j.Right.Types(), j.rightKeys)...)
+	return q.each(ctx, input, func(p *page.Page) error {
+		j.table.Insert(pick(&view, p, j.rightKeys).Blocks)
+		j.count = j.table.Len()
+		return cmp.Or(keys.CheckSize(j.table.Keys...), j.memory.Set(j.table.Size()))
+	})
+}
+
+func (j *hashJoin) loadRows(ctx context.Context, q *query, input flow) error {
+	var view page.Page
+	types := j.Right.Types()
+	kept, key := newStore(pickFrom(types, j.wanted)), newStore(pickFrom(types, j.rightKeys))
+	hold := func(keyBytes int64) error {
+		return j.memory.Set(kept.size() + keyBytes + bytesPerJoinedRow*int64(kept.rows.Len))
+	}
 	err := q.each(ctx, input, func(p *page.Page) error {
-		if err := kept.add(pick(&view, p, j.wanted)); err != nil {
-			return err
-		}
-		size := kept.size()
-		if j.table != nil {
-			found, _ := j.table.Insert(pick(&view, p, j.rightKeys).Blocks)
-			if err := keys.CheckSize(j.table.Keys...); err != nil {
-				return err
-			}
-			if needsRows {
-				ids.add(found)
-			}
-			size += j.table.Size()
-		}
-		if needsRows {
-			size += 12 * int64(kept.rows.Len) // ids, starts and rows
-		}
-		return j.memory.Set(size)
+		return cmp.Or(kept.add(pick(&view, p, j.wanted)), key.add(pick(&view, p, j.rightKeys)), hold(key.size()))
 	})
 	if j.count = kept.rows.Len; err == nil && pads(j.Kind) {
 		err = kept.addNullRow()
 	}
+	if err != nil {
+		return err
+	}
 	for i, c := range j.wanted {
 		j.right[c] = kept.rows.Blocks[i]
 	}
-	if err == nil {
-		j.index(ids.listed, needsRows)
+	if yieldsFromTable(j.Kind) {
+		j.matched = make([]atomic.Bool, j.count)
+	}
+	if len(j.Keys) == 0 {
+		j.starts, j.rows = []int32{0, int32(j.count)}, page.AllRows(nil, j.count)
+		return nil
+	}
+	ids := rowKeys{total: j.count}
+	j.table, err = keys.Of(&key.rows, func(t *keys.Table, batch []int32) error {
+		ids.add(batch)
+		return cmp.Or(keys.CheckSize(t.Keys...), hold(t.Size()), ctx.Err())
+	})
+	if err == nil && ids.listed != nil {
+		j.groupRows(ids.listed)
 	}
 	return err
 }
@@ -130,44 +166,34 @@ func (j *hashJoin) build(ctx context.Context, q *query, input flow) error {
 type rowKeys struct {
 	listed []int32
 	count  int32
+	total  int
 }
 
 func (r *rowKeys) add(ids []int32) {
 	for i := 0; r.listed == nil && i < len(ids); i++ {
 		if ids[i] != r.count+int32(i) {
-			r.listed = page.AllRows(make([]int32, 0, r.count+1), int(r.count))
+			r.listed = page.AllRows(make([]int32, 0, r.total), int(r.count))
 		}
 	}
 	if r.count += int32(len(ids)); r.listed != nil {
-		r.listed = append(keys.Spacious(r.listed, len(ids)), ids...)
+		r.listed = append(r.listed, ids...)
 	}
 }
 
-func (j *hashJoin) index(ids []int32, needsRows bool) {
-	if yieldsFromTable(j.Kind) {
-		j.matched = make([]atomic.Bool, j.count)
+// groupRows is a counting sort of the rows by their ids.
+func (j *hashJoin) groupRows(ids []int32) {
+	starts, rows := make([]int32, j.table.Len()+2), make([]int32, len(ids))
+	for _, id := range ids {
+		starts[id+2]++
 	}
-	for id := 0; j.NullAware && id < j.table.Len(); id++ {
-		if hasNull(j.table.Keys[0], id, false) {
-			j.uncertain = append(j.uncertain, int32(id))
-		}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
 	}
-	switch {
-	case j.table == nil && needsRows:
-		j.starts, j.rows = []int32{0, int32(j.count)}, page.AllRows(nil, j.count)
-	case ids != nil:
-		j.starts, j.rows = make([]int32, j.table.Len()+2), make([]int32, len(ids))
-		for _, id := range ids {
-			j.starts[id+2]++
-		}
-		for i := 1; i < len(j.starts); i++ {
-			j.starts[i] += j.starts[i-1]
-		}
-		for row, id := range ids {
-			j.rows[j.starts[id+1]] = int32(row)
-			j.starts[id+1]++
-		}
+	for row, id := range ids {
+		rows[starts[id+1]] = int32(row)
+		starts[id+1]++
 	}
+	j.starts, j.rows = starts, rows
 }
 
 // remainder supplies the right rows that the join yields once every left row has been seen.

@@ -5,16 +5,25 @@ import (
 
 	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
-// maxListedKeys is the most keys that a join hands to a scan one by one, and not as their range.
-const maxListedKeys = 4096
+const (
+	// A join gives a scan's domain this many keys one by one, and any more as their range.
+	maxListedKeys = 4096
+	// With up to this many keys, the scan also tests each row before it decodes the rest of it.
+	maxTestedKeys = 1 << 18
+	// It stops doing so if it finds, after this many rows, that most pass.
+	trialRows = 16 * page.BatchRows
+)
 
 // A narrowing is what the operators above a scan let it skip.
 type narrowing struct {
 	domain       domain.Domain
+	filters      []table.Filter
 	cutoff       *cutoff
 	cutoffColumn page.Field
 }
@@ -25,7 +34,10 @@ func (c *compiler) narrow(j *hashJoin) {
 		return
 	}
 	for k, key := range j.Keys {
-		c.origins(j.Left, key.Left, func(n *narrowing, column page.Field) {
+		c.origins(j.Left, key.Left, false, func(n *narrowing, column page.Field) {
+			if j.table.Len() <= maxTestedKeys {
+				n.filters = append(n.filters, memberFilter(column, j.keysOf(k)))
+			}
 			set := valuesOf(j.table.Keys[k])
 			if !key.NotDistinct {
 				set = set.WithNull(false).WithNaN(false)
@@ -33,6 +45,37 @@ func (c *compiler) narrow(j *hashJoin) {
 			n.domain = n.domain.Intersect(domain.Of(domain.Column(column.Name), set))
 		})
 	}
+}
+
+// keysOf returns a table of the values of one of the join's keys.
+func (j *hashJoin) keysOf(k int) *keys.Table {
+	if len(j.Keys) == 1 {
+		return j.table
+	}
+	column := new(page.Block)
+	column.Copy(j.table.Keys[k])
+	t, _ := keys.Of(&page.Page{Len: column.Len, Blocks: []*page.Block{column}}, func(*keys.Table, []int32) error { return nil })
+	t.Freeze()
+	return t
+}
+
+// memberFilter keeps at least the rows whose column is in members.
+func memberFilter(column page.Field, members *keys.Table) table.Filter {
+	return table.Filter{Columns: []page.Field{column}, New: func() table.Keep {
+		finder, tested, passed := members.Finder(), 0, 0
+		return func(p *page.Page, rows []int32) ([]int32, error) {
+			if tested > trialRows && passed > tested/2 {
+				return rows, nil
+			}
+			ids, n := finder.Find(p.Blocks), 0
+			for _, row := range rows {
+				rows[n] = row
+				n += int(1 + ids[row]>>31)
+			}
+			tested, passed = tested+len(rows), passed+n
+			return rows[:n], nil
+		}
+	}}
 }
 
 // valuesOf returns a set that holds at least the rows of a flat block.
@@ -67,39 +110,41 @@ func valuesOf(b *page.Block) domain.Set {
 
 // origins visits the scanned columns that an output column of node comes from, where dropping the
 // scanned rows that hold a value drops only output rows that hold it, and changes no other.
-func (c *compiler) origins(node plan.Node, column int, visit func(*narrowing, page.Field)) {
+// With streaming set, it leaves out the scans that end before node yields a row.
+func (c *compiler) origins(node plan.Node, column int, streaming bool, visit func(*narrowing, page.Field)) {
+	follow := func(input plan.Node, column int) { c.origins(input, column, streaming, visit) }
 	switch n := node.(type) {
 	case *plan.Scan:
-		if field := n.Columns[n.Output[column]]; !field.Type.IsNested() && c.scans[n] != nil {
+		if field := n.Columns[n.Output[column]]; !field.Type.IsNested() {
 			visit(c.scans[n], field)
 		}
 	case *plan.Filter:
-		c.origins(n.Input, column, visit)
+		follow(n.Input, column)
 	case *plan.Project:
 		if e := withoutWidening(n.Exprs[column]); e.Op == expr.OpColumn {
-			c.origins(n.Input, e.Index, visit)
+			follow(n.Input, e.Index)
 		}
 	case *plan.Unnest:
 		if column < len(n.Keep) {
-			c.origins(n.Input, n.Keep[column], visit)
+			follow(n.Input, n.Keep[column])
 		}
 	case *plan.Aggregate:
-		if column < len(n.Keys) && len(n.Always) == 0 {
-			c.origins(n.Input, n.Keys[column], visit)
+		if !streaming && column < len(n.Keys) && len(n.Always) == 0 {
+			follow(n.Input, n.Keys[column])
 		}
 	case *plan.Window:
-		if slices.Contains(n.PartitionBy, column) {
-			c.origins(n.Input, column, visit)
+		if !streaming && slices.Contains(n.PartitionBy, column) {
+			follow(n.Input, column)
 		}
 	case *plan.Union:
 		for _, branch := range n.Branches {
-			c.origins(branch, column, visit)
+			follow(branch, column)
 		}
 	case *plan.Join:
 		if from, left := n.Output[column], len(n.Left.Types()); from < left && !yieldsFromTable(n.Kind) {
-			c.origins(n.Left, from, visit)
-		} else if from >= left && !keepsUnmatchedLeft(n.Kind) {
-			c.origins(n.Right, from-left, visit)
+			follow(n.Left, from)
+		} else if !streaming && from >= left && !keepsUnmatchedLeft(n.Kind) {
+			follow(n.Right, from-left)
 		}
 	}
 }

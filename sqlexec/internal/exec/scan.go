@@ -47,6 +47,7 @@ func (c *compiler) scan(n *plan.Scan, limited bool) flow {
 		for _, e := range n.Filters {
 			wanted.Filters = append(wanted.Filters, scanFilter(e, n.Columns))
 		}
+		wanted.Filters = append(wanted.Filters, known.filters...)
 		request := table.ScanRequest{Env: c.env, Columns: pickFrom(n.Columns, n.Output), Constraint: wanted}
 		if known.cutoff != nil {
 			request.Constraint.Filters = append([]table.Filter{known.cutoff.filter(known.cutoffColumn)}, wanted.Filters...)
@@ -87,6 +88,9 @@ func (s *scan) nextPart(ctx context.Context) (part table.Part, piece int, err er
 	}
 	for len(s.parts) == 0 && s.err == nil {
 		s.parts, s.err = s.files.next(ctx)
+		if s.cutoff != nil && s.cutoff.key.Descending {
+			slices.Reverse(s.parts) // ids and times tend to rise through a file
+		}
 	}
 	s.claimed++
 	if s.err == nil {

@@ -29,7 +29,7 @@ type best struct {
 func (c *compiler) topN(n *plan.Sort) flow {
 	keys, types := slices.Clip(n.Keys), append(slices.Clone(n.Types()), page.Of(page.BigInt))
 	input, shared, m := c.compile(n.Input, false), &cutoff{key: keys[0]}, c.account("a sort")
-	c.origins(n.Input, keys[0].Column, func(scan *narrowing, column page.Field) { scan.cutoff, scan.cutoffColumn = shared, column })
+	c.origins(n.Input, keys[0].Column, true, func(scan *narrowing, column page.Field) { scan.cutoff, scan.cutoffColumn = shared, column })
 	return flowOf(func(ctx context.Context) (supply, error) {
 		var workers []*best
 		err := c.drain(ctx, input, func() sink {
@@ -66,6 +66,11 @@ func (b *best) offer(ctx context.Context, piece int, p *page.Page) error {
 	if len(b.candidates) == 0 {
 		return nil
 	}
+	if int64(len(b.candidates)/4) > b.limit {
+		if err := b.shortlist(ctx, p); err != nil {
+			return err
+		}
+	}
 	if b.piece == nil {
 		b.piece = page.NewBlock(page.Of(page.BigInt))
 	}
@@ -84,6 +89,21 @@ func (b *best) offer(ctx context.Context, piece int, p *page.Page) error {
 		return nil
 	}
 	return b.trim(ctx)
+}
+
+// shortlist cuts the candidates down to the limit before their other columns are copied.
+func (b *best) shortlist(ctx context.Context, p *page.Page) error {
+	columns := make([]*page.Block, len(p.Blocks))
+	for _, key := range b.keys {
+		columns[key.Column] = new(page.Block)
+		columns[key.Column].Select(p.Blocks[key.Column], b.candidates)
+	}
+	sorted, err := order.Sort(ctx, b.keys, columns, len(b.candidates))
+	for i, at := range sorted[:min(b.limit, int64(len(sorted)))] {
+		sorted[i] = b.candidates[at]
+	}
+	b.candidates = sorted[:min(b.limit, int64(len(sorted)))]
+	return err
 }
 
 // minSurplus keeps a small limit from sorting at every new row.

@@ -12,6 +12,7 @@ const (
 	// An array indexed by the key beats hashing until the keys are this many times sparser than it.
 	maxSparseness = 12
 	minDenseSpan  = 1 << 10
+	minBuiltSpan  = 1 << 17 // for a table that is laid out once and then probed many times
 	// Tables with more slots than this outgrow the processor's near caches.
 	cachedSlots = 1 << 15
 )
@@ -25,6 +26,9 @@ type intIndex struct {
 	slots    []intSlot
 	shift    uint8
 	nullID   int32
+	// sieve has a bit set for each key's hash. It turns most absent keys away without a branch.
+	sieve      []uint64
+	sieveShift uint8
 }
 
 type intSlot struct {
@@ -32,11 +36,45 @@ type intSlot struct {
 	id  int32
 }
 
-func (x *intIndex) size() int64 { return 4*int64(len(x.dense)) + 16*int64(len(x.slots)) }
+func (x *intIndex) size() int64 {
+	return 4*int64(len(x.dense)) + 16*int64(len(x.slots)) + 8*int64(len(x.sieve))
+}
+
+const goldenRatio = 0x9e3779b97f4a7c15
 
 func (x *intIndex) home(key int64) uint64 {
-	h := uint64(key) * 0x9e3779b97f4a7c15
+	h := uint64(key) * goldenRatio
 	return (h ^ h>>32) * 0xd6e8feb86659fd93 >> (x.shift & 63)
+}
+
+func (x *intIndex) makeSieve(keys []int64) {
+	width := bits.Len(uint(len(keys))|63) + 4
+	x.sieve, x.sieveShift = make([]uint64, 1<<(width-6)), uint8(64-width)
+	for _, key := range keys {
+		at := uint64(key) * goldenRatio >> x.sieveShift
+		x.sieve[at/64] |= 1 << (at % 64)
+	}
+}
+
+func (f *Finder) findSifted(values []int64, ids []int32) {
+	x := f.table.ints
+	f.sifted = page.Resized(f.sifted, len(values))
+	sieve, shift, rows, n := x.sieve, x.sieveShift&63, f.sifted, 0
+	for i, v := range values {
+		at := uint64(v) * goldenRatio >> shift
+		ids[i], rows[n] = Absent, int32(i)
+		n += int(sieve[at/64] >> (at % 64) & 1)
+	}
+	if len(x.slots) > cachedSlots {
+		var touched int32
+		for _, row := range rows[:n] {
+			touched += x.slots[x.home(values[row])].id
+		}
+		f.touched = uint64(touched)
+	}
+	for _, row := range rows[:n] {
+		ids[row] = x.slot(values[row]).id - 1
+	}
 }
 
 func (f *Finder) findInts(b *page.Block) {
@@ -76,6 +114,10 @@ func (f *Finder) findNullableInts(b *page.Block, from, to int) {
 
 func (f *Finder) findPresentInts(values []int64, ids []int32) {
 	t, x := f.table, f.table.ints
+	if x.sieve != nil {
+		f.findSifted(values, ids)
+		return
+	}
 	if len(x.slots) > cachedSlots {
 		// Loads that no branch waits on overlap their cache misses.
 		var touched int32
@@ -174,7 +216,7 @@ func (x *intIndex) rebuild(stored, coming []int64) {
 	if x.dense != nil {
 		x.down, x.up = x.down || coming[0] < x.base, x.up || coming[0] >= x.base
 	}
-	if !x.tryDense(before, after, coming) {
+	if !x.tryDense(minDenseSpan, before, after, coming) {
 		width := bits.Len(uint(2 * (len(stored) + len(coming))))
 		x.dense, x.slots, x.shift = nil, make([]intSlot, 1<<width), uint8(64-width)
 	}
@@ -189,8 +231,9 @@ func (x *intIndex) rebuild(stored, coming []int64) {
 	}
 }
 
-// tryDense makes x an empty array that covers the keys, if they lie close enough together.
-func (x *intIndex) tryDense(keys ...[]int64) bool {
+// tryDense makes x an empty array that covers the keys, if they lie close enough together
+// or within freeSpan of each other.
+func (x *intIndex) tryDense(freeSpan int, keys ...[]int64) bool {
 	low, high, count := int64(math.MaxInt64), int64(math.MinInt64), 0
 	for _, some := range keys {
 		count += len(some)
@@ -198,7 +241,7 @@ func (x *intIndex) tryDense(keys ...[]int64) bool {
 			low, high = min(low, key), max(high, key)
 		}
 	}
-	if count == 0 || uint64(high-low) > uint64(max(count*maxSparseness, minDenseSpan)) {
+	if count == 0 || uint64(high-low) > uint64(max(count*maxSparseness, freeSpan)) {
 		return false
 	}
 	span := high - low + 1

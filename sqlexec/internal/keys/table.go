@@ -47,6 +47,27 @@ func (t *Table) Size() int64 {
 	return size
 }
 
+// Of returns the table of all of a page's rows, and tells use their ids, batch by batch. It lays
+// the table out once, and may overwrite the page's blocks.
+func Of(p *page.Page, use func(t *Table, ids []int32) error) (*Table, error) {
+	types := make([]*page.Type, len(p.Blocks))
+	for c, b := range p.Blocks {
+		types[c] = b.Type
+	}
+	t := New(types...)
+	if b := p.Blocks[0]; t.ints != nil && b.Shape == page.Flat && b.Nulls == nil {
+		t.ints.tryDense(minBuiltSpan, b.Ints)
+		t.Keys[0].Ints = b.Ints[:0] // a key is never stored further on than it was read
+	}
+	for from := 0; from < p.Len; from += page.BatchRows {
+		ids, _ := t.Insert(p.Slice(from, min(from+page.BatchRows, p.Len)).Blocks)
+		if err := use(t, ids); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
 // Insert returns the id of each row, and the rows that brought a new key, in the order of their
 // ids. Both are valid until the next call.
 func (t *Table) Insert(columns []*page.Block) (ids, fresh []int32) {
@@ -56,6 +77,13 @@ func (t *Table) Insert(columns []*page.Block) (ids, fresh []int32) {
 
 // Finder returns a reader of t. Once t has stopped changing, many may run at once.
 func (t *Table) Finder() *Finder { return &Finder{table: t} }
+
+// Freeze speeds up the finding of absent keys in a table that will not change again.
+func (t *Table) Freeze() {
+	if t.ints != nil && t.ints.slots != nil {
+		t.ints.makeSieve(t.Keys[0].Ints)
+	}
+}
 
 // A Finder looks keys up for one goroutine.
 type Finder struct {
@@ -72,6 +100,7 @@ type Finder struct {
 	present []int32
 	values  []int64
 	touched uint64
+	sifted  []int32
 }
 
 // Find returns the id of each row, or Absent. The result is valid until the next call.
