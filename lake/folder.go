@@ -43,7 +43,7 @@ type place struct {
 func (f *folder) Close() error { return nil }
 
 func (f *folder) Ping(ctx context.Context) error {
-	if !storage.IsLocal(f.root) && !strings.HasPrefix(f.root, storage.FSRoot) && !strings.HasPrefix(f.root, "hdfs:") {
+	if !storage.HasFolders(f.root) {
 		// On an object store a folder is there as soon as it is written to, if the bucket is.
 		_, err := holds(ctx, f.store, f.root, false, func(storage.Info) bool { return true })
 		return err
@@ -243,6 +243,11 @@ func (f *folder) open(ctx context.Context, p place) (entry table.Entry, err erro
 	case icebergTable:
 		entry.Table = iceberg.Open(iceberg.Site{Env: f.env, Store: f.store, Dir: p.entry.Path})
 	default:
+		if storage.HasFolders(p.entry.Path) {
+			if log, err := f.store.Stat(ctx, storage.Join(p.entry.Path, deltaLog)); err == nil && log.IsDir {
+				return entry, errs.New(errs.TableNotFound, "table %q does not exist: %s holds no commit", p.name, log.Path)
+			}
+		}
 		entry.Table, err = hive.OpenFolder(ctx, f.site(p))
 	}
 	return entry, err

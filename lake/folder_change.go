@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -67,10 +66,7 @@ func (f *folder) CreateSchema(ctx context.Context, name, location string) error 
 	case found == holdsSchema:
 		return metastore.SchemaExists(name)
 	}
-	if err = f.store.PutIfAbsent(ctx, storage.Join(dir, schemaMark), nil); errors.Is(err, fs.ErrExist) {
-		return metastore.SchemaExists(name)
-	}
-	return err
+	return storage.Put(ctx, f.store, storage.Join(dir, hive.SchemaMark), nil)
 }
 
 func (f *folder) DropSchema(ctx context.Context, name string) error {
@@ -84,11 +80,11 @@ func (f *folder) DropSchema(ctx context.Context, name string) error {
 		return errs.New(errs.Invalid, "the schema %q is the catalog's own folder, and cannot be dropped", name)
 	}
 	for _, dir := range schema.dirs {
-		other, err := holds(ctx, f.store, dir, true, func(e storage.Info) bool { return !strings.HasPrefix(e.Name(), ".") && e.Name() != schemaMark })
+		other, err := holds(ctx, f.store, dir, true, func(e storage.Info) bool { return !strings.HasPrefix(e.Name(), ".") && e.Name() != hive.SchemaMark })
 		if other || err != nil {
 			return cmp.Or(err, errs.New(errs.Invalid, "schema %q is not empty: %s holds files that are no table's", name, dir))
 		}
-		if err := f.store.Remove(ctx, storage.Join(dir, schemaMark)); err != nil {
+		if err := f.store.Remove(ctx, storage.Join(dir, hive.SchemaMark)); err != nil {
 			return err
 		}
 		removeEmptyFolders(ctx, f.store, dir)
@@ -120,6 +116,7 @@ func (f *folder) Create(ctx context.Context, name table.Name, def table.Definiti
 	var writer table.Writer
 	switch def.Type {
 	case table.Hive:
+		removeEmptyFolders(ctx, f.store, storage.Join(dir, deltaLog))
 		if writer, err = hive.CreateFolder(ctx, site, def); err != nil {
 			return nil, err
 		}

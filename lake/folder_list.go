@@ -1,6 +1,7 @@
 package lake
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,9 +13,6 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/metastore/filestore"
 )
-
-// schemaMark is an empty file that makes its folder a schema, even while it has no tables.
-const schemaMark = "_lakesql_schema"
 
 // A role is what a folder is to the catalog.
 type role int
@@ -34,7 +32,7 @@ func (f *folder) roleOf(ctx context.Context, dir storage.Info) (found role, err 
 		switch name := entry.Name(); {
 		case err != nil:
 			return nothing, err
-		case name == schemaMark:
+		case name == hive.SchemaMark:
 			return holdsSchema, nil
 		case metastore.IsRecord(name):
 			if isTable, err := filestore.IsTable(ctx, f.store, dir.Path); !isTable {
@@ -175,4 +173,34 @@ func (f *folder) Tables(ctx context.Context, name string) (tables []table.Listed
 		}
 	}
 	return tables, nil
+}
+
+func (f *folder) Candidates(ctx context.Context, name string) (names []string, err error) {
+	s := newSurvey(f.store)
+	schema, err := f.findSchema(ctx, s, cmp.Or(name, defaultSchema))
+	switch {
+	case err != nil:
+		return nil, err
+	case schema.keeper != nil:
+		return schema.keeper.Candidates(ctx, name)
+	case len(schema.dirs) == 0:
+		return nil, metastore.NoSchema(name)
+	}
+	if isDefault(name) {
+		if one, _ := f.isOneTable(ctx, s); one {
+			names = append(names, f.name)
+		}
+	}
+	for _, dir := range schema.dirs {
+		for _, entry := range s.listings[dir] {
+			switch found := entry.Name(); {
+			case hive.IsHidden(found) || hive.IsPartition(found):
+			case name == "" && entry.IsDir:
+				names = append(names, strings.TrimSuffix(found, schemaSuffix))
+			case name != "" && (entry.IsDir || hive.FormatOf(found) != ""):
+				names = append(names, found)
+			}
+		}
+	}
+	return names, nil
 }

@@ -89,7 +89,7 @@ func TestManagedFilesAreNeverReadAsPlain(t *testing.T) {
 	for _, kind := range []string{"delta", "iceberg"} {
 		db := ct.Open(t, t.TempDir())
 		db.Run("CREATE SCHEMA s", create("s.t", kind), create("top", kind))
-		db.Fails("SELECT * FROM s", errs.TableNotFound, "a table of its own")
+		db.Fails("SELECT * FROM s", errs.TableNotFound, "a schema's folder")
 		for _, name := range []string{"top.data", `"top/data"`, `"top/p=x"`, `top."p=x"`, `s."t/data"`} {
 			if rows, _, err := db.Text("SELECT * FROM " + name); err == nil {
 				t.Errorf("%s in a table of type %s gave %s", name, kind, rows)
@@ -98,6 +98,9 @@ func TestManagedFilesAreNeverReadAsPlain(t *testing.T) {
 	}
 	dir := t.TempDir()
 	ct.Put(t, filepath.Join(dir, "t/a.parquet"), ct.DataFile(t, "PARQUET", "SELECT 1 AS id"))
+	ct.Must(t, os.Mkdir(filepath.Join(dir, "t/_delta_log"), 0o777))
+	ct.Open(t, dir).Fails("SELECT * FROM t", errs.TableNotFound, "holds no commit")
+	ct.Must(t, os.Rename(filepath.Join(dir, "t/_delta_log"), filepath.Join(dir, "t/.hoodie")))
 	ct.Put(t, filepath.Join(dir, "t/.hoodie/hoodie.properties"), []byte("x"))
 	ct.Open(t, dir).Fails("SELECT * FROM t", errs.Unsupported, "Hudi")
 }
@@ -179,6 +182,7 @@ func TestDropSparesNestedTablesAndSchemas(t *testing.T) {
 	ct.Put(t, filepath.Join(dir, "s/plain/a.parquet"), ct.DataFile(t, "PARQUET", "SELECT 1 AS id"))
 	db.Run("DROP TABLE t")
 	db.Want("SELECT id FROM t.u", "1")
+	db.Fails("SELECT * FROM t", errs.TableNotFound, "a table of its own")
 	db.Fails("DROP TABLE s", errs.Invalid, "schema")
 	db.Fails(create("s", "delta"), errs.AlreadyExists)
 	db.Want("SELECT id FROM s.plain", "1")

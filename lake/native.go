@@ -1,6 +1,7 @@
 package lake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -16,6 +17,16 @@ type names struct{ metastore.Directory }
 func (n names) Ping(ctx context.Context) error {
 	_, err := n.Schemas(metastore.Uncached(ctx))
 	return err
+}
+
+func (n names) Candidates(ctx context.Context, schema string) ([]string, error) {
+	if schema == "" {
+		return n.Schemas(ctx)
+	}
+	schemas, _ := n.Schemas(ctx)
+	spelt, _ := pick(schema, schemas)
+	tables, err := n.Tables(ctx, cmp.Or(spelt, schema))
+	return namesOf(tables), err
 }
 
 // native is a service that opens its own tables, and whose names keep their case.

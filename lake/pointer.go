@@ -2,6 +2,7 @@ package lake
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -41,8 +42,12 @@ func (p *pointer) Swap(ctx context.Context, old, next string, fields []page.Fiel
 	}
 	if old != "" {
 		// A metastore may refuse to change the columns that it has, so only new ones are passed on.
-		if known := p.record.Storage.Columns; len(columns) > len(known) {
-			change.Columns = append(known[:len(known):len(known)], columns[len(known):]...)
+		known := p.record.Storage.Columns
+		added := slices.DeleteFunc(columns, func(c metastore.Column) bool {
+			return slices.ContainsFunc(known, func(k metastore.Column) bool { return strings.EqualFold(k.Name, c.Name) })
+		})
+		if len(added) > 0 {
+			change.Columns = slices.Concat(known, added)
 		}
 		return p.client.AlterTable(ctx, p.record, change)
 	}

@@ -17,13 +17,13 @@ const mostSchemasSearched = 16
 // explain adds near matches to the error for a missing name, and tells a missing schema from a
 // missing table, which not every service does. A search that fails adds nothing.
 func (c *catalog) explain(ctx context.Context, typed table.Name, err error) error {
-	if !errors.Is(err, errs.TableNotFound) && !errors.Is(err, errs.SchemaNotFound) {
+	if !isMissing(err) {
 		return err
 	}
 	name := c.qualified(typed)
-	tables, listErr := c.source.Tables(ctx, name.Schema)
+	tables, listErr := c.Candidates(ctx, name.Schema)
 	if errors.Is(listErr, errs.SchemaNotFound) && (typed.Schema != "" || c.env.Schema != "" || typed.Table == "") {
-		schemas, _ := c.source.Schemas(ctx)
+		schemas, _ := c.Candidates(ctx, "")
 		if typed.Table != "" {
 			listErr = fmt.Errorf("table %q: %w", name, listErr)
 		}
@@ -32,7 +32,7 @@ func (c *catalog) explain(ctx context.Context, typed table.Name, err error) erro
 	if errors.Is(err, errs.SchemaNotFound) && typed.Schema == "" && c.env.Schema == "" {
 		err = errs.New(errs.TableNotFound, "table %q has no schema: name one, or set schema= in the DSN", typed.Table)
 	}
-	near := errs.Suggest(typed.Table, namesOf(tables))
+	near := errs.Suggest(typed.Table, slices.DeleteFunc(tables, func(other string) bool { return strings.EqualFold(other, typed.Table) }))
 	if near == "" && typed.Schema == "" {
 		near = c.suggestElsewhere(ctx, name)
 	}
@@ -48,7 +48,7 @@ func namesOf(tables []table.Listed) []string {
 }
 
 func (c *catalog) suggestElsewhere(ctx context.Context, name table.Name) string {
-	schemas, _ := c.source.Schemas(ctx)
+	schemas, _ := c.Candidates(ctx, "")
 	if len(schemas) > mostSchemasSearched {
 		return ""
 	}
@@ -56,8 +56,8 @@ func (c *catalog) suggestElsewhere(ctx context.Context, name table.Name) string 
 		if strings.EqualFold(schema, name.Schema) {
 			continue
 		}
-		tables, _ := c.source.Tables(ctx, schema)
-		if near := errs.Suggest(name.Table, namesOf(tables)); near != "" {
+		tables, _ := c.Candidates(ctx, schema)
+		if near := errs.Suggest(name.Table, tables); near != "" {
 			return fmt.Sprintf("%s in schema %q?", strings.TrimSuffix(near, "?"), schema)
 		}
 	}

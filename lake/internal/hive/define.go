@@ -31,6 +31,9 @@ func newTarget(ctx context.Context, site Site, k keeper, def table.Definition) (
 		if t := def.Columns[column].Type; !t.IsNumeric() && !t.IsText() && t.Kind != page.Boolean && t.Kind != page.Date && t.Kind != page.Timestamp {
 			return nil, errs.Unsupportedf("partitioning a Hive table by %q, of type %s,", name, t)
 		}
+		if IsHidden(name + "=") {
+			return nil, errs.New(errs.Invalid, "the partition key %q would make hidden folders", name)
+		}
 		def.Partitioning[i] = def.Columns[column].Name
 	}
 	stored := dataColumns(&def)

@@ -12,12 +12,15 @@ import (
 
 // IsHidden reports whether Hive and Spark pass over a file or folder of this name.
 func IsHidden(name string) bool {
-	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !IsPartition(name) {
+	if strings.HasPrefix(name, ".") {
 		return true
 	}
-	return slices.ContainsFunc([]string{"._COPYING_", "_$folder$", ".tmp", ".inprogress"}, func(suffix string) bool {
-		return strings.HasSuffix(name, suffix) && (suffix[0] == '_' || !IsPartition(name))
-	})
+	return !IsPartition(name) && (strings.HasPrefix(name, "_") || isUnfinished(name))
+}
+
+// isUnfinished recognises a file that is still being copied or streamed into place.
+func isUnfinished(name string) bool {
+	return slices.Contains([]string{"._COPYING_", ".tmp", ".inprogress"}, path.Ext(name))
 }
 
 // IsPartition reports whether a folder's name has the form key=value.
@@ -61,7 +64,7 @@ func isData(dir string, file storage.Info) bool {
 			return false
 		}
 	}
-	return file.Size > 0 && !strings.HasPrefix(file.Name(), "_")
+	return file.Size > 0 && !strings.HasPrefix(file.Name(), "_") && !isUnfinished(file.Name())
 }
 
 // unionFolder starts the name of a subfolder in which Hive leaves one branch of a UNION ALL.

@@ -1,7 +1,9 @@
 package hive
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"iter"
 	"sync/atomic"
 
@@ -38,8 +40,22 @@ func (t *folderTable) Snapshot(ctx context.Context, point timetravel.Point) (_ t
 			return nil, err
 		}
 	}
-	return t.site.infer(ctx, l)
+	// The last snapshot serves for as long as the folder holds the same files.
+	key, digest := "hive folder\x00"+t.site.Path+"\x00"+t.site.Name.String(), l.digest()
+	if last, ok := env.Peek[*folderSnapshot](ctx, t.site.Env, key); ok && last.digest == digest {
+		return last, nil
+	}
+	snapshot, err := t.site.infer(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	snapshot.digest = digest
+	env.Put(t.site.Env, key, snapshot, int64(len(l.files)+len(snapshot.partitions)+len(snapshot.Def.Columns))*itemSize)
+	return snapshot, nil
 }
+
+// itemSize is about what a snapshot holds for each file, partition and column.
+const itemSize = 640
 
 // OpenFile returns the table that a lone file makes.
 func OpenFile(site Site, file storage.Info) table.Table { return fileTable{site, file} }
@@ -66,7 +82,9 @@ type folderSnapshot struct {
 	keys       []page.Field
 	partitions []*folderPartition
 	declared   *declared
-	unwritable string // what the table is, if that keeps it from being written
+	damaged    map[string]error  // why some files cannot be read, by path
+	digest     [sha256.Size]byte // of the listing
+	unwritable string            // what the table is, if that keeps it from being written
 }
 
 type folderPartition struct {
@@ -91,7 +109,7 @@ func (s *folderSnapshot) Splits(ctx context.Context, c table.Constraint) iter.Se
 			}
 			for _, split := range p.splits {
 				split.Constants = p.values
-				err := s.site.checkFileSize(split.File.Info)
+				err := cmp.Or(s.damaged[split.File.Path], s.site.checkFileSize(split.File.Info))
 				if !yield(split, err) || err != nil {
 					return
 				}

@@ -42,10 +42,11 @@ func TestConflictNamesBothFiles(t *testing.T) {
 
 func TestWhatIsNotData(t *testing.T) {
 	dir := folder(t, map[string]string{"_k=1/a": "1 AS id", "_k=1/sub/b.parquet": "2 AS id"})
-	for _, path := range []string{"_SUCCESS", ".a.crc", "_k=1/a._COPYING_", "_k=1/c.parquet.tmp", "_k=1_$folder$", "_temporary/_k=2/a", ".hive-staging/k=3/a", "_k=1/_committed_1"} {
+	for _, path := range []string{"_SUCCESS", ".a.crc", "_k=1/a._COPYING_", "_k=1/c.parquet.tmp", "_temporary/_k=2/a", ".hive-staging/k=3/a", "_k=1/_committed_1"} {
 		ct.Put(t, filepath.Join(dir, "t", path), []byte("junk"))
 	}
 	ct.Put(t, filepath.Join(dir, "t/_k=4/empty.parquet"), nil)
+	ct.Put(t, filepath.Join(dir, "t/_k=1_$folder$"), nil)
 	ct.Open(t, dir).Want("SELECT * FROM t ORDER BY id", "1,1; 2,1")
 	ct.Open(t, dir+"?hive_recursive_folders=false").Want("SELECT * FROM t", "1,1")
 
@@ -89,4 +90,22 @@ func TestNewFilesAreSeenAtOnce(t *testing.T) {
 	db.Want("SELECT * FROM t", "1,1")
 	ct.Put(t, filepath.Join(dir, "t/p=x/a.orc"), ct.DataFile(t, "ORC", "SELECT 2 AS id, true AS flag"))
 	db.Want("SELECT * FROM t ORDER BY id", "1,NULL,1; 2,true,x")
+}
+
+func TestDamagedFileFailsOnlyTheQueriesThatNeedIt(t *testing.T) {
+	dir := folder(t, map[string]string{"p=2/a.parquet": "2 AS id"})
+	ct.Put(t, filepath.Join(dir, "t/p=1/cut.parquet"), []byte("PAR1 and no more"))
+	db := ct.Open(t, dir)
+	db.Want("SELECT id FROM t WHERE p = 2", "2")
+	for _, query := range []string{"SELECT id FROM t", "SELECT count(*) FROM t", "SELECT DISTINCT p FROM t", "SELECT id FROM t WHERE id = 2"} {
+		db.Fails(query, errs.Corrupt, "cut.parquet")
+	}
+}
+
+func TestUnchangedFolderIsNotDescribedAgain(t *testing.T) {
+	db := ct.Open(t, folder(t, map[string]string{"a": "1 AS id", "b": "2 AS id", "c": "3 AS id"}))
+	first, second := db.Want("SELECT count(*) FROM t", "3"), db.Want("SELECT count(*) FROM t", "3")
+	if first.BytesRead == 0 || second.BytesRead != 0 {
+		t.Errorf("the queries took %+v and %+v", first, second)
+	}
 }

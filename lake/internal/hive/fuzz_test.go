@@ -17,7 +17,7 @@ func FuzzSchemas(f *testing.F) {
 	f.Add(`{"fields":[{"name":"a","aliases":["b"],"default":"\u0001"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		columns := []page.Field{{Name: "a", Type: page.DecimalOf(5, 2)}}
-		if applyAvroDefaults(columns, map[string]string{"avro.schema.literal": text}) != nil {
+		if applyAvroDefaults(columns, []byte(text)) != nil {
 			columns = nil
 		}
 		if d, err := parseDeclaration(fmt.Sprintf(declarationPattern, 0), []byte(text)); err == nil {

@@ -1,7 +1,9 @@
 package hive
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -126,11 +128,12 @@ func (s *folderSnapshot) splitsOf(ctx context.Context, partition string, files [
 	return splits, nil
 }
 
-// fileSchema is what a footer says, kept small: a table may have very many.
+// fileSchema is what a footer says.
 type fileSchema struct {
 	format  table.Format
 	rows    table.Known[int64]
 	columns []page.Field
+	damage  error // why the file cannot be read, if that is the fault of its bytes
 }
 
 // describeFiles reads every file's footer, and merges their columns.
@@ -142,27 +145,34 @@ func (s *folderSnapshot) describeFiles(ctx context.Context) error {
 		}
 	}
 	var previous []page.Field
-	done := 0
+	var sound []*table.Split
+	var damage error
+	s.damaged = map[string]error{}
 	for schema, err := range env.Ahead(ctx, s.site.width(), slices.Values(splits), s.site.describe) {
 		if err != nil {
 			return err
 		}
-		split := splits[done]
-		split.File.Format = schema.format
+		split := splits[0]
+		if splits = splits[1:]; schema.damage != nil {
+			// One bad file fails the queries that need it, and not those of the other partitions.
+			damage, s.damaged[split.File.Path] = schema.damage, schema.damage
+			continue
+		}
+		split.File.Format, s.Def.Format = schema.format, cmp.Or(s.Def.Format, schema.format)
 		if split.Deletes == nil {
 			split.Rows = schema.rows
-		}
-		if done == 0 {
-			s.Def.Format = schema.format
 		}
 		if !sameFields(previous, schema.columns) {
 			merged, clash := mergeFields(s.Def.Columns, schema.columns)
 			if clash != nil {
-				return s.site.explain(ctx, splits[:done], split, schema.columns, clash)
+				return s.site.explain(ctx, sound, split, schema.columns, clash)
 			}
 			s.Def.Columns, previous = merged, schema.columns
 		}
-		done++
+		sound = append(sound, split)
+	}
+	if len(sound) == 0 {
+		return damage
 	}
 	return nil
 }
@@ -173,10 +183,13 @@ func sameFields(a, b []page.Field) bool {
 
 func (s Site) describe(ctx context.Context, split *table.Split) (fileSchema, error) {
 	d, err := readers.Describe(ctx, table.DescribeRequest{Env: s.Env, File: split.File})
+	if errors.Is(err, errs.Corrupt) || errors.Is(err, errs.Unsupported) {
+		return fileSchema{damage: err}, nil
+	}
 	if err == nil && split.Within != "" {
 		d.Columns = d.Columns[len(d.Columns)-1].Type.Fields
 	}
-	return fileSchema{d.Format, d.Rows, d.Columns}, err
+	return fileSchema{d.Format, d.Rows, d.Columns, nil}, err
 }
 
 // explain looks for the earlier file with which a later one conflicts.

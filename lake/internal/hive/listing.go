@@ -2,7 +2,9 @@ package hive
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +17,14 @@ import (
 type listing struct {
 	files    []storage.Info // hidden ones too
 	declared *declared      // nil if the files alone describe the table
+}
+
+func (l *listing) digest() [sha256.Size]byte {
+	hash := sha256.New()
+	for _, file := range l.files {
+		_, _ = fmt.Fprintf(hash, "%s\x00%d\x00", file.Key(), file.ModTime.UnixNano())
+	}
+	return [sha256.Size]byte(hash.Sum(nil))
 }
 
 // list fails with errs.TableNotFound if the folder holds no Hive table.
@@ -72,8 +82,10 @@ func (s Site) checkPlain(file storage.Info) error {
 		switch {
 		case name == ".hoodie":
 			return errs.Unsupportedf("the Apache Hudi table in %s", dir)
-		case name == "_delta_log", name == "metadata" && strings.Contains(rest, ".metadata.json"), rest == "" && metastore.IsRecord(name):
+		case name == "_delta_log", name == "metadata" && strings.Contains(rest, ".metadata.json"), rest == "" && metastore.IsRecord(name), name == OwnFolder && dir != s.Path:
 			return errs.New(errs.TableNotFound, "table %q does not exist: %s belongs to a table of its own", s.Name, dir)
+		case name == SchemaMark:
+			return errs.New(errs.TableNotFound, "table %q does not exist: %s is a schema's folder", s.Name, dir)
 		case IsHidden(name):
 			return nil
 		case rest != "":

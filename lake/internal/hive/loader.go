@@ -228,22 +228,26 @@ func (l *loader) findFiles(ctx context.Context, p *metastore.Partition, format t
 		return nil, errs.Corruptf("table %s has the location %q, which is not absolute", l.record, p.Storage.Location)
 	}
 	dir := storage.Clean(p.Storage.Location)
-	var files []storage.Info
 	if l.writeIDs != nil {
-		// A cached listing could lack a write that the ids call committed.
-		files, err = l.list(ctx, dir, true)
-	} else {
-		files, err = l.listings(ctx, dir, p.Parameters, func(ctx context.Context) ([]storage.Info, error) {
-			return l.list(ctx, dir, recursiveFolders.Of(l.site.Env))
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	if l.writeIDs != nil {
+		// The ids pin the rows, and a cached listing could lack a write that they call committed.
+		files, err := l.list(ctx, dir, true)
+		if err != nil {
+			return nil, err
+		}
 		return l.site.transactionalSplits(ctx, dir, files, format, l.writeIDs)
 	}
+	files, err := l.pinned.get(dir, func() ([]storage.Info, error) { return l.dataFiles(ctx, dir, p) })
 	for _, file := range files {
+		splits = append(splits, table.Split{File: table.File{Info: file, Store: l.site.Store, Format: format}})
+	}
+	return splits, err
+}
+
+func (l *loader) dataFiles(ctx context.Context, dir string, p *metastore.Partition) (files []storage.Info, err error) {
+	entries, err := l.listings(ctx, dir, p.Parameters, func(ctx context.Context) ([]storage.Info, error) {
+		return l.list(ctx, dir, recursiveFolders.Of(l.site.Env))
+	})
+	for _, file := range entries {
 		if commit, count := commitOf(file); count > 0 {
 			unpublished, err := l.unpublished()
 			if err != nil {
@@ -254,10 +258,10 @@ func (l *loader) findFiles(ctx context.Context, p *metastore.Partition, format t
 			}
 		}
 		if isData(dir, file) {
-			splits = append(splits, table.Split{File: table.File{Info: file, Store: l.site.Store, Format: format}})
+			files = append(files, file)
 		}
 	}
-	return splits, nil
+	return files, err
 }
 
 func (l *loader) list(ctx context.Context, dir string, recursive bool) ([]storage.Info, error) {
@@ -271,9 +275,7 @@ func (l *loader) list(ctx context.Context, dir string, recursive bool) ([]storag
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	}
-	// On an object store, an empty folder and a missing one are the same thing.
-	hasFolders := storage.IsLocal(dir) || strings.HasPrefix(dir, "hdfs:") || strings.HasPrefix(dir, storage.FSRoot)
-	if hasFolders && !ignoreAbsent.Of(l.site.Env) {
+	if storage.HasFolders(dir) && !ignoreAbsent.Of(l.site.Env) {
 		return nil, errs.New(errs.FileRemoved, "table %s: folder %s does not exist; set %s=true to read it as empty", l.record, dir, ignoreAbsent.Name)
 	}
 	return nil, nil

@@ -1,6 +1,7 @@
 package hive_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -187,4 +188,33 @@ func TestRefusedByName(t *testing.T) {
 		change(fake.AddTable("t", t.TempDir(), "PARQUET", "id int", ""))
 		ct.Open(t, fake.DSN).Fails("SELECT * FROM t", errs.Unsupported, feature, "default.t")
 	}
+}
+
+func TestTransactionKeepsTheFilesThatItSaw(t *testing.T) {
+	dir, fake := t.TempDir(), ct.NewMetastore(t)
+	fake.AddTable("t", dir, "TEXTFILE", "id int", "")
+	tx, err := ct.Open(t, fake.DSN+"?metastore_cache_ttl=0s").Begin()
+	ct.Must(t, err)
+	for _, name := range []string{"a", "b"} {
+		ct.Put(t, filepath.Join(dir, name), []byte("1\n"))
+		var sum int
+		if err := tx.QueryRow("SELECT sum(id) FROM t").Scan(&sum); err != nil || sum != 1 {
+			t.Errorf("the sum is %d (error: %v), want 1", sum, err)
+		}
+	}
+	ct.Must(t, tx.Rollback())
+}
+
+func TestAvroSchemaOfTheTable(t *testing.T) {
+	const old = `{"type":"record","name":"r","fields":[{"name":"was","type":"long"}]}`
+	const schema = `{"type":"record","name":"r","fields":[{"name":"id","type":"long","aliases":["was"]},{"name":"tag","type":"string","default":"none yet"}]}`
+	dir, fake, sync := t.TempDir(), ct.NewMetastore(t), strings.Repeat("s", 16)
+	header := binary.AppendVarint([]byte("Obj\x01\x02\x16avro.schema"), int64(len(old)))
+	ct.Put(t, dir+"/t/a.avro", append(header, old+"\x00"+sync+"\x02\x02\x0e"+sync...)) // one row, which is 7
+	ct.Put(t, dir+"/t.avsc", []byte(schema))
+	fake.AddTable("listed", dir+"/t", "AVRO", "id bigint; tag string", "").Parameters["avro.schema.literal"] = schema
+	fake.AddTable("unlisted", dir+"/t", "AVRO", "", "").Parameters["avro.schema.url"] = "file://" + dir + "/t.avsc"
+	db := ct.Open(t, fake.DSN)
+	db.Want("SELECT * FROM listed", "7,none yet")
+	db.Want("SELECT * FROM unlisted", "7,none yet")
 }

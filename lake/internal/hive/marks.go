@@ -17,6 +17,9 @@ import (
 // files that stand for work in progress. Other engines pass over it.
 const OwnFolder = "_lakesql"
 
+// SchemaMark is an empty file that makes its folder a schema, even while it has no tables.
+const SchemaMark = "_lakesql_schema"
+
 const (
 	// publishingMark is followed by the id of a commit whose files are not yet part of the table.
 	publishingMark = "publishing-"

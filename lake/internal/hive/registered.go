@@ -44,7 +44,7 @@ func (t *registeredTable) Snapshot(ctx context.Context, point timetravel.Point) 
 			return nil, err
 		}
 	}
-	s, err := describeRecord(t.site, t.registry, record)
+	s, err := describeRecord(ctx, t.site, t.registry, record)
 	if err != nil {
 		return nil, fmt.Errorf("table %s: %w", record, err)
 	}
@@ -66,8 +66,9 @@ type registeredSnapshot struct {
 	data, keys []page.Field
 	buckets    *bucketing
 	writeIDs   *metastore.WriteIDs // nil unless the table is transactional
-	// names are those of the partitions, as first seen, so that the scans of a transaction agree.
-	names atomic.Pointer[[]string]
+	// The partitions and their files are kept as first seen, so that the scans of a transaction agree.
+	names  atomic.Pointer[[]string]
+	pinned pinnedFiles
 }
 
 func isTrue(text string) bool { return strings.EqualFold(text, "true") }
@@ -76,7 +77,7 @@ func isTransactional(t *metastore.Table) bool {
 	return isTrue(t.Parameters["transactional"]) || isTrue(t.Parameters["TRANSACTIONAL"])
 }
 
-func describeRecord(site Site, registry Registry, record *metastore.Table) (s *registeredSnapshot, err error) {
+func describeRecord(ctx context.Context, site Site, registry Registry, record *metastore.Table) (s *registeredSnapshot, err error) {
 	if isTrue(record.Parameters["projection.enabled"]) {
 		return nil, errs.Unsupportedf("Athena's partition projection")
 	}
@@ -90,7 +91,7 @@ func describeRecord(site Site, registry Registry, record *metastore.Table) (s *r
 	if isSparkSource(record) {
 		s.data, s.keys, err = sparkColumns(record)
 	} else if s.data, err = parseColumns(record.Storage.Columns); err == nil && s.Def.Format == table.Avro {
-		err = applyAvroDefaults(s.data, properties(record, record.Storage))
+		s.data, err = site.avroColumns(ctx, s.data, properties(record, record.Storage))
 	}
 	if err != nil {
 		return nil, err
