@@ -29,8 +29,8 @@ func (b *Builder) compare(op string, x, y *Expr) (*Expr, error) {
 	if x.Op == OpConst && y.Op != OpConst {
 		op, x, y = mirrored[op], y, x
 	}
-	if xs, ys := rowFields(x), rowFields(y); len(xs) > 0 && len(xs) == len(ys) && op[0] != 'i' && x.Op != OpConst && !x.volatile && !y.volatile {
-		return b.compareRows(op, xs, ys)
+	if x.isCall("row") && y.Type.Kind == page.Row && len(y.members()) == len(x.Args) && op[0] != 'i' && !x.volatile && !y.volatile {
+		return b.compareRows(op, x.Args, y.members())
 	}
 	args, common, err := b.agree([]*Expr{x, y})
 	if err != nil {
@@ -48,18 +48,15 @@ func (b *Builder) compare(op string, x, y *Expr) (*Expr, error) {
 	return comparison(op, b.align(x, common), b.align(y, common)), nil
 }
 
-// rowFields takes apart a ROW constructor or constant.
-func rowFields(e *Expr) []*Expr {
-	if e.Type.Kind != page.Row {
-		return nil
-	}
-	fields := e.fields()
-	if fields == nil && e.Op == OpConst {
+// members takes apart a ROW constructor, or a constant ROW or ARRAY.
+func (e *Expr) members() []*Expr {
+	members := e.fields()
+	if members == nil && e.Op == OpConst {
 		for i, v := range e.Value.Items() {
-			fields = append(fields, Const(e.Type.Fields[i].Type, v))
+			members = append(members, Const(e.Type.Fields[i%len(e.Type.Fields)].Type, v))
 		}
 	}
-	return fields
+	return members
 }
 
 // compareRows spells out a comparison of two rows field by field, so that it prunes.

@@ -14,7 +14,7 @@ var formNames = []string{"and", "or", "between", "ilike", "if", "coalesce", "try
 // formArity gives the least and most arguments of what form builds.
 var formArity = map[string][2]int{
 	"and": {1, maxNodes}, "or": {1, maxNodes}, "not": {1, 1}, "between": {3, 3}, "ilike": {2, 3}, "[]": {2, 2}, "||": {2, maxNodes},
-	"if": {2, 3}, "coalesce": {1, maxNodes}, "nullif": {2, 2}, "try": {1, 1}, "typeof": {1, 1}, "date": {1, 1},
+	"if": {2, 3}, "coalesce": {1, maxNodes}, "nullif": {2, 2}, "try": {1, 1}, "typeof": {1, 1}, "date": {1, 1}, "contains": {2, 2},
 	"row": {1, maxNodes}, "array": {0, maxNodes}, "greatest": {1, maxNodes}, "least": {1, maxNodes},
 	"current_timestamp": {0, 1}, "localtimestamp": {0, 1}, "localtime": {0, 1},
 }
@@ -56,6 +56,8 @@ func (b *Builder) form(name string, args []*Expr) (*Expr, error) {
 		return Const(page.Of(page.Varchar), page.TextValue(args[0].Type.String())), nil
 	case "date":
 		return b.date(args[0])
+	case "contains":
+		return b.contains(args[0], args[1])
 	case "row":
 		return b.construct(name, args, args)
 	case "current_timestamp", "localtimestamp", "localtime":
@@ -124,11 +126,30 @@ func (b *Builder) ofOneType(name string, given []*Expr) (*Expr, error) {
 
 // construct makes a ROW or ARRAY. A constant one remembers loose parts, as in (a, b) = (?, ?).
 func (b *Builder) construct(name string, args, given []*Expr) (*Expr, error) {
-	e, err := b.resolve(name, args)
-	if err == nil && e.Op == OpConst && slices.ContainsFunc(given, func(e *Expr) bool { return e.loose || e.parts != nil }) {
+	if len(args) == 0 || slices.ContainsFunc(args, func(e *Expr) bool { return e.Op != OpConst }) {
+		return b.resolve(name, args)
+	}
+	fields, values := make([]page.Field, len(args)), make([]page.Value, len(args))
+	for i, arg := range args {
+		fields[i].Type, values[i] = arg.Type, arg.Value
+	}
+	t, v := page.RowOf(fields...), page.RowValue(values)
+	if name == "array" {
+		t, v = page.ArrayOf(args[0].Type), page.ListValue(values)
+	}
+	e := Const(t, v)
+	if slices.ContainsFunc(given, (*Expr).hasLoose) {
 		e.parts = slices.Clone(given)
 	}
-	return e, err
+	return e, nil
+}
+
+// contains makes the search of a constant array an IN, which is hashed and prunes.
+func (b *Builder) contains(array, x *Expr) (*Expr, error) {
+	if array.Op != OpConst || array.Type.Kind != page.Array || len(array.Value.Items()) == 0 {
+		return b.function("contains", []*Expr{array, x})
+	}
+	return b.inList(x, array.members())
 }
 
 func (b *Builder) nullIf(x, y *Expr) (*Expr, error) {

@@ -10,8 +10,12 @@ import (
 // In returns x IN (list). A list that is one Go slice stands for its elements.
 func (b *Builder) In(x *Expr, list []*Expr) (*Expr, error) {
 	if len(list) == 1 && list[0].hasLoose() && list[0].Type.Kind == page.Array && x.Type.Kind != page.Array {
-		list = list[0].parts
+		list = list[0].members()
 	}
+	return b.inList(x, list)
+}
+
+func (b *Builder) inList(x *Expr, list []*Expr) (*Expr, error) {
 	args, common, err := b.agree(append([]*Expr{x}, list...))
 	if err != nil {
 		return nil, errs.New(errs.Invalid, "IN: %w", err)
@@ -44,7 +48,7 @@ func (b *Builder) fieldsIn(x *Expr, constants []*Expr) (tests []*Expr) {
 		for n, row := range constants {
 			list[n] = Const(row.Type.Fields[i].Type, row.Value.Items()[i])
 		}
-		if test, err := b.In(field, list); err == nil {
+		if test, err := b.inList(field, list); err == nil {
 			tests = append(tests, test)
 		}
 	}

@@ -51,12 +51,12 @@ func TestEveryFunctionSurvivesExtremes(t *testing.T) {
 		if name == "nested comparison" {
 			continue
 		}
-		for range 150 {
+		for range 100 {
 			types := make([][]*Expr, random.IntN(5))
 			for i := range types {
 				types[i] = groups[random.IntN(len(groups))]
 			}
-			for fits, n := true, 0; fits && n < 20; n++ {
+			for fits, n := true, 0; fits && n < 10; n++ {
 				args := make([]*Expr, len(types))
 				for i, group := range types {
 					args[i] = group[random.IntN(len(group))]

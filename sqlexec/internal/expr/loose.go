@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -116,7 +117,10 @@ func (b *Builder) adaptText(text string, t *page.Type) (*Expr, error) {
 		}
 	}
 	v, err := cast.Parse(text, t, b.Zone)
-	return Const(t, v), err
+	if err != nil {
+		return nil, errs.New(errs.Invalid, "expected type %s, not varchar: %w", t, err)
+	}
+	return Const(t, v), nil
 }
 
 // adaptInstant reads an instant as the driver would have returned a DATE or TIMESTAMP, in UTC, so
@@ -162,11 +166,6 @@ func (b *Builder) guesses(args []*Expr) iter.Seq[[]*Expr] {
 
 func (b *Builder) guess(e *Expr) *Expr {
 	switch v := e.Value; {
-	case e.parts != nil && e.Type.Kind == page.Array:
-		if first := b.guess(e.parts[0]); first != nil {
-			guess, _ := b.adaptFields(e, page.ArrayOf(first.Type)) // nil unless the rest are alike
-			return guess
-		}
 	case !e.loose:
 	case e.Type.Kind == page.Double && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < 1<<53:
 		return BigInt(int64(v.Float()))

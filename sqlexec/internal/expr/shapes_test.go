@@ -24,7 +24,7 @@ var samples = []sample{
 	{page.Of(page.Double), []string{"0", "-0", "0.1", "1.5", "2", "NaN", "1e300"}},
 	{page.DecimalOf(5, 2), []string{"0", "0.10", "1.50", "-2.25", "999.99"}},
 	{page.DecimalOf(30, 4), []string{"0", "1.5", "1.495", "-12345678901234567890123456.7891"}},
-	{page.Of(page.Varchar), []string{"", "1", "a", "é%", "a,b", "day", "month"}},
+	{page.Of(page.Varchar), []string{"", "1", "a", "é%", "a,b", "@AZ[`az{ Mixed", "day", "month"}},
 	{page.Of(page.Date), []string{"1969-12-31", "2020-01-01", "2020-03-08", "2021-01-01"}},
 	{page.Sized(page.Timestamp, 6), []string{"1969-12-31 23:59:59.999999", "2020-01-01", "2020-03-08 02:30", "2020-03-08 03:30", "2020-12-31 12:00"}},
 	{page.Sized(page.TimestampTZ, 3), []string{"2020-01-01 05:00Z", "2020-03-08 07:30Z", "2020-01-01 00:00 +09:00"}},
@@ -74,10 +74,10 @@ func (g *generator) leaf() *Expr {
 }
 
 var (
-	unaryNames  = []string{"-", "not", "is null", "try", "abs", "round", "length", "upper", "year", "date", "cardinality", "array_distinct", "array_sort", "map_keys", "array", "row"}
+	unaryNames  = []string{"-", "not", "is null", "try", "abs", "round", "length", "lower", "upper", "year", "date", "cardinality", "array_distinct", "array_sort", "map_keys", "array", "row"}
 	binaryNames = []string{
 		"+", "-", "*", "/", "%", "=", "<>", "<", "<=", ">", ">=", "is distinct from", "and", "or", "coalesce", "nullif", "||", "like",
-		"[]", "element_at", "contains", "greatest", "row", "array", "split", "substr", "date_trunc", "array_union", "regexp_replace",
+		"[]", "element_at", "contains", "greatest", "row", "array", "round", "split", "substr", "date_trunc", "array_union", "regexp_replace",
 	}
 )
 
@@ -158,6 +158,20 @@ func alone(e *Expr, p *page.Page, row int32) (page.Value, error) {
 	return b.Value(0), nil
 }
 
+// checkFolded puts a row's values in place of the columns. Kernels take other paths for constants.
+func checkFolded(t *testing.T, e *Expr, p *page.Page, row int32, want page.Value) {
+	t.Helper()
+	folded := e.Rewrite(func(e *Expr) *Expr {
+		if e.Op != OpColumn {
+			return nil
+		}
+		return Const(e.Type, p.Blocks[e.Index].Value(int(row)))
+	})
+	if got, err := folded.Eval(); err != nil || got.Compare(want) != 0 {
+		t.Fatalf("%s folds to %s, %v; want %s", e, folded, err, page.Format(e.Type, want))
+	}
+}
+
 func TestBatchesOfAnyShapeAgreeWithSingleRows(t *testing.T) {
 	g := newGenerator(t)
 	var dictionaries []*page.Block
@@ -177,6 +191,9 @@ func TestBatchesOfAnyShapeAgreeWithSingleRows(t *testing.T) {
 						passing = append(passing, row)
 					}
 				}
+			}
+			if len(rows) > 0 {
+				checkFolded(t, e, p, rows[0], want[0])
 			}
 			got, err := projector.EvalRows(p, rows)
 			if err != nil {

@@ -15,7 +15,7 @@ var arithmetic = []overload{
 	{sig: "/|%|mod(int, int) -> int", batch: divideInts, doc: "Rounds towards zero. Division by zero is an error."},
 	{sig: "+|-(decimal, decimal) -> decimal", batch: addDecimals, types: sumType, doc: "Exact, at the larger scale."},
 	{sig: "*(decimal, decimal) -> decimal", batch: multiplyDecimals, types: productType, doc: "Exact; the scales add up."},
-	{sig: "/(decimal, decimal) -> decimal", row: divideDecimals, types: quotientType, doc: "Rounded half up to the larger scale."},
+	{sig: "/(decimal, decimal) -> decimal", row: divideDecimals, quick: quickQuotient, types: quotientType, doc: "Rounded half up to the larger scale."},
 	{sig: "%|mod(decimal, decimal) -> decimal", row: decimalRemainder, types: remainderType, doc: "Has the sign of the dividend."},
 	{sig: "+|-|*|/|%|mod(real, real) -> real", batch: combineFloats, traits: total, doc: "IEEE 754: division by zero gives an infinity or NaN."},
 	{sig: "+|-|*|/|%|mod(double, double) -> double", batch: combineFloats, traits: total},

@@ -2,6 +2,7 @@ package fn
 
 import (
 	"regexp"
+	"regexp/syntax"
 	"strconv"
 	"strings"
 	"sync"
@@ -22,6 +23,7 @@ type javaRegexp struct {
 	linear       *regexp.Regexp // nil for look-around and back-references
 	backtracking *regexp2.Regexp
 	names        []string // by group; 0 is the whole match
+	required     string   // text that every match contains
 
 	// What the two engines would read differently.
 	dollar   bool // in Java, $ also matches before a last newline
@@ -63,6 +65,8 @@ func compileRegexp(source string) (_ *javaRegexp, err error) {
 	}
 	if re.linear, err = regexp.Compile(source); err == nil {
 		re.empty = re.linear.MatchString("")
+		tree, _ := syntax.Parse(source, syntax.Perl) // it has just compiled
+		re.required = requiredText(tree)
 	}
 	if !multiline {
 		source = regexpToken().ReplaceAllStringFunc(source, func(token string) string {
@@ -78,6 +82,24 @@ func compileRegexp(source string) (_ *javaRegexp, err error) {
 		return nil, err
 	}
 	return re, nil
+}
+
+// requiredText returns the longest literal that the pattern cannot match without. Looking for it
+// first is many times faster than either engine.
+func requiredText(tree *syntax.Regexp) (longest string) {
+	switch tree.Op {
+	case syntax.OpLiteral:
+		if text := string(tree.Rune); tree.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
+			return text
+		}
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		for _, part := range tree.Sub {
+			if text := requiredText(part); len(text) > len(longest) {
+				longest = text
+			}
+		}
+	}
+	return longest
 }
 
 // group returns the number of a named group, or -1.
@@ -98,7 +120,7 @@ func (re *javaRegexp) isLinear(text string) bool {
 
 func (re *javaRegexp) matches(text string) (bool, error) {
 	if re.isLinear(text) {
-		return re.linear.MatchString(text), nil
+		return strings.Contains(text, re.required) && re.linear.MatchString(text), nil
 	}
 	found, err := re.find(text, 1)
 	return len(found) > 0, err
@@ -106,6 +128,9 @@ func (re *javaRegexp) matches(text string) (bool, error) {
 
 // find returns the first n matches, or all if n is -1, each as where its groups start and end.
 func (re *javaRegexp) find(text string, n int) (matches [][]int, err error) {
+	if !strings.Contains(text, re.required) {
+		return nil, nil
+	}
 	if re.isLinear(text) && (n == 1 || !re.empty || re.backtracking == nil) {
 		return re.linear.FindAllStringSubmatchIndex(text, n), nil
 	}

@@ -50,6 +50,7 @@ func (k *Kernel) Run(args []*page.Block, n int) (_ *page.Block, err error) {
 		k.findNulls()
 	}
 	switch o := k.overload; {
+	case o.quick != nil && o.quick(k):
 	case o.row != nil:
 		return k.out, k.eachRow(o.row)
 	case o.batch != nil:

@@ -10,16 +10,16 @@ import (
 )
 
 var mathematics = []overload{
-	{sig: "abs(int) -> int", doc: "The magnitude.", row: func(k *Kernel) error { return k.putExact(k.decimal(0).Abs()) }},
-	{sig: "abs(decimal) -> decimal", traits: total, row: func(k *Kernel) error { return k.putDecimal(k.decimal(0).Abs(), true) }},
+	{sig: "abs(int) -> int", doc: "The magnitude.", quick: quickAbs, row: func(k *Kernel) error { return k.putExact(k.decimal(0).Abs()) }},
+	{sig: "abs(decimal) -> decimal", quick: quickAbs, traits: total, row: func(k *Kernel) error { return k.putDecimal(k.decimal(0).Abs(), true) }},
 	ofFloat("abs(float) -> float", "", math.Abs),
 	{sig: "sign(int) -> int", doc: "-1, 0 or 1.", row: exactSign, traits: total},
 	{sig: "sign(decimal) -> decimal", row: exactSign, traits: total,
 		types: func([]*page.Type) (*page.Type, error) { return page.DecimalOf(1, 0), nil }},
 	ofFloat("sign(float) -> float", "", floatSign),
 	{sig: "round(int, bigint?) -> int", doc: "Rounds half away from zero, to so many places after the point.", row: roundInt},
-	{sig: "round(decimal) -> decimal", row: wholeDecimal, types: wholeType(1), traits: total},
-	{sig: "round(decimal, bigint) -> decimal", row: roundDecimal, types: roundedType},
+	{sig: "round(decimal) -> decimal", row: wholeDecimal, quick: quickRound, types: wholeType(1), traits: total},
+	{sig: "round(decimal, bigint) -> decimal", row: roundDecimal, quick: quickRound, types: roundedType},
 	{sig: "round(float, bigint?) -> float", row: roundFloat, traits: total},
 	{sig: "ceil|ceiling|floor|truncate(int) -> int", doc: "The whole number above, below, or towards zero.", row: identity, traits: total},
 	{sig: "ceil|ceiling|floor(decimal) -> decimal", row: wholeDecimal, types: wholeType(1), traits: total},

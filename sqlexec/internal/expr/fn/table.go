@@ -17,9 +17,11 @@ type overload struct {
 	doc string // left out where the entry before says it all
 
 	// One of these three is the body.
-	row   func(*Kernel) error                           // appends the result for the current row
-	batch func(*Kernel) error                           // fills in every row
-	keep  func(*Kernel, []int32) ([]int32, error)       // filters rows, in place, to where the result is TRUE
+	row   func(*Kernel) error                     // appends the result for the current row
+	batch func(*Kernel) error                     // fills in every row
+	keep  func(*Kernel, []int32) ([]int32, error) // filters rows, in place, to where the result is TRUE
+
+	quick func(*Kernel) bool                            // if set, is tried before row
 	types func(params []*page.Type) (*page.Type, error) // if set, gives the result type, and may change params
 
 	traits trait

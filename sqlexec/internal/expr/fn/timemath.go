@@ -23,7 +23,7 @@ var timeArithmetic = []overload{
 	{sig: "*(double, interval) -> interval", row: scaleInterval},
 	{sig: "date_add(varchar, bigint, datetime) -> datetime", row: withUnit(2, dateAdd),
 		doc: "Adds so many of a unit: millisecond, second, minute, hour, day, week, month, quarter or year."},
-	{sig: "date_diff(varchar, datetime, datetime) -> bigint", row: withUnit(1, dateDiff), types: ofOneKind(1, page.Of(page.BigInt)),
+	{sig: "date_diff(varchar, datetime, datetime) -> bigint", row: withUnit(1, dateDiff), quick: quickDaysBetween, types: ofOneKind(1, page.Of(page.BigInt)),
 		doc: "The whole units from the first time to the second."},
 	{sig: "date_trunc(varchar, datetime) -> datetime", doc: "The start of the unit. Weeks start on Monday.",
 		row: withUnit(1, func(k *Kernel, u timeUnit) error { return k.putMoment(u.truncate(k.moment(1))) })},
