@@ -3,6 +3,8 @@ package parquet
 import (
 	"slices"
 
+	"github.com/parquet-go/bitpack/unsafecast"
+
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/variant"
@@ -149,26 +151,27 @@ func spreadValues(dst *page.Block) {
 	case page.StoreStamp:
 		dst.Stamps = spread(dst.Stamps, dst.Nulls, page.Stamp{})
 	default:
-		from := len(dst.Offsets) - 1
-		dst.Offsets = page.Resized(dst.Offsets, dst.Len+1)
+		from, nulls := len(dst.Offsets)-1, unsafecast.Slice[uint8](dst.Nulls)
+		offsets := page.Resized(dst.Offsets, dst.Len+1)
 		for to := dst.Len; to > from; to-- {
-			if dst.Offsets[to] = dst.Offsets[from]; !dst.Nulls[to-1] {
-				from--
-			}
+			offsets[to] = offsets[from]
+			from += int(nulls[to-1]) - 1
 		}
+		dst.Offsets = offsets
 	}
 }
 
-func spread[T any](values []T, nulls []bool, null T) []T {
-	from := len(values) - 1
+// spread counts without a branch, since NULLs are hard to predict.
+func spread[T any](values []T, isNull []bool, null T) []T {
+	from, to, nulls := len(values)-1, len(isNull)-1, unsafecast.Slice[uint8](isNull)
 	values = page.Resized(values, len(nulls))
-	for to := len(nulls) - 1; to > from; to-- {
-		if nulls[to] {
-			values[to] = null
-		} else {
-			values[to] = values[from]
-			from--
-		}
+	for ; to > from && from >= 0; to-- {
+		choice := [2]T{values[from], null}
+		values[to] = choice[nulls[to]&1]
+		from += int(nulls[to]) - 1
+	}
+	if from < 0 {
+		fill(values[:to+1], null)
 	}
 	return values
 }

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"bytes"
 	"sort"
 
 	pq "github.com/parquet-go/parquet-go/format"
@@ -18,8 +19,8 @@ const levelWindow = 4096
 type batch struct {
 	out     *page.Block // the values so far, packed; those from the dictionary wait in its IDs
 	entries int
-	defs    []int32 // empty while every entry is a value and the leaf is not repeated
-	reps    []int32
+	defs    []uint8 // empty while every entry is a value and the leaf is not repeated
+	reps    []uint8
 }
 
 // A column reads one leaf, forwards, in one row group after another. It holds one page at a time.
@@ -41,12 +42,12 @@ type column struct {
 	inflater             inflater
 	repLevels, defLevels hybrid
 	values               values
-	ahead, window        []int32 // repetition levels that are decoded but not consumed, and their buffer
+	ahead, window        []uint8 // repetition levels that are decoded but not consumed, and their buffer
 }
 
 func (c *column) size() int64 {
-	size := int64(max(cap(c.inflater.buffer), cap(c.values.data))) + c.values.size() + c.dict.private.Size() +
-		int64(4*(cap(c.defs)+cap(c.reps)+cap(c.window))+24*cap(c.locations))
+	size := int64(max(cap(c.inflater.buffer), c.inflater.held)) + c.values.size() + c.dict.private.Size() +
+		int64(cap(c.defs)+cap(c.reps)+cap(c.window)+24*cap(c.locations))
 	if c.dict.shared && c.dict.entries != nil {
 		size += c.dict.entries.Size()
 	}
@@ -165,16 +166,12 @@ func (c *column) advanceRepeated(rows int64, keep bool) error {
 }
 
 // lookAhead decodes more repetition levels, or turns the page.
-func (c *column) lookAhead() error {
+func (c *column) lookAhead() (err error) {
 	if c.left == 0 {
-		_, err := c.nextPage(0)
+		_, err = c.nextPage(0)
 		return err
 	}
-	c.window = page.Resized(c.window, min(c.left, levelWindow))
-	if err := c.repLevels.read(c.window); err != nil {
-		return err
-	}
-	_, err := countDefined(c.window, c.leaf.repeat) // for its check of their range
+	c.window, err = c.repLevels.appendLevels(c.window[:0], min(c.left, levelWindow), c.leaf.repeat)
 	c.ahead = c.window
 	return err
 }
@@ -262,21 +259,20 @@ func (c *column) readDefinitions(n int, keep bool) (int, error) {
 		}
 	}
 	implied := !keep || len(c.defs) == 0 && c.leaf.repeat == 0
-	if highest == 0 || n == 0 || implied && c.defLevels.skipRepeats(n, highest) {
+	if highest == 0 || n == 0 || implied && c.defLevels.skipRepeats(n, int32(highest)) {
 		return n, nil
 	}
-	had := len(c.defs)
 	if keep {
-		fill(extend(&c.defs, before-had), highest)
+		fill(extend(&c.defs, before-len(c.defs)), highest)
 	}
-	defs := extend(&c.defs, n)
-	if !keep {
-		c.defs = c.defs[:had]
-	}
-	if err := c.defLevels.read(defs); err != nil {
+	defs, err := c.defLevels.appendLevels(c.defs, n, highest)
+	if err != nil {
 		return 0, err
 	}
-	return countDefined(defs, highest)
+	if c.defs = defs; !keep {
+		c.defs = defs[:len(defs)-n]
+	}
+	return bytes.Count(defs[len(defs)-n:], []byte{highest}), nil
 }
 
 // finish gives the batch's block its NULLs and its shape.

@@ -63,6 +63,20 @@ func TestBadFiles(t *testing.T) {
 	}
 }
 
+func TestEveryDictionaryIDIsChecked(t *testing.T) {
+	d := dictionary{count: 5}
+	for n := 1; n < 20; n++ {
+		for at := range n {
+			for _, id := range []int32{0, 4, 5, math.MaxInt32, -1, math.MinInt32} {
+				ids := slices.Repeat([]int32{4}, n+1)[1:]
+				if ids[at] = id; (d.check(ids) == nil) != (id == 0 || id == 4) {
+					t.Fatalf("wrong about %v", ids)
+				}
+			}
+		}
+	}
+}
+
 // survive reads data, twice, and fails only by a panic or an error of no kind.
 func survive(t *testing.T, data []byte) {
 	t.Helper()

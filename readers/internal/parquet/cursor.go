@@ -46,7 +46,7 @@ type span struct{ from, to int64 }
 func (f *file) NewCursor(columns []format.Column, mostRows int) (format.Cursor, error) {
 	c := &cursor{file: f, mostRows: max(mostRows, 1), nextRows: 1}
 	for _, wanted := range columns {
-		o := &output{sqlType: wanted.Type}
+		o := newOutput(wanted.Type)
 		o.root = o.plan(f.nodes[wanted.Index], wanted.Type)
 		for _, col := range o.columns {
 			if col.leaf.refusal != nil {
@@ -66,7 +66,7 @@ func (o *output) plan(n *node, t *page.Type) *part {
 		t = n.stored
 	}
 	if n.leaf != nil {
-		p.guide = &column{leaf: n.leaf}
+		p.guide = newColumn(n.leaf)
 		o.columns = append(o.columns, p.guide)
 	}
 	p.children = make([]*part, len(n.children))
@@ -238,7 +238,10 @@ func (c *cursor) Footprint() (size int64) {
 
 func (c *cursor) Close() {
 	for _, col := range c.columns {
-		col.inflater.release()
+		col.recycle()
+	}
+	for _, o := range c.outputs {
+		o.recycle()
 	}
 	c.outputs, c.columns = nil, nil
 }

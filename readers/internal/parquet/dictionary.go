@@ -1,8 +1,10 @@
 package parquet
 
 import (
+	"math"
 	"slices"
 
+	"github.com/parquet-go/bitpack/unsafecast"
 	pq "github.com/parquet-go/parquet-go/format"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -10,9 +12,21 @@ import (
 	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
-// smallDictionary is the most entries for which ids always beat values downstream. Past it they
-// do so only for strings that repeat.
-const smallDictionary = 4096
+// worthSharing reports whether blocks should hold ids into a dictionary of so many entries. Then
+// it takes an allocation, and operators work through all of it once, so its entries must repeat.
+// A large dictionary of numbers is no cheaper to look into than the numbers are to compare.
+func (c *column) worthSharing(entries int64) bool {
+	const tiny, small = 256, 4096
+	switch {
+	case !c.topLevel:
+		return false
+	case entries <= tiny:
+		return true
+	case c.leaf.sqlType.Storage() == page.StoreBytes:
+		return entries <= c.rows/2 && (entries <= small || c.chunk.onlyIDs)
+	}
+	return entries <= min(small, c.rows/8)
+}
 
 // dictionary holds the dictionary page of a chunk.
 type dictionary struct {
@@ -40,9 +54,8 @@ func (c *column) loadDictionary(s *format.Stream, h *header) error {
 		return errShortPage
 	}
 	d, t := &c.dict, c.leaf.sqlType
-	repeats := t.Storage() == page.StoreBytes && c.chunk.onlyIDs && int64(h.values) <= c.chunk.values/2
 	entries := &d.private
-	if d.shared = c.topLevel && (h.values <= smallDictionary || repeats); d.shared {
+	if d.shared = c.worthSharing(int64(h.values)); d.shared {
 		entries = new(page.Block)
 	}
 	entries.Reset(t)
@@ -85,12 +98,21 @@ func (c *column) needDictionary() error {
 	return err
 }
 
+// check tests two ids in each word: adding what the count lacks of 2^31 sets the top bit of an id
+// that is too high.
 func (d *dictionary) check(ids []int32) error {
-	var outside int32
-	for _, id := range ids {
-		outside |= id | (int32(d.count) - 1 - id)
+	const bothHalves = 1 | 1<<32
+	lack, pairs := (1<<31-uint64(d.count))*bothHalves, unsafecast.Slice[uint64](ids)
+	last := uint64(uint32(ids[len(ids)-1]))
+	seen := last | (last + lack&math.MaxUint32)
+	for ; len(pairs) >= 4; pairs = pairs[4:] {
+		a, b, c, d := pairs[0], pairs[1], pairs[2], pairs[3]
+		seen |= a | b | c | d | (a + lack) | (b + lack) | (c + lack) | (d + lack)
 	}
-	if outside < 0 {
+	for _, pair := range pairs {
+		seen |= pair | (pair + lack)
+	}
+	if seen&(bothHalves<<31) != 0 {
 		return errs.Corruptf("an id lies outside its dictionary of %d values", d.count)
 	}
 	return nil

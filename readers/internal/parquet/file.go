@@ -126,9 +126,5 @@ func (f *file) Metadata() map[string]string { return f.properties }
 func (f *file) Units() []format.Unit        { return f.units }
 
 func (f *file) Footprint() int64 {
-	size := len(f.data) + 600*len(f.elements) + len(f.groups)*(64+4*len(f.leaves))
-	for key, value := range f.properties {
-		size += len(key) + len(value)
-	}
-	return int64(size)
+	return int64(len(f.data) + 600*len(f.elements) + 64*len(f.properties) + len(f.groups)*(64+4*len(f.leaves)))
 }

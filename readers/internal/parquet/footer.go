@@ -2,6 +2,8 @@ package parquet
 
 import (
 	"math"
+	"slices"
+	"unsafe"
 
 	pq "github.com/parquet-go/parquet-go/format"
 
@@ -9,6 +11,8 @@ import (
 )
 
 // The numbers in the switches of this package are the field ids of parquet.thrift.
+
+const usualElements = 24
 
 var errBadFooter = errs.Corruptf("the Parquet footer is malformed")
 
@@ -34,6 +38,7 @@ func parseFooter(data []byte) (*footer, error) {
 	for id := range t.fields() {
 		switch id {
 		case 2:
+			f.elements = slices.Grow(f.elements, usualElements)
 			for range t.list() {
 				if len(f.elements) == maxSchemaNodes {
 					return nil, errs.New(errs.Limit, "the Parquet schema has more than %d fields", maxSchemaNodes)
@@ -97,7 +102,7 @@ func (f *footer) parseProperty(t *thrift) {
 			value = t.bytes()
 		}
 	}
-	f.properties[string(key)] = string(value)
+	f.properties[string(key)] = unsafe.String(unsafe.SliceData(value), len(value)) // it can be megabytes of schema
 }
 
 func parseKnownOrder(t *thrift) (known bool) {

@@ -55,9 +55,10 @@ func (h *hybrid) nextRun() error {
 		case size > len(h.data):
 			return errShortPage
 		default:
-			var value [4]byte
-			copy(value[:], h.data[:size])
-			h.packed, h.value, h.left = nil, int32(binary.LittleEndian.Uint32(value[:])), count
+			h.packed, h.value, h.left = nil, 0, count
+			for i, b := range h.data[:size] {
+				h.value |= int32(b) << (8 * i & 31)
+			}
 			h.data = h.data[size:]
 		}
 	}
@@ -66,14 +67,13 @@ func (h *hybrid) nextRun() error {
 
 // startPacked begins a run of groups of eight values. Some writers cut the last run short.
 func (h *hybrid) startPacked(groups int) {
-	size := int(min(int64(groups)*int64(h.width), int64(len(h.data))))
-	h.packed, h.data = h.data[:size], h.data[size:]
-	h.left, h.at = size*8/h.width, 0
-	if len(h.data) < bitpack.PaddingInt32 {
-		h.spare = append(append(h.spare[:0], h.packed...), make([]byte, bitpack.PaddingInt32)...)
-		h.packed = h.spare
+	if size := int64(groups) * int64(h.width); size+bitpack.PaddingInt32 <= int64(len(h.data)) {
+		h.packed, h.data, h.left, h.at = h.data[:size+bitpack.PaddingInt32], h.data[size:], 8*groups, 0
+		return
 	}
-	h.packed = h.packed[:size+bitpack.PaddingInt32]
+	size := int(min(int64(groups)*int64(h.width), int64(len(h.data))))
+	h.spare = append(append(h.spare[:0], h.data[:size]...), make([]byte, bitpack.PaddingInt32)...)
+	h.packed, h.data, h.left, h.at = h.spare, h.data[size:], size*8/h.width, 0
 }
 
 // read fills dst.
@@ -129,7 +129,11 @@ func (h *hybrid) skipRepeats(n int, value int32) bool {
 }
 
 func fill[T any](dst []T, value T) {
-	for i := range dst {
+	const byHand = 16
+	for i := range min(len(dst), byHand) {
 		dst[i] = value
+	}
+	for done := byHand; done < len(dst); done *= 2 {
+		copy(dst[done:], dst[:done])
 	}
 }

@@ -3,16 +3,17 @@ package parquet
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	pq "github.com/parquet-go/parquet-go/format"
 
 	"github.com/lakesql/lakesql/internal/errs"
 )
 
-func levelWidth(highest int32) int { return bits.Len32(uint32(highest)) }
+func levelWidth(highest uint8) int { return bits.Len8(highest) }
 
 // resetLevels starts h on the count levels at the front of a version 1 page, and returns the rest.
-func (h *hybrid) resetLevels(data []byte, encoding pq.Encoding, highest int32, count int) ([]byte, error) {
+func (h *hybrid) resetLevels(data []byte, encoding pq.Encoding, highest uint8, count int) ([]byte, error) {
 	width := levelWidth(highest)
 	switch {
 	case highest == 0:
@@ -45,15 +46,46 @@ func lowBitFirst(packed []byte, width, count int) []byte {
 	return out
 }
 
-// countDefined returns how many definition levels are the highest, and so have a value.
-func countDefined(defs []int32, highest int32) (int, error) {
-	var missing, above int32
-	for _, def := range defs {
-		missing -= (def - highest) >> 31
-		above |= highest - def
+// appendLevels decodes n levels, eight at a time: their runs are too short to repay a call.
+func (h *hybrid) appendLevels(dst []uint8, n int, highest uint8) ([]uint8, error) {
+	dst = slices.Grow(dst, n+8)
+	out := dst[len(dst) : len(dst)+n+8]
+	for left := n; left > 0; {
+		if h.left == 0 {
+			if err := h.nextRun(); err != nil {
+				return dst, err
+			}
+		}
+		step := min(left, h.left)
+		if h.packed == nil {
+			for i := 0; i < step; i += 8 {
+				binary.LittleEndian.PutUint64(out[i:], uint64(h.value)*eachByte)
+			}
+			if h.value > int32(highest) {
+				return dst, errBadLevels
+			}
+		} else {
+			h.unpackLevels(out, step)
+			if highest&(highest+1) != 0 && slices.Max(out[:step]) > highest {
+				return dst, errBadLevels
+			}
+		}
+		h.left, left, out = h.left-step, left-step, out[step:]
 	}
-	if above < 0 {
-		return 0, errBadLevels
+	return dst[:len(dst)+n], nil
+}
+
+const eachByte = 0x0101010101010101
+
+// unpackLevels gives each of eight packed levels a byte, by halving the word three times.
+func (h *hybrid) unpackLevels(out []uint8, n int) {
+	width := uint(h.width) & 15
+	four, two, one := uint64(1)<<(4*width)-1, (uint64(1)<<(2*width)-1)*(1|1<<32), (uint64(1)<<width-1)*0x0001000100010001
+	for i, bit := 0, uint(h.at)*width; i < n; i, bit = i+8, bit+8*width {
+		word := binary.LittleEndian.Uint64(h.packed[bit/8:]) >> (bit % 8)
+		word = word&four | word>>(4*width)&four<<32
+		word = word&two | word>>(2*width)&two<<16
+		binary.LittleEndian.PutUint64(out[i:], word&one|word>>width&one<<8)
 	}
-	return len(defs) - int(missing), nil
+	h.at += n
 }

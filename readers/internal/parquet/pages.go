@@ -54,6 +54,7 @@ func readHeader(s *format.Stream) (header, error) {
 type inflater struct {
 	codec  pq.CompressionCodec
 	buffer []byte
+	held   int // the page's bytes, which may have outgrown buffer
 }
 
 // largestRefit bounds the buffer that is made on a header's word alone.
@@ -79,6 +80,7 @@ func (f *inflater) readBody(s *format.Stream, h *header) (levels, data []byte, e
 	}
 	f.buffer = format.Refit(f.buffer, min(size, largestRefit)+64) // zstd is faster with room to spare
 	data, err = f.inflate(body, size)
+	f.held = cap(data)
 	return levels, data, err
 }
 

@@ -7,11 +7,12 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-// levels places a field among the repetition and definition levels of the leaves below it.
+// levels places a field among the repetition and definition levels of the leaves below it. The
+// limit on depth keeps them within a byte.
 type levels struct {
-	repeat  int32 // a higher repetition level continues the field's current value
-	exists  int32 // from this definition level on, the field has a value, perhaps NULL
-	defined int32 // from this one on, that value is not NULL
+	repeat  uint8 // a higher repetition level continues the field's current value
+	exists  uint8 // from this definition level on, the field has a value, perhaps NULL
+	defined uint8 // from this one on, that value is not NULL
 }
 
 // under returns the levels of a child with the given repetition.

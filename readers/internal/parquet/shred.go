@@ -21,7 +21,7 @@ func (w *leafWriter) outOfRange(b *page.Block, i int) {
 }
 
 // shred adds row i of b, as an entry with repetition level rep.
-func (s *shredder) shred(b *page.Block, i int, rep int32) error {
+func (s *shredder) shred(b *page.Block, i int, rep uint8) error {
 	b, i = b.At(i)
 	switch {
 	case b.Nulls != nil && b.Nulls[i]:
@@ -48,7 +48,7 @@ func (s *shredder) shred(b *page.Block, i int, rep int32) error {
 	return nil
 }
 
-func (s *shredder) shredChildren(b *page.Block, i int, rep int32) error {
+func (s *shredder) shredChildren(b *page.Block, i int, rep uint8) error {
 	for j, child := range s.children {
 		if err := child.shred(b.Children[j], i, rep); err != nil {
 			return err
@@ -58,7 +58,7 @@ func (s *shredder) shredChildren(b *page.Block, i int, rep int32) error {
 }
 
 // endAt tells every leaf that its path stops at definition level def.
-func (s *shredder) endAt(rep, def int32) {
+func (s *shredder) endAt(rep, def uint8) {
 	for _, w := range s.leaves {
 		w.values = append(w.values, parquetgo.NullValue().Level(int(rep), int(def), 0))
 	}

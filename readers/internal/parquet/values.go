@@ -134,12 +134,26 @@ func (v *values) skip(n int) (err error) {
 		err = v.bits.skip(n)
 	case fixedWidth:
 		_, err = v.takeFixed(n)
-	case lengthFirst, lengthsApart:
+	case lengthFirst:
+		err = v.skipLengthFirst(n)
+	case lengthsApart:
 		for ; n > 0 && err == nil; n-- {
 			_, err = v.takeBytes()
 		}
 	}
 	return err
+}
+
+func (v *values) skipLengthFirst(n int) error {
+	data, at := v.data, uint64(0)
+	for ; n > 0 && at+4 <= uint64(len(data)); n-- {
+		at += 4 + uint64(binary.LittleEndian.Uint32(data[at:at+4]))
+	}
+	if n > 0 || at > uint64(len(data)) {
+		return errShortPage
+	}
+	v.data = data[at:]
+	return nil
 }
 
 func (v *values) takeFixed(n int) ([]byte, error) {
