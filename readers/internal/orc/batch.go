@@ -67,7 +67,7 @@ func (z *sizer) measure(s *stripeReader) ([]int, error) {
 	if len(z.variable) == 0 {
 		return []int{z.fit(0, 1)}, nil
 	}
-	stats := s.file.statsOf(s.unit)
+	stats := s.file.statsOf(s.number)
 	total := z.variableBytes(stats)
 	known := stats(z.variable[0].id) != nil
 	if s.groups() == 1 || known && z.fit(total, page.BatchRows) == page.BatchRows {

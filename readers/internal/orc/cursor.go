@@ -21,6 +21,7 @@ type cursor struct {
 	mostRows int
 	shifted  []int32
 
+	piece      piece
 	stripe     *stripeReader
 	skipped    []bool // by row group; nil if none is
 	batchSizes []int  // by row group, or one for all
@@ -47,16 +48,19 @@ func (f *file) NewCursor(columns []format.Column, mostRows int) (format.Cursor, 
 }
 
 func (c *cursor) Seek(ctx context.Context, in *format.Input, unit int, predicates []format.Predicate) (_ bool, err error) {
-	c.leaveStripe()
-	c.from, c.to, c.skipped = 0, 0, nil
-	if len(c.outputs) == 0 && len(predicates) == 0 {
-		c.stripe, c.batchSizes = &stripeReader{file: c.file, unit: unit, rows: c.file.units[unit].Rows}, []int{page.BatchRows}
+	c.piece = c.file.pieces[unit]
+	c.from, c.to, c.skipped, c.batchSizes = c.piece.from, c.piece.from, nil, []int{page.BatchRows}
+	// The pieces of a stripe share its footer, indexes and dictionaries.
+	if c.leavePiece(); c.stripe == nil || c.stripe.number != c.piece.stripe || c.stripe.err != nil {
+		c.stripe = newStripeReader(c.file, c.piece.stripe)
+	}
+	if c.stripe.ctx, c.stripe.in = ctx, in; len(c.outputs) == 0 && len(predicates) == 0 {
 		return true, nil
 	}
-	if c.stripe, err = openStripe(ctx, in, c.file, unit); err != nil || c.stripe.rows == 0 {
+	if err := c.stripe.readFooter(); err != nil {
 		return false, err
 	}
-	if c.skipped, err = c.stripe.prune(predicates); err != nil || c.skipped != nil && !slices.Contains(c.skipped, false) {
+	if c.skipped, err = c.stripe.prune(c.piece, predicates); err != nil || c.skipped != nil && !slices.Contains(c.skipped, false) {
 		return false, err
 	}
 	if err := c.openColumns(); err != nil {
@@ -93,7 +97,7 @@ func (c *cursor) openColumns() error {
 
 // trimStreams spares the bytes before the first row group that is read, and after the last.
 func (c *cursor) trimStreams() error {
-	if c.skipped == nil {
+	if c.skipped == nil || len(c.outputs) == 0 {
 		return nil
 	}
 	if err := c.stripe.loadIndexes(c.columnIDs()); err != nil {
@@ -113,16 +117,16 @@ func (c *cursor) trimStreams() error {
 
 func (c *cursor) Next() (format.Batch, error) {
 	s := c.stripe
-	stride := s.stride()
+	stride := s.stride
 	// Statistics give an average, or are missing: a batch that came out too large shrinks the next.
 	if c.decoded > 2*batchTarget {
 		c.batchRows = int(max(1, (c.to-c.from)*batchTarget/c.decoded))
 	}
 	c.from, c.decoded = c.to, 0
-	for c.from < s.rows && c.skipped != nil && c.skipped[c.from/stride] {
+	for c.from < c.piece.to && c.skipped != nil && c.skipped[c.from/stride] {
 		c.from += stride
 	}
-	if c.from >= s.rows {
+	if c.from >= c.piece.to {
 		return format.Batch{}, io.EOF
 	}
 	group := c.from / stride
@@ -130,7 +134,7 @@ func (c *cursor) Next() (format.Batch, error) {
 		c.batchRows = min(c.mostRows, c.batchSizes[min(group, int64(len(c.batchSizes)-1))])
 	}
 	c.to = min(c.from+int64(c.batchRows), (group+1)*stride, s.rows)
-	return format.Batch{First: c.file.firstRows[s.unit] + c.from, Len: int(c.to - c.from)}, nil
+	return format.Batch{First: c.piece.before + c.from, Len: int(c.to - c.from)}, nil
 }
 
 func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
@@ -161,13 +165,13 @@ func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
 // catchUp moves o's reader on to a row. Less than a row group away, the index is not worth a request.
 func (c *cursor) catchUp(o *output, row int64) {
 	s := c.stripe
-	if group := row / s.stride(); group*s.stride()-o.at >= s.stride() {
+	if group := row / s.stride; group*s.stride-o.at >= s.stride {
 		if !s.isIndexed(o.reader, group) {
 			s.fail(s.loadIndexes(c.columnIDs()))
 		}
 		if s.isIndexed(o.reader, group) {
 			s.seek(o.reader, group)
-			o.at = group * s.stride()
+			o.at = group * s.stride
 		}
 	}
 	if o.at < row {
@@ -195,14 +199,14 @@ func (c *cursor) Footprint() (size int64) {
 	return size
 }
 
-func (c *cursor) leaveStripe() {
+func (c *cursor) leavePiece() {
 	if c.stripe != nil {
-		c.stripe.close()
+		c.stripe.dropStreams()
 	}
-	c.stripe, c.decoded = nil, 0
+	c.decoded = 0
 }
 
 func (c *cursor) Close() {
-	c.leaveStripe()
-	c.outputs = nil
+	c.leavePiece()
+	c.stripe, c.outputs = nil, nil
 }

@@ -54,7 +54,7 @@ type file struct {
 	metadata    map[string]string
 	stripes     []*proto.StripeInformation
 	units       []format.Unit
-	firstRows   []int64
+	pieces      []piece  // one for each unit
 	stride      int64    // rows in a row group, or 0 if there is no row index
 	stripeStats [][]byte // a StripeStatistics for each stripe, still encoded; or none
 	fileStats   []*proto.ColumnStatistics
@@ -190,24 +190,6 @@ func (f *file) readFooter(stored []byte, script *proto.PostScript, dataEnd int64
 	const bytesPerType, bytesPerStripe = 600, 200
 	f.footprint = int64(len(data) + bytesPerType*len(footer.Types) + bytesPerStripe*len(f.stripes))
 	return f.listUnits(footer, dataEnd)
-}
-
-func (f *file) listUnits(footer *proto.Footer, dataEnd int64) error {
-	var rows, end uint64
-	for i, stripe := range f.stripes {
-		offset, index, data, tail := stripe.GetOffset(), stripe.GetIndexLength(), stripe.GetDataLength(), stripe.GetFooterLength()
-		size := index + data + tail
-		if offset < end || max(offset, index, data, tail, offset+size) > uint64(dataEnd) || stripe.GetNumberOfRows() > maxStripeRows {
-			return errs.Corruptf("ORC stripe %d lies outside the file or has too many rows: it is truncated or corrupt", i)
-		}
-		rows, end = rows+stripe.GetNumberOfRows(), offset+size
-		f.units = append(f.units, format.Unit{Offset: int64(offset), Length: int64(size), Rows: int64(stripe.GetNumberOfRows())})
-		f.firstRows = append(f.firstRows, int64(rows-stripe.GetNumberOfRows()))
-	}
-	if footer.NumberOfRows != nil && rows != footer.GetNumberOfRows() {
-		return errs.Corruptf("the ORC footer counts %d rows, and its stripes %d", footer.GetNumberOfRows(), rows)
-	}
-	return nil
 }
 
 func (f *file) readStripeStats(stored []byte) error {

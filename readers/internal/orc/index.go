@@ -14,17 +14,9 @@ import (
 // mostBloomProbes bounds the values looked up in each filter; so many would pass one anyway.
 const mostBloomProbes = 1000
 
-// stride returns the rows of a row group. Without a row index, the stripe is one group.
-func (s *stripeReader) stride() int64 {
-	if s.file.stride == 0 || s.file.stripes[s.unit].GetIndexLength() == 0 {
-		return max(s.rows, 1)
-	}
-	return s.file.stride
-}
+func (s *stripeReader) groups() int64 { return (s.rows + s.stride - 1) / s.stride }
 
-func (s *stripeReader) groups() int64 { return (s.rows + s.stride() - 1) / s.stride() }
-
-func (s *stripeReader) groupRows(group int64) int64 { return min(s.stride(), s.rows-group*s.stride()) }
+func (s *stripeReader) groupRows(group int64) int64 { return min(s.stride, s.rows-group*s.stride) }
 
 // readSections returns the decompressed contents of whole streams.
 func (s *stripeReader) readSections(what string, ids []streamID) ([][]byte, error) {
@@ -76,10 +68,10 @@ func (s *stripeReader) loadIndexes(columns []int) error {
 	return err
 }
 
-// prune returns which row groups the statistics and bloom filters rule out, or nil if none.
-func (s *stripeReader) prune(predicates []format.Predicate) (skipped []bool, err error) {
+// prune returns which row groups lie outside the piece or are ruled out by the predicates, or nil if none.
+func (s *stripeReader) prune(part piece, predicates []format.Predicate) (skipped []bool, err error) {
 	predicates = slices.DeleteFunc(slices.Clone(predicates), func(p format.Predicate) bool { return s.file.leaf(p.Path) == nil })
-	if len(predicates) == 0 || s.groups() > maxEntries {
+	if s.groups() > maxEntries {
 		return nil, nil
 	}
 	columns := make([]int, len(predicates))
@@ -93,7 +85,8 @@ func (s *stripeReader) prune(predicates []format.Predicate) (skipped []bool, err
 	if zone := s.footer.GetWriterTimezone(); zone == "UTC" || zone == "GMT" || zone == "Etc/UTC" {
 		slack = utcSlack
 	}
-	skipped = make([]bool, s.groups())
+	skipped = slices.Repeat([]bool{true}, int(s.groups()))
+	clear(skipped[part.from/s.stride : (part.to-1)/s.stride+1])
 	for _, p := range predicates {
 		n := s.file.leaf(p.Path)
 		for group, entry := range s.indexes[n.id] {
@@ -122,20 +115,35 @@ func (s *stripeReader) probe(p format.Predicate, skipped []bool) error {
 	if n.kind == proto.Type_DATE && slices.ContainsFunc(points, func(v page.Value) bool { return v.Int() < calendar.FirstGregorianDay }) {
 		return nil // the filter may hold days of the other calendar
 	}
-	sections, err := s.readSections("bloom filter", []streamID{id})
-	if err != nil {
+	filters, err := s.loadBloomFilters(id)
+	if err != nil || len(filters) != len(skipped) {
 		return err
 	}
-	var filters proto.BloomFilterIndex
-	if err := unmarshal("bloom filter", sections[0], &filters); err != nil || len(filters.BloomFilter) != len(skipped) {
-		return err
-	}
-	for group, message := range filters.BloomFilter {
-		if filter, ok := bloomFilterOf(message); ok && !skipped[group] {
+	for group, message := range filters {
+		if skipped[group] {
+			continue
+		}
+		if filter, ok := bloomFilterOf(message); ok {
 			skipped[group] = !slices.ContainsFunc(points, filter.mayContain) && s.agrees(filter, n, group)
 		}
 	}
 	return nil
+}
+
+func (s *stripeReader) loadBloomFilters(id streamID) ([]*proto.BloomFilter, error) {
+	if filters, ok := s.blooms[id.column]; ok {
+		return filters, nil
+	}
+	sections, err := s.readSections("bloom filter", []streamID{id})
+	if err != nil {
+		return nil, err
+	}
+	var filters proto.BloomFilterIndex
+	if err := unmarshal("bloom filter", sections[0], &filters); err != nil {
+		return nil, err
+	}
+	s.blooms[id.column], s.indexBytes = filters.BloomFilter, s.indexBytes+int64(len(sections[0]))
+	return filters.BloomFilter, nil
 }
 
 // agrees checks a filter against the row group's least value, which exposes a writer that hashes otherwise.

@@ -222,7 +222,7 @@ func TestBloomFiltersOfOtherHashesAreNotTrusted(t *testing.T) {
 	}
 	data := fixture(t, "trino_bloom.orc")
 	got := formattest.Scan{Open: Open}.Must(t, data).File.(*file)
-	s := stripeReader{file: got, rows: 100, indexes: map[int][]*proto.RowIndexEntry{1: {{Statistics: got.fileStats[1]}}}}
+	s := stripeReader{file: got, rows: 100, stride: 100, indexes: map[int][]*proto.RowIndexEntry{1: {{Statistics: got.fileStats[1]}}}}
 	if s.agrees(bloomFilter{hashes: 1, bitset: make([]byte, 8)}, got.columns[0], 0) {
 		t.Error("a filter that lacks the least value was trusted")
 	}

@@ -36,11 +36,11 @@ func (f *file) leaf(path []int) *node {
 }
 
 func (f *file) MayMatch(unit int, predicates []format.Predicate) bool {
-	rows := f.units[unit].Rows
 	if len(predicates) == 0 {
-		return rows > 0
+		return true
 	}
-	stats := f.statsOf(unit)
+	stripe := f.pieces[unit].stripe
+	rows, stats := f.stripeRows(stripe), f.statsOf(stripe)
 	return !slices.ContainsFunc(predicates, func(p format.Predicate) bool {
 		n := f.leaf(p.Path)
 		return n != nil && !p.Set.Overlaps(f.bounds(n, stats(n.id), rows, zoneSlack))
@@ -48,10 +48,10 @@ func (f *file) MayMatch(unit int, predicates []format.Predicate) bool {
 }
 
 // statsOf returns a function that decodes the statistics of a column in a stripe, or returns nil.
-func (f *file) statsOf(unit int) func(id int) *proto.ColumnStatistics {
+func (f *file) statsOf(stripe int) func(id int) *proto.ColumnStatistics {
 	var encoded [][]byte
 	if len(f.stripes) > 1 && f.stripeStats != nil {
-		for column := range fieldsOf(f.stripeStats[unit], 1) {
+		for column := range fieldsOf(f.stripeStats[stripe], 1) {
 			if encoded = append(encoded, column); len(encoded) == maxEntries {
 				break
 			}

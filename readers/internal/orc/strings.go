@@ -95,9 +95,11 @@ type dictionaryStrings struct {
 }
 
 func newDictionaryStrings(c *column, flat bool) *dictionaryStrings {
-	entries := directStrings{c, c.stripe.stream(c.id, proto.Stream_DICTIONARY_DATA), c.untrackedInts(proto.Stream_LENGTH, false)}
-	size := int(c.stripe.encoding(c.id).GetDictionarySize())
-	return &dictionaryStrings{column: c, ids: c.ints(proto.Stream_DATA, false), entries: entries, flat: flat, size: size}
+	v := &dictionaryStrings{column: c, ids: c.ints(proto.Stream_DATA, false), flat: flat, dict: c.stripe.dictionaries[c.id]}
+	if v.size = int(c.stripe.encoding(c.id).GetDictionarySize()); v.dict == nil {
+		v.entries = directStrings{c, c.stripe.stream(c.id, proto.Stream_DICTIONARY_DATA), c.untrackedInts(proto.Stream_LENGTH, false)}
+	}
+	return v
 }
 
 // load reads the dictionary when the first row needs it, which in a selective scan may be never.
@@ -128,6 +130,7 @@ func (v *dictionaryStrings) load() {
 	if v.flat || v.present != nil {
 		v.dict.AppendNull()
 	}
+	v.stripe.dictionaries[v.id] = v.dict
 }
 
 func (v *dictionaryStrings) read(dst *page.Block, count int) {

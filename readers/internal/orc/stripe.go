@@ -15,30 +15,43 @@ import (
 
 // A stripeReader holds what the columns of one stripe share, the first error among it.
 type stripeReader struct {
-	ctx     context.Context // lasts for the stripe
-	in      *format.Input
-	file    *file
-	unit    int
-	rows    int64
-	footer  proto.StripeFooter
-	ranges  map[streamID]format.Range
-	streams []*stream
-	indexes map[int][]*proto.RowIndexEntry // an entry for each row group, or none
-	scratch []int64
-	err     error
+	ctx          context.Context // lasts for the piece
+	in           *format.Input
+	file         *file
+	number       int
+	stride       int64
+	rows         int64
+	footer       proto.StripeFooter
+	ranges       map[streamID]format.Range
+	streams      []*stream
+	indexes      map[int][]*proto.RowIndexEntry // an entry for each row group, or none
+	blooms       map[int][]*proto.BloomFilter
+	dictionaries map[int]*page.Block
+	scratch      []int64
+	err          error
 
 	dictionaryBytes, indexBytes int64
 	batchBytes, nestedValues    int64 // of the column that is being decoded
 }
 
-func openStripe(ctx context.Context, in *format.Input, f *file, unit int) (*stripeReader, error) {
-	info := f.stripes[unit]
-	s := &stripeReader{ctx: ctx, in: in, file: f, unit: unit, rows: f.units[unit].Rows, indexes: map[int][]*proto.RowIndexEntry{}}
+func newStripeReader(f *file, number int) *stripeReader {
+	return &stripeReader{
+		file: f, number: number, rows: f.stripeRows(number), stride: f.groupRows(number),
+		indexes: map[int][]*proto.RowIndexEntry{}, blooms: map[int][]*proto.BloomFilter{}, dictionaries: map[int]*page.Block{},
+	}
+}
+
+// readFooter learns where the streams lie, unless an earlier piece did.
+func (s *stripeReader) readFooter() error {
+	if s.ranges != nil {
+		return nil
+	}
+	f, info := s.file, s.file.stripes[s.number]
 	if info.GetFooterLength() > maxFooterBytes {
-		return nil, tooLarge("stripe footer", maxFooterBytes)
+		return tooLarge("stripe footer", maxFooterBytes)
 	}
 	at, end := info.GetOffset(), info.GetOffset()+info.GetIndexLength()+info.GetDataLength()
-	data, err := in.ReadAt(ctx, int64(end), int64(info.GetFooterLength()))
+	data, err := s.in.ReadAt(s.ctx, int64(end), int64(info.GetFooterLength()))
 	if err == nil {
 		data, err = f.inflate("stripe footer", data, maxFooterBytes)
 	}
@@ -46,17 +59,18 @@ func openStripe(ctx context.Context, in *format.Input, f *file, unit int) (*stri
 		err = unmarshal("stripe footer", data, &s.footer)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.ranges = make(map[streamID]format.Range, len(s.footer.Streams))
+	ranges := make(map[streamID]format.Range, len(s.footer.Streams))
 	for _, stream := range s.footer.Streams {
 		if stream.GetLength() > end-at {
-			return nil, errs.Corruptf("the streams of ORC stripe %d are longer than the stripe", unit)
+			return errs.Corruptf("the streams of ORC stripe %d are longer than the stripe", s.number)
 		}
-		s.ranges[streamID{int(stream.GetColumn()), stream.GetKind()}] = format.Range{Offset: int64(at), Length: int64(stream.GetLength())}
+		ranges[streamID{int(stream.GetColumn()), stream.GetKind()}] = format.Range{Offset: int64(at), Length: int64(stream.GetLength())}
 		at += stream.GetLength()
 	}
-	return s, nil
+	s.ranges = ranges
+	return nil
 }
 
 func (s *stripeReader) fail(err error) {
@@ -91,7 +105,7 @@ func (s *stripeReader) connect() error {
 
 func (s *stripeReader) encoding(column int) *proto.ColumnEncoding {
 	if column >= len(s.footer.Columns) {
-		s.fail(errs.Corruptf("ORC stripe %d gives no encoding for column %d", s.unit, column))
+		s.fail(errs.Corruptf("ORC stripe %d gives no encoding for column %d", s.number, column))
 		return nil
 	}
 	encoding := s.footer.Columns[column]
@@ -127,8 +141,9 @@ func (s *stripeReader) footprint() int64 {
 	return size
 }
 
-func (s *stripeReader) close() {
+func (s *stripeReader) dropStreams() {
 	for _, stream := range s.streams {
 		stream.release()
 	}
+	s.streams = nil
 }
