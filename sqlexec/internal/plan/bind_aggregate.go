@@ -71,11 +71,15 @@ func (b binder) pending(e *syntax.Call, resolve func(string, []*page.Type) (*agg
 	if b.fail(err); !b.ok() {
 		return nil
 	}
-	for i, arg := range args {
-		c.args = append(c.args, c.operand(b.cast(arg, c.function.Args[i])))
-	}
+	wanted := b.in("FILTER").predicate(e.Filter)
 	if e.Filter != nil {
-		c.filter = c.operand(b.in("FILTER").predicate(e.Filter))
+		c.filter = c.operand(wanted)
+	}
+	for i, arg := range args {
+		if arg = b.cast(arg, c.function.Args[i]); arg.MayFail() && wanted.Deterministic() {
+			arg = b.choose(wanted, arg, nullOf(arg.Type)) // a row that FILTER drops must not fail
+		}
+		c.args = append(c.args, c.operand(arg))
 	}
 	return c
 }

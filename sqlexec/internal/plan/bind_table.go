@@ -19,6 +19,7 @@ import (
 type tableKey struct {
 	name  table.Name // in lower case
 	point string
+	ref   string
 }
 
 // A resolvedTable is a view, or one version of a table.
@@ -73,7 +74,7 @@ func (p *Planner) qualifiedName(n syntax.Name) table.Name {
 }
 
 func (p *Planner) open(name table.Name, point timetravel.Point) (*resolvedTable, error) {
-	key := tableKey{table.Name{Schema: strings.ToLower(name.Schema), Table: strings.ToLower(name.Table)}, point.String()}
+	key := tableKey{table.Name{Schema: strings.ToLower(name.Schema), Table: strings.ToLower(name.Table)}, point.String(), point.Ref}
 	if t := p.resolved[key]; t != nil && t.name.Table == name.Table {
 		return t, nil
 	}
@@ -82,7 +83,7 @@ func (p *Planner) open(name table.Name, point timetravel.Point) (*resolvedTable,
 		return nil, err
 	}
 	// Two spellings of one name must see one version.
-	canonical := tableKey{entry.Name, key.point}
+	canonical := tableKey{entry.Name, key.point, key.ref}
 	if t := p.resolved[canonical]; t == nil || t.name != entry.Name {
 		p.resolved[canonical] = &resolvedTable{name: entry.Name, suffix: key.point, view: entry.View, snapshot: snapshot}
 	}
@@ -169,7 +170,7 @@ func (p *Planner) point(ref *syntax.TableRef) timetravel.Point {
 		return timetravel.Point{Kind: timetravel.Version, Version: e.Value.Int()}
 	case e.Type.IsText():
 		if version, err := strconv.ParseInt(e.Value.Text(), 10, 64); err == nil {
-			return timetravel.Point{Kind: timetravel.Version, Version: version}
+			return timetravel.Point{Kind: timetravel.Version, Version: version, Ref: e.Value.Text()} // or a tag such as 2024
 		}
 		return timetravel.Point{Kind: timetravel.Ref, Ref: e.Value.Text()}
 	default:

@@ -74,6 +74,8 @@ func (s *information) Splits(_ context.Context, c table.Constraint) iter.Seq2[ta
 	}})
 }
 
+var faultsOfOneTable = []error{errs.TableNotFound, errs.Unsupported, errs.Corrupt, errs.Invalid}
+
 func (s *information) list(ctx context.Context, wanted *table.Matcher, rows *page.Page) error {
 	schemas, err := schemasOf(ctx, s.catalog)
 	if err != nil {
@@ -98,7 +100,7 @@ func (s *information) list(ctx context.Context, wanted *table.Matcher, rows *pag
 			}
 			// One table that cannot be read should not hide all the others.
 			err := s.describe(ctx, table.Name{Schema: schema, Table: t.Name}, t.IsView, rows)
-			if err != nil && !errors.Is(err, errs.TableNotFound) && !errors.Is(err, errs.Unsupported) && !errors.Is(err, errs.Corrupt) {
+			if err != nil && !slices.ContainsFunc(faultsOfOneTable, func(kind error) bool { return errors.Is(err, kind) }) {
 				return err
 			}
 		}

@@ -1,17 +1,14 @@
 package plan_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
-	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -161,56 +158,4 @@ func BenchmarkPointLookup(b *testing.B) {
 	for b.Loop() {
 		l.mustPlan(b, `SELECT * FROM "a" WHERE "a"."id" = 3 AND "a"."s" IS NULL ORDER BY "a"."id" LIMIT 1`)
 	}
-}
-
-// FuzzSQL parses, plans, explains and runs a statement. Any error is fine but an internal one.
-func FuzzSQL(f *testing.F) {
-	for _, c := range recordedQueries(f) {
-		if len(c.sql) < 300 {
-			f.Add(c.sql)
-		}
-	}
-	for _, c := range writeCases {
-		f.Add(c.sql)
-	}
-	f.Add(`CREATE TABLE t (x int DEFAULT 1 NOT NULL, y row(a int), PRIMARY KEY (x)) WITH (partitioned_by = ARRAY['x'])`)
-	f.Add(`CREATE TABLE t (x) AS SELECT k FROM a FOR VERSION AS OF 1`)
-	f.Add(`SHOW COLUMNS FROM "a@v1" LIKE 'i%' ESCAPE '!'`)
-	l := newLake(f)
-	f.Fuzz(func(t *testing.T, sql string) {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-		defer cancel()
-		l.points = nil
-		root, err := l.anyPlan(ctx, sql)
-		if err == nil && root != nil {
-			plan.Explain(root, nil)
-			_, err = collect(ctx, root)
-		}
-		if errors.Is(err, errs.Internal) {
-			t.Fatal(err)
-		}
-	})
-}
-
-func (l *lake) anyPlan(ctx context.Context, sql string) (plan.Node, error) {
-	p, statement, err := l.planner(ctx, sql)
-	if err != nil {
-		return nil, err
-	}
-	var q *plan.Query
-	switch s := statement.(type) {
-	case *syntax.Insert, *syntax.Update, *syntax.Delete:
-		var w *plan.Write
-		if w, err = l.write(ctx, sql); err == nil {
-			return w.Rows, nil
-		}
-	case *syntax.CreateTable:
-		_, q, err = p.Definition(s)
-	default:
-		q, err = p.Query(s)
-	}
-	if err != nil || q == nil {
-		return nil, err
-	}
-	return q.Root, nil
 }

@@ -273,7 +273,7 @@ func (l *lowerer) window(r *rel, needed func(int) bool) lowered {
 
 func (l *lowerer) limit(r *rel) lowered {
 	in := l.lower(r.input(), saturatedSum(r.offset, r.count))
-	if _, sorted := in.node.(*Sort); sorted && r.offset == 0 {
+	if sort, ok := in.node.(*Sort); ok && r.offset == 0 && sort.Limit == r.count {
 		return in
 	}
 	return lowered{&Limit{in.node, r.offset, r.count}, in.ids}

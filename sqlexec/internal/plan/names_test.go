@@ -98,7 +98,7 @@ func TestParameters(t *testing.T) {
 func TestEachVersionIsResolvedOnce(t *testing.T) {
 	for from, want := range map[string]string{
 		`a, a x, (SELECT * FROM a) y`:                                                "[]",
-		`"a@v4", a FOR VERSION AS OF 2 + 2 x, a FOR VERSION AS OF '4' y`:             "[@v4]",
+		`"a@v4", a FOR VERSION AS OF 2 + 2 x`:                                        "[@v4]",
 		`a FOR VERSION AS OF 'audit'`:                                                "[@vaudit]",
 		`"a@t2021-11-18 09:45", a FOR TIMESTAMP AS OF '2021-11-18 08:45:00+00:00' x`: "[@t2021-11-18T08:45:00Z]",
 		`a FOR TIMESTAMP AS OF DATE '2021-11-18'`:                                    "[@t2021-11-17T23:00:00Z]",

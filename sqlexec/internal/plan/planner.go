@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -159,7 +160,8 @@ func (p *Planner) fail(err error) {
 	if p.err != nil || err == nil {
 		return
 	}
-	if p.err = err; p.offset != None && len(p.views) == 0 && p.ctx.Err() == nil {
+	p.err = err
+	if _, known := errors.AsType[*errs.Error](err); known && p.offset != None && len(p.views) == 0 {
 		p.err = p.text.At(err, p.offset)
 	}
 }

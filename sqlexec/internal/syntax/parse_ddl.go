@@ -35,14 +35,13 @@ func (p *parser) create() Statement {
 }
 
 func (p *parser) tableElements(s *CreateTable) {
-	var primary []Ident
 	for more := true; more; more = p.accept(",") {
 		if p.accept("constraint") {
 			p.ident()
 		}
 		switch {
 		case p.accept("primary", "key"):
-			primary = p.columnNames()
+			p.columnNames()
 		case p.accept("foreign", "key"):
 			p.columnNames()
 			p.expect("references")
@@ -63,13 +62,6 @@ func (p *parser) tableElements(s *CreateTable) {
 		p.expected("a column")
 	}
 	p.expect(")")
-	for _, key := range primary {
-		for i := range s.Columns {
-			if strings.EqualFold(s.Columns[i].Name.Name, key.Name) {
-				s.Columns[i].NotNull = true
-			}
-		}
-	}
 }
 
 // atIndex tells an index from a column that is called index, key or unique.
@@ -101,9 +93,9 @@ func (p *parser) columnDef() ColumnDef {
 	c.Type = p.dataType()
 	for {
 		switch {
-		case p.accept("not", "null"), p.accept("primary", "key"):
+		case p.accept("not", "null"):
 			c.NotNull = true
-		case p.accept("null"), p.accept("unique"):
+		case p.accept("null"), p.accept("unique"), p.accept("primary", "key"):
 		case p.accept("default"):
 			c.Default = p.value()
 		case p.accept("comment"):

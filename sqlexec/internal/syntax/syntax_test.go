@@ -146,7 +146,7 @@ func TestMigratorsCreateTable(t *testing.T) {
 	for _, c := range parsed.Statement.(*CreateTable).Columns {
 		got = append(got, fmt.Sprintln(c.Name.Name, c.Type, c.NotNull, c.Default != nil))
 	}
-	if want := []string{"id bigint true false\n", "key varchar(9) true false\n", "index integer false false\n", "ok boolean false true\n"}; !slices.Equal(got, want) {
+	if want := []string{"id bigint false false\n", "key varchar(9) true false\n", "index integer false false\n", "ok boolean false true\n"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
