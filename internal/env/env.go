@@ -3,7 +3,6 @@
 package env
 
 import (
-	"context"
 	"log/slog"
 	"runtime"
 	"time"
@@ -65,26 +64,3 @@ func New(s Settings) *Env {
 	return &Env{Settings: s, threads: make(chan struct{}, s.Threads)}
 }
 
-// AcquireThread waits for one of the Threads slots that all queries share. Never hold a slot
-// while waiting for the application or for another slot.
-func (e *Env) AcquireThread(ctx context.Context) error {
-	select {
-	case e.threads <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// TryAcquireThread takes a slot if one is free.
-func (e *Env) TryAcquireThread() bool {
-	select {
-	case e.threads <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-// ReleaseThread gives a slot back.
-func (e *Env) ReleaseThread() { <-e.threads }

@@ -114,6 +114,9 @@ func (s *Store) route(ctx context.Context, location string) (FS, string, error) 
 		return nil, "", err
 	}
 	env.Add(ctx, env.Requests, 1)
+	if IsRemote(location) {
+		env.ThreadOf(ctx).Yield()
+	}
 	scheme, authority, path := Split(location)
 	if fsys := s.mounted[scheme]; fsys != nil {
 		return fsys, path, nil

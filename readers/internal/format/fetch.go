@@ -107,6 +107,7 @@ func (in *Input) finish(f *fetch) error {
 		f.data = borrow(f.Length)
 		f.err = in.store.ReadAt(in.ctx, in.info, f.data, f.Offset)
 	} else if f.done != nil {
+		env.ThreadOf(in.ctx).Yield()
 		<-f.done
 	}
 	return f.err

@@ -1,11 +1,13 @@
 package agg
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
 )
 
 // A finisher appends the result of one group, given its rows of args, of which there are some.
@@ -105,7 +107,20 @@ func bindBest(f *Function, d direction, by int) bool {
 			if n <= 0 {
 				return errs.New(errs.Invalid, "the last argument of %s must be a positive integer", f.Name)
 			}
-			slices.SortStableFunc(rows, func(i, j int32) int { return d.compare(args[by], int(i), args[by], int(j)) })
+			sortRows(rows, args[by], order.Key{Descending: d == greatest, NullsFirst: d == greatest}) // NaN comes last
 			return appendArray(out, args, rows[:min(n, int64(len(rows)))])
 		})
+}
+
+// sortRows puts rows in the order of their values in the flat block b, and keeps that of ties.
+func sortRows(rows []int32, b *page.Block, key order.Key) {
+	if len(rows) < 64 {
+		slices.SortStableFunc(rows, func(i, j int32) int { return key.Compare(b, int(i), b, int(j)) })
+		return
+	}
+	view := &page.Block{Type: b.Type, Len: len(rows), Shape: page.Dictionary, Dict: b, IDs: slices.Clone(rows)}
+	sorted, _ := order.Sort(context.Background(), []order.Key{key}, []*page.Block{view}, view.Len) // it fails only if cancelled
+	for i, at := range sorted {
+		rows[i] = view.IDs[at]
+	}
 }

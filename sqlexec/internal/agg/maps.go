@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
 )
 
 func bindMapAgg(f *Function) bool {
@@ -76,14 +77,13 @@ func (h *histogram) Size() int64 { return h.distinct.Size() + h.counts.Size() }
 // appendMap appends a map with an entry for each distinct key among the rows, in the order in
 // which they first appear. appendValue gets the rows that share a key.
 func appendMap(out, key *page.Block, rows []int32, appendValue func(values *page.Block, same []int32)) {
-	// Fingerprints bring together the equal keys of a type that has no order.
-	ordered := orderable(key.Type)
-	slices.SortStableFunc(rows, func(i, j int32) int {
-		if ordered {
-			return page.Compare(key, int(i), key, int(j))
-		}
-		return cmp.Compare(page.Fingerprint(key, int(i)), page.Fingerprint(key, int(j)))
-	})
+	if orderable(key.Type) {
+		sortRows(rows, key, order.Key{})
+	} else { // fingerprints bring equal keys together too
+		slices.SortStableFunc(rows, func(i, j int32) int {
+			return cmp.Compare(page.Fingerprint(key, int(i)), page.Fingerprint(key, int(j)))
+		})
+	}
 	var runs [][]int32
 	for from, to := 0, 1; from < len(rows); from, to = to, to+1 {
 		for to < len(rows) && page.Compare(key, int(rows[from]), key, int(rows[to])) == 0 {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
 )
 
 func bindPercentile(f *Function) bool {
@@ -36,7 +37,7 @@ func appendPercentiles(out *page.Block, args []*page.Block, rows []int32) error 
 		from, to = fractions.Span(from)
 		fractions, values = fractions.Children[0], out.Children[0]
 	}
-	slices.SortFunc(rows, func(i, j int32) int { return page.Compare(args[0], int(i), args[0], int(j)) })
+	sortRows(rows, args[0], order.Key{})
 	reached, total := make([]float64, len(rows)), 0.0
 	for i, row := range rows {
 		weight := 1.0

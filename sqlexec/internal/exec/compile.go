@@ -18,7 +18,7 @@ type compiler struct {
 }
 
 func newCompiler(e *env.Env) *compiler {
-	return &compiler{query: &query{env: e}, scans: map[*plan.Scan]*narrowing{}, stored: map[plan.Node]*page.Page{}}
+	return &compiler{query: newQuery(e), scans: map[*plan.Scan]*narrowing{}, stored: map[plan.Node]*page.Page{}}
 }
 
 // compile returns a flow that can run once. limited says that a limit may stop it early.

@@ -1,9 +1,11 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -31,8 +33,9 @@ type drainer struct {
 	mu         sync.Mutex
 	sinks      []sink
 	busy       int // sinks that this pipeline has taken
-	workers    int
-	base, last int // the numbers of this pipeline's first piece, and of the last one claimed
+	helpers    int
+	retireAt   int64 // reserved bytes
+	base, last int   // the numbers of this pipeline's first piece, and of the last one claimed
 }
 
 func (d *drainer) run(ctx context.Context, p *pipeline) error {
@@ -43,65 +46,77 @@ func (d *drainer) run(ctx context.Context, p *pipeline) error {
 	defer p.end(s)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	d.base, d.workers, d.busy = d.last+1, 1, 0
+	d.base, d.helpers, d.busy = d.last+1, 0, 0
+	d.retireAt = (2*d.env.Reserved() + d.env.MemoryLimit) / 3
 	var (
-		helpers sync.WaitGroup
-		work    func()
+		running sync.WaitGroup
+		work    func(*env.Thread)
 	)
 	recruit := func() {
-		if s.spare() && d.admit() {
-			helpers.Go(func() {
-				defer d.env.ReleaseThread()
-				work()
-			})
+		if thread := d.admit(s); thread != nil {
+			running.Go(func() { work(thread) })
 		}
 	}
-	work = func() {
-		if err := d.work(ctx, p.newWorker(s), recruit); err != nil {
+	work = func(thread *env.Thread) {
+		defer thread.Yield()
+		if err := d.work(ctx, p.newWorker(s, thread), recruit); err != nil {
 			cancel(err)
 		}
 	}
-	work()
-	helpers.Wait()
-	return context.Cause(ctx)
+	work(d.caller)
+	running.Wait()
+	return cmp.Or(context.Cause(ctx), d.caller.Hold(ctx))
 }
 
-func (d *drainer) admit() bool {
+// crowded reports whether the sinks hold so much that helpers should leave the rest to the caller:
+// between them, they may hold the same groups many times over.
+func (d *drainer) crowded() bool { return d.env.Reserved() > d.retireAt }
+
+// admit returns the thread of a new helper, or nil.
+func (d *drainer) admit(s supply) *env.Thread {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.workers >= d.env.Threads || !d.env.TryAcquireThread() {
-		return false
+	if d.helpers+1 >= d.workers || d.crowded() || !s.spare() {
+		return nil
 	}
-	d.workers++
-	return true
+	thread := d.env.NewThread()
+	if !thread.TryHold() {
+		return nil
+	}
+	d.helpers++
+	return thread
 }
 
 func (d *drainer) work(ctx context.Context, w *worker, recruit func()) (err error) {
 	defer errs.Recover(&err, errs.Internal)
 	defer w.cursor.close()
 	var take sink
-	for {
+	for w.thread == d.caller || !d.crowded() {
 		piece, err := w.cursor.claim(ctx)
 		if isEnd(err) {
-			return nil
+			break
 		} else if err != nil {
 			return err
 		}
-		recruit()
 		if take == nil {
 			take = d.takeSink()
 		}
-		piece = d.number(piece)
-		for {
-			p, err := w.next(ctx)
-			if err != nil {
-				return err
-			} else if p == nil {
-				break
-			}
-			if err := take(piece, p); err != nil {
-				return err
-			}
+		recruit()
+		if err := w.feed(ctx, d.number(piece), take); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *worker) feed(ctx context.Context, piece int, take sink) error {
+	for {
+		p, err := w.next(ctx)
+		if p == nil {
+			return err
+		}
+		if err := take(piece, p); err != nil {
+			return err
 		}
 	}
 }

@@ -51,7 +51,7 @@ type queue struct {
 
 func (q *query) newGather(ctx context.Context, p *pipeline, s supply) *gather {
 	g := &gather{query: q, pipeline: p, supply: s, queues: map[int]*queue{}, memory: q.account("reading ahead")}
-	g.budget = min(int64(q.env.Threads)*gatherBytesPerThread, q.env.MemoryLimit/gatherShareOfLimit)
+	g.budget = min(int64(q.workers)*gatherBytesPerThread, q.env.MemoryLimit/gatherShareOfLimit)
 	g.filled.L, g.room.L = &g.mu, &g.mu
 	g.ctx, g.cancel = context.WithCancel(ctx)
 	context.AfterFunc(g.ctx, func() {
@@ -77,14 +77,17 @@ func (g *gather) recruit() {
 	if g.headInline {
 		working++
 	}
-	if working >= g.env.Threads || g.ctx.Err() != nil || !g.supply.spare() || !g.env.TryAcquireThread() {
+	if working >= g.workers || g.ctx.Err() != nil || !g.supply.spare() {
+		return
+	}
+	h := helper{g, g.env.NewThread()}
+	if !h.thread.TryHold() {
 		return
 	}
 	g.helpers++
 	g.running.Go(func() {
-		h := helper{gather: g, hasThread: true}
 		err := h.work()
-		h.yield()
+		h.thread.Yield()
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		if g.helpers--; g.broken == nil {
@@ -105,6 +108,7 @@ func (g *gather) take(ctx context.Context, piece int) (p *page.Page, helped bool
 	if g.head != piece {
 		g.head, g.headInline = piece, false
 		g.room.Broadcast()
+		g.caller.Yield()
 		g.recruit()
 	}
 	for {
@@ -128,6 +132,7 @@ func (g *gather) take(ctx context.Context, piece int) (p *page.Page, helped bool
 		case g.helpers == 0:
 			return nil, false, nil
 		}
+		g.caller.Yield()
 		g.room.Broadcast()
 		g.filled.Wait()
 	}
@@ -141,15 +146,15 @@ func (g *gather) close() {
 
 type helper struct {
 	*gather
-	hasThread bool
+	thread *env.Thread
 }
 
 func (h *helper) work() (err error) {
 	defer errs.Recover(&err, errs.Internal)
-	w := h.pipeline.newWorker(h.supply)
+	w := h.pipeline.newWorker(h.supply, h.thread)
 	defer w.cursor.close()
 	for {
-		if err := h.await(func() bool { return len(h.queues) < piecesAheadPerThread*h.env.Threads }); err != nil {
+		if err := h.await(func() bool { return len(h.queues) < piecesAheadPerThread*h.workers }); err != nil {
 			return err
 		}
 		piece, err := w.cursor.claim(h.ctx)
@@ -226,21 +231,9 @@ func (h *helper) locked(do func()) {
 func (h *helper) await(ready func() bool) error {
 	h.locked(func() {
 		for h.ctx.Err() == nil && !ready() {
-			h.yield()
+			h.thread.Yield()
 			h.room.Wait()
 		}
 	})
-	if h.hasThread || h.ctx.Err() != nil {
-		return h.ctx.Err()
-	}
-	err := h.env.AcquireThread(h.ctx)
-	h.hasThread = err == nil
-	return err
-}
-
-func (h *helper) yield() {
-	if h.hasThread {
-		h.hasThread = false
-		h.env.ReleaseThread()
-	}
+	return h.ctx.Err()
 }

@@ -115,11 +115,8 @@ func expectIdle(t *testing.T, e *env.Env) {
 	if e.Reserved() != 0 {
 		t.Fatalf("%d bytes are still reserved", e.Reserved())
 	}
-	for range e.Threads {
-		if !e.TryAcquireThread() {
-			t.Fatal("a thread is still taken")
-		}
-		defer e.ReleaseThread()
+	if e.BusyThreads() != 0 {
+		t.Fatalf("%d threads are still held", e.BusyThreads())
 	}
 }
 

@@ -154,7 +154,7 @@ func (j *hashJoin) loadRows(ctx context.Context, q *query, input flow) error {
 	ids := rowKeys{total: j.count}
 	j.table, err = keys.Of(&key.rows, func(t *keys.Table, batch []int32) error {
 		ids.add(batch)
-		return cmp.Or(keys.CheckSize(t.Keys...), hold(t.Size()), ctx.Err())
+		return cmp.Or(keys.CheckSize(t.Keys...), hold(key.size()+t.Size()), ctx.Err())
 	})
 	if err == nil && ids.listed != nil {
 		j.groupRows(ids.listed)

@@ -14,7 +14,7 @@ import (
 )
 
 func TestJoinsMatchNestedLoops(t *testing.T) {
-	for seed := range 400 {
+	for seed := range sample.Seeds(400) {
 		s := sample.New(seed)
 		types := append([]*page.Type{bigint}, s.Pick(2)...)
 		left, leftRows := randomScan(s, types, 30)

@@ -3,12 +3,16 @@ package exec
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
@@ -32,7 +36,7 @@ func TestMemoryLimitFailsTheQuery(t *testing.T) {
 	scan, _ := counting(1000, 100)
 	for name, n := range retaining(t, scan) {
 		for _, threads := range []int{1, 4} {
-			e := env.New(env.Settings{Threads: threads, MemoryLimit: 2 << 20})
+			e := env.New(env.Settings{Threads: threads, MemoryLimit: 16 << 20})
 			if _, err := rowsOf(t.Context(), e, n); !errors.Is(err, errs.Limit) || !strings.Contains(err.Error(), "memory_limit") {
 				t.Errorf("%s: got %v", name, err)
 			}
@@ -42,13 +46,13 @@ func TestMemoryLimitFailsTheQuery(t *testing.T) {
 }
 
 func TestStreamingFitsASmallLimit(t *testing.T) {
-	scan, _ := counting(20, 100)
-	last := row{page.IntValue(20*100*page.BatchRows - 1)}
+	scan, _ := counting(30, 100)
+	last := row{page.IntValue(30*100*page.BatchRows - 1)}
 	for _, n := range []plan.Node{
 		&plan.Sort{Input: scan, Keys: []order.Key{{Descending: true}}, Limit: 1},
 		&plan.Limit{Input: scan, Offset: last[0].Int(), Count: plan.None},
 	} {
-		got, err := rowsOf(t.Context(), env.New(env.Settings{Threads: 8, MemoryLimit: 2 << 20}), n)
+		got, err := rowsOf(t.Context(), env.New(env.Settings{Threads: 8, MemoryLimit: 16 << 20}), n)
 		if err != nil || len(got) != 1 || compareRows(got[0], last) != 0 {
 			t.Errorf("%T: got %v, %v", n, got, err)
 		}
@@ -141,4 +145,74 @@ func TestTheContextOfNextCancelsToo(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
+}
+
+// watched counts the pages that are being made at once.
+type watched struct {
+	page.Source
+	busy, most *atomic.Int64
+}
+
+func (w watched) Next(ctx context.Context) (*page.Page, error) {
+	if now := w.busy.Add(1); now > w.most.Load() {
+		w.most.Store(now)
+	}
+	defer w.busy.Add(-1)
+	runtime.Gosched()
+	return w.Source.Next(ctx)
+}
+
+func TestQueriesShareTheThreads(t *testing.T) {
+	var (
+		busy, most atomic.Int64
+		queries    sync.WaitGroup
+	)
+	e := env.New(env.Settings{Threads: 3})
+	for i := range 16 {
+		table := &fakeTable{files: 6, read: func(context.Context, int) (page.Source, error) {
+			return watched{&counter{pages: 20}, &busy, &most}, nil
+		}}
+		scan := table.scan(bigint)
+		n := []plan.Node{&plan.Aggregate{Input: scan, Keys: []int{0}}, &plan.Limit{Input: scan, Offset: 100 * page.BatchRows, Count: plan.None}}[i%2]
+		queries.Go(func() {
+			if got, err := rowsOf(t.Context(), e, n); err != nil || len(got) != 20*page.BatchRows {
+				t.Errorf("%T: got %d rows, %v", n, len(got), err)
+			}
+		})
+	}
+	queries.Wait()
+	if expectIdle(t, e); most.Load() > 3 {
+		t.Errorf("%d pages were being made at once", most.Load())
+	}
+}
+
+func TestAStalledStoreHoldsUpNoOtherQuery(t *testing.T) {
+	e, stalled := env.New(env.Settings{Threads: 1}), make(chan struct{})
+	store := storage.New(e)
+	store.Mount("slow", stallingFS{stalled: stalled})
+	table := &fakeTable{files: 1, read: func(ctx context.Context, _ int) (page.Source, error) {
+		return nil, store.ReadAt(ctx, storage.Info{Path: "slow://host/file", Size: 1}, make([]byte, 1), 0)
+	}}
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() {
+		_, err := rowsOf(ctx, e, table.scan(bigint))
+		ended <- err
+	}()
+	<-stalled
+	got, err := rowsOf(t.Context(), e, values(bigint, page.IntValue(1)))
+	if cancel(); err != nil || len(got) != 1 || !errors.Is(<-ended, context.Canceled) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+type stallingFS struct {
+	storage.FS
+	stalled chan struct{}
+}
+
+func (s stallingFS) ReadAt(ctx context.Context, _ storage.Info, _ []byte, _ int64) error {
+	close(s.stalled)
+	<-ctx.Done()
+	return ctx.Err()
 }

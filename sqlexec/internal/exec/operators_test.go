@@ -22,7 +22,7 @@ func sortRows(rows []row, keys ...order.Key) {
 }
 
 func TestSortAndTopNAreStable(t *testing.T) {
-	for seed := range 200 {
+	for seed := range sample.Seeds(200) {
 		s := sample.New(seed)
 		scan, rows := randomScan(s, s.Pick(3), 100)
 		n := &plan.Sort{Input: scan, Limit: []int64{plan.None, 0, 1, 7, 60, 1 << 62}[s.IntN(6)]}
@@ -37,7 +37,7 @@ func TestSortAndTopNAreStable(t *testing.T) {
 }
 
 func TestLimitOverUnion(t *testing.T) {
-	for seed := range 60 {
+	for seed := range sample.Seeds(60) {
 		s := sample.New(seed)
 		types := s.Pick(2)
 		a, first := randomScan(s, types, 20)
@@ -75,7 +75,7 @@ func reference(name string, values []page.Value) (result page.Value) {
 }
 
 func TestGroupsComeAsFirstSeen(t *testing.T) {
-	for seed := range 200 {
+	for seed := range sample.Seeds(200) {
 		s := sample.New(seed)
 		s.Stride = min(s.Stride, 1<<30)
 		types := append([]*page.Type{bigint, page.Of(page.Boolean)}, s.Pick(3)...)
@@ -124,7 +124,7 @@ func argumentsOf(call plan.AggregateCall, rows []row) (values []page.Value) {
 }
 
 func TestUnnestPadsAndNumbers(t *testing.T) {
-	for seed := range 40 {
+	for seed := range sample.Seeds(40) {
 		s := sample.New(seed)
 		scan, rows := randomScan(s, append(s.Pick(1), page.ArrayOf(bigint), page.ArrayOf(s.Pick(1)[0])), 800)
 		n := &plan.Unnest{Input: scan, Keep: []int{0}, Lists: []int{1, 2}, Ordinality: true, Outer: seed%2 == 0}
@@ -145,7 +145,7 @@ func TestUnnestPadsAndNumbers(t *testing.T) {
 
 // Long frames take the tree of partial aggregates, growing ones the previous state.
 func TestRowFramesMatchRecomputation(t *testing.T) {
-	for seed := range 40 {
+	for seed := range sample.Seeds(40) {
 		s := sample.New(seed)
 		s.Stride = min(s.Stride, 1<<30)
 		offsets := []int64{s.Int64N(400), s.Int64N(1 + s.Int64N(400))}

@@ -18,7 +18,7 @@ type stage func(input operator) operator
 
 // A supply cuts some rows into pieces, numbered from 0 in the order of the rows, for workers to claim.
 type supply interface {
-	newCursor() cursor
+	newCursor(*env.Thread) cursor
 	// spare reports whether one more worker might find a piece. A supply that waits on other
 	// workers never does, so that helpers cannot wait on each other.
 	spare() bool
@@ -75,14 +75,22 @@ type worker struct {
 	pipeline *pipeline
 	cursor   cursor
 	output   operator
+	thread   *env.Thread
 }
 
-func (p *pipeline) newWorker(s supply) *worker { return &worker{pipeline: p, cursor: s.newCursor()} }
+func (p *pipeline) newWorker(s supply, thread *env.Thread) *worker {
+	return &worker{pipeline: p, cursor: s.newCursor(thread), thread: thread}
+}
 
+// next holds the thread both for each page that goes in and for each that comes out, since a
+// stage may make many of one, or none.
 func (w *worker) next(ctx context.Context) (*page.Page, error) {
+	if err := w.thread.Hold(ctx); err != nil {
+		return nil, err
+	}
 	if w.output == nil {
 		w.output = func(ctx context.Context) (*page.Page, error) {
-			if err := ctx.Err(); err != nil {
+			if err := w.thread.Hold(ctx); err != nil {
 				return nil, err
 			}
 			return w.cursor.next(ctx)
@@ -103,8 +111,8 @@ type serial struct {
 	claimed bool
 }
 
-func (s *serial) newCursor() cursor { return serialCursor{s} }
-func (s *serial) spare() bool       { return false }
+func (s *serial) newCursor(*env.Thread) cursor { return serialCursor{s} }
+func (s *serial) spare() bool                  { return false }
 
 func (s *serial) close() {
 	if s.stop != nil {
@@ -144,9 +152,9 @@ func supplyRows(rows *page.Page, order []int32) supply {
 	return &held{rows: rows, order: order, count: len(order)}
 }
 
-func (h *held) newCursor() cursor { return &heldCursor{held: h} }
-func (h *held) spare() bool       { return int(h.claimed.Load())*pieceRows < h.count }
-func (h *held) close()            {}
+func (h *held) newCursor(*env.Thread) cursor { return &heldCursor{held: h} }
+func (h *held) spare() bool                  { return int(h.claimed.Load())*pieceRows < h.count }
+func (h *held) close()                       {}
 
 type heldCursor struct {
 	*held

@@ -29,8 +29,10 @@ func (q *query) each(ctx context.Context, f flow, use func(*page.Page) error) er
 	defer r.close()
 	for {
 		p, err := r.next(ctx)
-		if p == nil {
+		if err != nil {
 			return err
+		} else if p == nil {
+			return q.caller.Hold(ctx) // for whatever is done with the rows
 		}
 		if err := use(p); err != nil {
 			return err
@@ -46,7 +48,7 @@ func (r *reader) next(ctx context.Context) (*page.Page, error) {
 			if err != nil {
 				return nil, err
 			}
-			r.supply, r.own, r.piece = s, r.rest[0].newWorker(s), 0
+			r.supply, r.own, r.piece = s, r.rest[0].newWorker(s, r.caller), 0
 		}
 		p, err := r.nextOfPiece(ctx)
 		switch {
@@ -76,7 +78,7 @@ func (r *reader) nextOfPiece(ctx context.Context) (*page.Page, error) {
 		return nil, err
 	}
 	r.inline = true
-	if r.env.Threads > 1 && !r.frugal && r.supply.spare() {
+	if r.workers > 1 && !r.frugal && r.supply.spare() {
 		if r.ahead == nil {
 			r.ahead = r.newGather(ctx, r.rest[0], r.supply)
 		}

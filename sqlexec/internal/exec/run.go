@@ -2,9 +2,9 @@
 //
 // A plan becomes pipelines: a supply of numbered pieces, such as row groups, and the streaming
 // stages above it. Each worker claims pieces and runs a private copy of the stages. The goroutine
-// that calls Next is always a worker, so a query never waits for another one; helper goroutines
-// join in while the sql.DB has threads to spare. Whatever their number, rows come in the order
-// that one worker would give.
+// that calls Next is the first worker, and helper goroutines join in while the sql.DB has threads
+// to spare. All take turns on those threads: see env.Thread. Whatever the number of workers, rows
+// come in the order that one would give.
 package exec
 
 import (
@@ -26,16 +26,25 @@ func Run(ctx context.Context, e *env.Env, root plan.Node) (page.Source, error) {
 func start(ctx context.Context, c *compiler, root plan.Node) (_ page.Source, err error) {
 	defer errs.Recover(&err, errs.Internal)
 	r := &result{query: c.query, rows: c.read(c.compile(root, false), false), watched: ctx.Done()}
-	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	r.ctx, r.cancel = context.WithCancelCause(env.WithThread(ctx, c.caller))
 	return r, nil
 }
 
 // A query is what the operators of one run share.
 type query struct {
-	env *env.Env
+	env     *env.Env
+	caller  *env.Thread // of the goroutine that calls Next
+	workers int         // the most for one pipeline
 
 	mu       sync.Mutex
 	accounts []*env.Account
+}
+
+// limitPerWorker keeps the buffers of many workers from using up a small memory_limit.
+const limitPerWorker = 16 << 20
+
+func newQuery(e *env.Env) *query {
+	return &query{env: e, caller: e.NewThread(), workers: int(min(int64(e.Threads), e.MemoryLimit/limitPerWorker+1))}
 }
 
 // account returns a reservation that ends with the query at the latest.
@@ -60,6 +69,7 @@ func (r *result) Next(ctx context.Context) (p *page.Page, err error) {
 	if r.err != nil {
 		return nil, r.err
 	}
+	defer r.caller.Yield()
 	if done := ctx.Done(); done != nil && done != r.watched {
 		defer context.AfterFunc(ctx, func() { r.cancel(ctx.Err()) })()
 	}

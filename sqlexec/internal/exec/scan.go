@@ -68,8 +68,11 @@ func scanFilter(e *expr.Expr, columns []page.Field) table.Filter {
 	return table.Filter{Columns: pickFrom(columns, used), New: func() table.Keep { return expr.NewFilter(e).Keep }}
 }
 
-func (s *scan) newCursor() cursor { return &scanCursor{scan: s} }
-func (s *scan) spare() bool       { return s.waiting.Load() > 0 || s.files.mayHaveMore() }
+func (s *scan) newCursor(thread *env.Thread) cursor {
+	return &scanCursor{scan: s, thread: thread, ctx: env.WithThread(s.ctx, thread)}
+}
+
+func (s *scan) spare() bool { return s.waiting.Load() > 0 || s.files.mayHaveMore() }
 
 func (s *scan) close() {
 	s.cancel()
@@ -102,6 +105,8 @@ func (s *scan) nextPart(ctx context.Context) (part table.Part, piece int, err er
 
 type scanCursor struct {
 	*scan
+	thread *env.Thread
+	ctx    context.Context //nolint:containedctx // the scan's, with this worker's thread
 	reader table.PartReader
 	detach func() bool
 }
@@ -111,7 +116,11 @@ func (c *scanCursor) claim(ctx context.Context) (int, error) {
 		// A worker is only ever stopped along with all the others, so its end is the scan's.
 		c.detach = context.AfterFunc(ctx, c.cancel)
 	}
+	c.thread.Yield() // the next file may be long in coming
 	part, piece, err := c.nextPart(c.ctx)
+	if err == nil {
+		err = c.thread.Hold(c.ctx)
+	}
 	if err != nil {
 		return piece, err
 	}

@@ -11,7 +11,8 @@ import (
 // A column stays a dictionary while its entries are fewer than these, plus a quarter of its rows.
 const smallDictionary = 4096
 
-// A store keeps copies of rows. Text that comes as small dictionaries is kept as their ids.
+// A store keeps copies of rows. Text and nested values that come as small dictionaries are kept as
+// their ids.
 type store struct {
 	rows  page.Page
 	dicts []lastDictionary
@@ -27,7 +28,7 @@ func newStore(types []*page.Type) *store {
 	s := &store{dicts: make([]lastDictionary, len(types))}
 	for _, t := range types {
 		b := page.NewBlock(t)
-		if t.Storage() == page.StoreBytes {
+		if t.Storage() >= page.StoreBytes {
 			b = &page.Block{Type: t, Shape: page.Dictionary, Dict: b}
 		}
 		s.rows.Blocks = append(s.rows.Blocks, b)
@@ -105,7 +106,7 @@ func (last *lastDictionary) addIDs(b, src *page.Block) bool {
 
 func flatBytes(b *page.Block) (size int64) {
 	for _, id := range b.IDs {
-		size += int64(b.Dict.Offsets[id+1] - b.Dict.Offsets[id])
+		size += int64(variableBytes(b.Dict, int(id), int(id)+1))
 	}
 	return size
 }

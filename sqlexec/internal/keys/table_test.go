@@ -13,7 +13,7 @@ func compareRows(a, b []page.Value) int { return slices.CompareFunc(a, b, page.V
 
 // Ids count keys in the order of their first rows, whatever the shapes and sizes of the batches.
 func TestIDsMatchASortedList(t *testing.T) {
-	for seed := range 150 {
+	for seed := range sample.Seeds(150) {
 		s := sample.New(seed)
 		types := s.Pick(1 + s.IntN(2)*s.IntN(3))
 		table := New(types...)

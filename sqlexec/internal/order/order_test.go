@@ -11,7 +11,7 @@ import (
 )
 
 func TestSortMatchesAStableSortOfValues(t *testing.T) {
-	for seed := range 200 {
+	for seed := range sample.Seeds(200) {
 		s := sample.New(seed)
 		p := s.Page(s.Pick(1+s.IntN(3)), s.IntN(700))
 		var keys []Key

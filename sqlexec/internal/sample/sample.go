@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+	"testing"
 
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -126,4 +127,12 @@ func Order(a, b page.Value, descending, nullsFirst bool) int {
 		order = -order
 	}
 	return order
+}
+
+// Seeds returns how many of n seeds a test should try.
+func Seeds(n int) int {
+	if testing.Short() {
+		return n / 4
+	}
+	return n
 }

@@ -55,3 +55,4 @@ SELECT id, k, v, e, o FROM t CROSS JOIN UNNEST(MAP(ARRAY[id], ARRAY[s]), ARRAY[n
 SELECT id FROM t ORDER BY x NULLS FIRST, id
 SELECT id FROM t ORDER BY x DESC, id
 SELECT id, rank() OVER (ORDER BY x DESC NULLS FIRST), rank() OVER (ORDER BY x) FROM t ORDER BY id
+SELECT max(i * 7919 % 3001, 3), min_by(i, CAST(i * 7 AS varchar), 4), cardinality(map_agg(i % 100, i)), histogram(i % 3), max(IF(i = 5, nan(), i), 2) FROM many
