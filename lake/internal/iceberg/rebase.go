@@ -27,9 +27,6 @@ func (r rebaser) locate(recorded string) string {
 	if !r.moved {
 		return storage.Clean(recorded)
 	}
-	if _, inside := storage.Relative(r.dir, recorded); inside {
-		return storage.Clean(recorded)
-	}
 	// Writers differ in whether they spell the scheme and host, so only the paths are compared.
 	// Files that lay beside the table moved with it for as long as the two locations end alike.
 	from, to, file := pathOf(r.recorded), r.dir, pathOf(recorded)
@@ -37,7 +34,7 @@ func (r rebaser) locate(recorded string) string {
 		if rest, ok := strings.CutPrefix(file, strings.TrimSuffix(from, "/")+"/"); ok {
 			return storage.Join(to, rest)
 		}
-		if path.Base(from) != path.Base(to) || path.Dir(from) == "/" {
+		if _, inside := storage.Relative(r.dir, recorded); inside || path.Base(from) != path.Base(to) || path.Dir(from) == "/" {
 			return storage.Clean(recorded)
 		}
 		from, to = path.Dir(from), storage.Dir(to)
