@@ -31,7 +31,7 @@ func TestEvolvedTable(t *testing.T) {
 		`SELECT DISTINCT latest_sequence_number FROM "events$metadata_log_entries"`:                                                  "1 2 3 NULL",
 		`SELECT partitions[1].lower_bound, added_rows_count FROM "events$manifests"`:                                                 "2024-03-01,2 2024-03-02,2 2024-03-03,4",
 		`SELECT lower_bounds[1], upper_bounds[2] FROM "events$files" WHERE lower_bounds[1] < '5'`:                                    "1,2024-03-01T12:02 3,2024-03-02T12:04",
-		`SELECT day(partition.at_day), data.id.max, data.name.null_count FROM "events$partitions" WHERE partition.id_bucket IS NULL`: "1,2,0 2,4,1",
+		`SELECT day(partition.at_day), data.id.max, data.name.null_count FROM "events$partitions" WHERE partition.label IS NULL`: "1,2,0 2,4,1",
 	} {
 		expect(t, db, text, want)
 	}
@@ -47,7 +47,7 @@ func TestEvolvedTable(t *testing.T) {
 func TestPruning(t *testing.T) {
 	for _, c := range []struct{ text, want, absent string }{
 		{`SELECT count(*) FROM events`, "8", "metadata/*-m0.avro"},
-		{`SELECT id FROM events WHERE "at" > TIMESTAMP '2024-03-04 00:00:00'`, "", "metadata/*-m0.avro"},
+		{`SELECT id FROM events WHERE at_day > DATE '2024-03-03'`, "", "metadata/*-m0.avro"},
 		{`SELECT id FROM events WHERE "at" < TIMESTAMP '2024-03-02 00:00:00'`, "1 2", "data/at_day=2024-03-0[23]"},
 		{`SELECT id FROM events WHERE name = 'c'`, "3", "data/at_day=2024-03-0[13]"},
 		{`SELECT id FROM events WHERE name IS NULL`, "4", "data/at_day=2024-03-0[13]"},
