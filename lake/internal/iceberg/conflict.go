@@ -56,7 +56,7 @@ func (t *target) checkSchema(now *snapshot, changes *write.Changes) error {
 
 // checkRows makes DELETE and UPDATE serializable.
 func (t *target) checkRows(ctx context.Context, now *snapshot, changes *write.Changes) error {
-	since, newIDs := now.ancestry(now.commit), map[int64]bool{}
+	since, newIDs := now.ancestry(now.commit), map[snapshotID]bool{}
 	var sequence int64
 	if before := t.base.commit; before != nil {
 		at := slices.IndexFunc(since, func(s *snapshotJSON) bool { return s.ID == before.ID })

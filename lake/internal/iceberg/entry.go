@@ -32,7 +32,9 @@ func (e entry) inherited(column int, manifests int64) int64 {
 
 func (e entry) sequence() int64 { return e.inherited(entrySequence, e.manifest.sequence) }
 
-func (e entry) snapshotID() int64 { return e.inherited(entrySnapshotID, e.manifest.snapshotID) }
+func (e entry) snapshotID() snapshotID {
+	return snapshotID(e.inherited(entrySnapshotID, int64(e.manifest.snapshotID)))
+}
 
 func (e entry) field(i int) *page.Block { return e.Blocks[entryFile].Children[i] }
 

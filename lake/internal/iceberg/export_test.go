@@ -60,7 +60,7 @@ func CommitDeletes(t *testing.T, dir string, deletions ...Deletion) {
 	a := beginAttempt(ctx, dir, &write.Changes{})
 	s := a.parent
 	list := a.newFile(uuid.NewString() + ".avro")
-	a.next = &snapshotJSON{ID: s.LastSequenceNumber, ParentID: s.CurrentSnapshotID, SequenceNumber: s.LastSequenceNumber + 1, Timestamp: a.now, ManifestList: list}
+	a.next = &snapshotJSON{ID: snapshotID(s.LastSequenceNumber), ParentID: s.CurrentSnapshotID, SequenceNumber: s.LastSequenceNumber + 1, Timestamp: a.now, ManifestList: list}
 	manifests := must(a.carryOver(ctx))
 	for _, d := range deletions {
 		spec := a.spec

@@ -39,12 +39,14 @@ func instant(millis int64) page.Value {
 	return page.StampValue(page.Stamp{Micros: millis * microsPerMilli})
 }
 
-func nullable[T int | int64](n *T) page.Value {
+func nullable[T int | ~int64](n *T) page.Value {
 	if n == nil {
 		return page.Value{}
 	}
 	return page.IntValue(int64(*n))
 }
+
+func (id snapshotID) value() page.Value { return page.IntValue(int64(id)) }
 
 func textOrNull(text string) page.Value {
 	if text == "" {
@@ -77,7 +79,7 @@ func (s *snapshot) snapshotsTable(context.Context) (table.Snapshot, error) {
 					pairs = append(pairs, page.TextValue(key), page.TextValue(summary[key]))
 				}
 			}
-			add(instant(commit.Timestamp), page.IntValue(commit.ID), nullable(commit.ParentID),
+			add(instant(commit.Timestamp), commit.ID.value(), nullable(commit.ParentID),
 				textOrNull(summary["operation"]), textOrNull(commit.ManifestList), page.ListValue(pairs))
 		}
 	}), nil
@@ -87,7 +89,7 @@ func (s *snapshot) historyTable(context.Context) (table.Snapshot, error) {
 	columns := []page.Field{
 		named("made_current_at", instantType), named("snapshot_id", longType), named("parent_id", longType), named("is_current_ancestor", booleanType),
 	}
-	isAncestor := map[int64]bool{}
+	isAncestor := map[snapshotID]bool{}
 	for _, commit := range s.ancestry(s.current()) {
 		isAncestor[commit.ID] = true
 	}
@@ -97,7 +99,7 @@ func (s *snapshot) historyTable(context.Context) (table.Snapshot, error) {
 			if commit := s.snapshotByID[logged.SnapshotID]; commit != nil {
 				parent = nullable(commit.ParentID)
 			}
-			add(instant(logged.Timestamp), page.IntValue(logged.SnapshotID), parent, page.BoolValue(isAncestor[logged.SnapshotID]))
+			add(instant(logged.Timestamp), logged.SnapshotID.value(), parent, page.BoolValue(isAncestor[logged.SnapshotID]))
 		}
 	}), nil
 }
@@ -117,7 +119,7 @@ func (s *snapshot) metadataLogTable(context.Context) (table.Snapshot, error) {
 			}
 			var id, schemaID, sequence page.Value
 			if latest != nil {
-				id, schemaID, sequence = page.IntValue(latest.ID), nullable(latest.SchemaID), page.IntValue(latest.SequenceNumber)
+				id, schemaID, sequence = latest.ID.value(), nullable(latest.SchemaID), page.IntValue(latest.SequenceNumber)
 			}
 			add(instant(file.Timestamp), page.TextValue(file.File), id, schemaID, sequence)
 		}
@@ -132,7 +134,7 @@ func (s *snapshot) refsTable(context.Context) (table.Snapshot, error) {
 	return inline(columns, func(add func(...page.Value)) {
 		for _, name := range slices.Sorted(maps.Keys(s.Refs)) {
 			r := s.Refs[name]
-			add(page.TextValue(name), page.TextValue(strings.ToUpper(r.Type)), page.IntValue(r.SnapshotID),
+			add(page.TextValue(name), page.TextValue(strings.ToUpper(r.Type)), r.SnapshotID.value(),
 				nullable(r.MaxRefAge), nullable(r.MinSnapshots), nullable(r.MaxSnapshotAge))
 		}
 	}), nil

@@ -29,7 +29,7 @@ func (s *snapshot) manifestsTable(ctx context.Context) (table.Snapshot, error) {
 			if spec, err = s.partitioningOf(m.specID); err != nil {
 				return
 			}
-			row := []page.Value{page.TextValue(m.path), page.IntValue(m.length), page.IntValue(int64(m.specID)), page.IntValue(m.snapshotID)}
+			row := []page.Value{page.TextValue(m.path), page.IntValue(m.length), page.IntValue(int64(m.specID)), m.snapshotID.value()}
 			for _, status := range []int{statusAdded, statusExisting, statusDeleted} {
 				row = append(row, knownInt(m.files[status], m.counted), knownInt(m.rows[status], m.counted))
 			}

@@ -21,7 +21,7 @@ type manifestFile struct {
 	length                int64
 	specID, content       int
 	sequence, minSequence int64
-	snapshotID            int64
+	snapshotID            snapshotID
 	files, rows           [3]int64 // by status
 	counted               bool     // false if version 1 left files or rows out
 	partitions            []partitionSummary
@@ -109,7 +109,7 @@ func parseManifestFile(cell func(column int) page.Value) *manifestFile {
 		path: cell(listPath).Text(), length: cell(listLength).Int(),
 		specID: int(cell(listSpecID).Int()), content: int(cell(listContent).Int()),
 		sequence: cell(listSequence).Int(), minSequence: cell(listMinSequence).Int(),
-		snapshotID: cell(listSnapshotID).Int(), counted: true,
+		snapshotID: snapshotID(cell(listSnapshotID).Int()), counted: true,
 	}
 	for status := range m.files {
 		files, rows := cell(fileCountColumns[status]), cell(rowCountColumns[status])

@@ -118,7 +118,7 @@ func (a *attempt) writeManifest(ctx context.Context, spec *partitioning, fill fu
 }
 
 // add takes the fields of data_file. Sequence numbers that are NULL are inherited.
-func (w *manifestWriter) add(status, snapshotID int64, sequence, fileSequence page.Value, file []page.Value) error {
+func (w *manifestWriter) add(status int64, id snapshotID, sequence, fileSequence page.Value, file []page.Value) error {
 	m := w.manifest
 	m.files[status]++
 	m.rows[status] += file[fileRowCount].Int()
@@ -137,7 +137,7 @@ func (w *manifestWriter) add(status, snapshotID int64, sequence, fileSequence pa
 	}
 	const blockSize = 64 << 20 // deprecated, but version 1 requires one
 	stored := page.RowValue(storedFile(w.version, file, page.IntValue(blockSize)))
-	return w.out.add(storedEntry(w.version, []page.Value{page.IntValue(status), page.IntValue(snapshotID), sequence, fileSequence, stored}))
+	return w.out.add(storedEntry(w.version, []page.Value{page.IntValue(status), id.value(), sequence, fileSequence, stored}))
 }
 
 func (a *attempt) addFiles(w *manifestWriter) error {
@@ -163,16 +163,16 @@ func (a *attempt) rewrite(ctx context.Context, group []*manifestFile) (*manifest
 			if err != nil {
 				return err
 			}
-			status, snapshotID, fileSequence := int64(statusExisting), e.snapshotID(), e.Blocks[entryFileSequence].Value(e.row)
+			status, id, fileSequence := int64(statusExisting), e.snapshotID(), e.Blocks[entryFileSequence].Value(e.row)
 			if fileSequence.IsNull() && (e.status() == statusAdded || e.manifest.sequence == 0) {
 				fileSequence = page.IntValue(e.manifest.sequence)
 			}
 			if a.parent.isRemoved(e, a.changes) {
-				status, snapshotID = statusDeleted, a.next.ID
+				status, id = statusDeleted, a.next.ID
 			}
 			file := e.Blocks[entryFile].Value(e.row).Items()
 			file[fileContent] = page.IntValue(contentData)
-			if err := w.add(status, snapshotID, page.IntValue(e.sequence()), fileSequence, file); err != nil {
+			if err := w.add(status, id, page.IntValue(e.sequence()), fileSequence, file); err != nil {
 				return err
 			}
 		}
@@ -202,7 +202,7 @@ func (m *manifestFile) row() []page.Value {
 		listPath: page.TextValue(m.path), listLength: page.IntValue(m.length),
 		listSpecID: page.IntValue(int64(m.specID)), listContent: page.IntValue(int64(m.content)),
 		listSequence: page.IntValue(m.sequence), listMinSequence: page.IntValue(m.minSequence),
-		listSnapshotID: page.IntValue(m.snapshotID), listKeyMetadata: {},
+		listSnapshotID: m.snapshotID.value(), listKeyMetadata: {},
 	}
 	for status := range m.files {
 		row[fileCountColumns[status]], row[rowCountColumns[status]] = page.IntValue(m.files[status]), page.IntValue(m.rows[status])

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -33,7 +34,7 @@ type metadata struct {
 	Specs               []partitionSpec   `json:"partition-specs"`
 	DefaultSpecID       int               `json:"default-spec-id"`
 	Properties          map[string]string `json:"properties"`
-	CurrentSnapshotID   *int64            `json:"current-snapshot-id"`
+	CurrentSnapshotID   *snapshotID       `json:"current-snapshot-id"`
 	Snapshots           []*snapshotJSON   `json:"snapshots"`
 	SnapshotLog         []snapshotLogged  `json:"snapshot-log"`
 	MetadataLog         []metadataLogged  `json:"metadata-log"`
@@ -42,12 +43,24 @@ type metadata struct {
 	PartitionStatistics []statisticsFile  `json:"partition-statistics"`
 
 	document     []byte // kept so that a commit passes on the fields that are not modelled here
-	snapshotByID map[int64]*snapshotJSON
+	snapshotByID map[snapshotID]*snapshotJSON
+}
+
+// A snapshotID is a long. Some writers draw it unsigned, and then it wraps around, as it does in their manifests.
+type snapshotID int64
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (id *snapshotID) UnmarshalJSON(text []byte) error {
+	if n, err := strconv.ParseUint(string(text), 10, 64); err == nil {
+		*id = snapshotID(n)
+		return nil
+	}
+	return json.Unmarshal(text, (*int64)(id))
 }
 
 type snapshotJSON struct {
-	ID             int64           `json:"snapshot-id"`
-	ParentID       *int64          `json:"parent-snapshot-id,omitempty"`
+	ID             snapshotID      `json:"snapshot-id"`
+	ParentID       *snapshotID     `json:"parent-snapshot-id,omitempty"`
 	SequenceNumber int64           `json:"sequence-number,omitempty"`
 	Timestamp      int64           `json:"timestamp-ms"`
 	ManifestList   string          `json:"manifest-list,omitempty"`
@@ -58,8 +71,8 @@ type snapshotJSON struct {
 }
 
 type snapshotLogged struct {
-	Timestamp  int64 `json:"timestamp-ms"`
-	SnapshotID int64 `json:"snapshot-id"`
+	Timestamp  int64      `json:"timestamp-ms"`
+	SnapshotID snapshotID `json:"snapshot-id"`
 }
 
 type metadataLogged struct {
@@ -68,16 +81,16 @@ type metadataLogged struct {
 }
 
 type ref struct {
-	SnapshotID     int64  `json:"snapshot-id"`
-	Type           string `json:"type"`
-	MaxRefAge      *int64 `json:"max-ref-age-ms,omitempty"`
-	MinSnapshots   *int64 `json:"min-snapshots-to-keep,omitempty"`
-	MaxSnapshotAge *int64 `json:"max-snapshot-age-ms,omitempty"`
+	SnapshotID     snapshotID `json:"snapshot-id"`
+	Type           string     `json:"type"`
+	MaxRefAge      *int64     `json:"max-ref-age-ms,omitempty"`
+	MinSnapshots   *int64     `json:"min-snapshots-to-keep,omitempty"`
+	MaxSnapshotAge *int64     `json:"max-snapshot-age-ms,omitempty"`
 }
 
 type statisticsFile struct {
-	SnapshotID int64  `json:"snapshot-id"`
-	Path       string `json:"statistics-path"`
+	SnapshotID snapshotID `json:"snapshot-id"`
+	Path       string     `json:"statistics-path"`
 	Blobs      []struct {
 		Type       string            `json:"type"`
 		Fields     []int             `json:"fields"`
@@ -161,7 +174,7 @@ func (m *metadata) fillDefaults() {
 	} else if !ok && m.CurrentSnapshotID != nil {
 		m.Refs[mainBranch] = ref{SnapshotID: *m.CurrentSnapshotID, Type: "branch"}
 	}
-	m.snapshotByID = make(map[int64]*snapshotJSON, len(m.Snapshots))
+	m.snapshotByID = make(map[snapshotID]*snapshotJSON, len(m.Snapshots))
 	for _, s := range m.Snapshots {
 		m.snapshotByID[s.ID] = s
 	}

@@ -23,14 +23,14 @@ func copyOfEvents(t *testing.T) string {
 func TestEvolvedTable(t *testing.T) {
 	db := open(t, copyOfEvents(t))
 	for text, want := range map[string]string{
-		`SELECT id, name, label FROM events WHERE id < 6`:                                                                            "1,a,NULL 2,b,NULL 3,c,NULL 4,NULL,NULL 5,e,new",
-		`SELECT id, label FROM events FOR VERSION AS OF 'opening'`:                                                                   "1,a 2,b",
-		`SELECT name, type FROM "events$refs"`:                                                                                       "main,BRANCH opening,TAG",
-		`SELECT operation, summary['total-records'] FROM "events$snapshots"`:                                                         "append,2 append,4 append,8",
-		`SELECT count(*) FROM "events$history" WHERE is_current_ancestor`:                                                            "3",
-		`SELECT DISTINCT latest_sequence_number FROM "events$metadata_log_entries"`:                                                  "1 2 3 NULL",
-		`SELECT partitions[1].lower_bound, added_rows_count FROM "events$manifests"`:                                                 "2024-03-01,2 2024-03-02,2 2024-03-03,4",
-		`SELECT lower_bounds[1], upper_bounds[2] FROM "events$files" WHERE lower_bounds[1] < '5'`:                                    "1,2024-03-01T12:02 3,2024-03-02T12:04",
+		`SELECT id, name, label FROM events WHERE id < 6`:                                                                        "1,a,NULL 2,b,NULL 3,c,NULL 4,NULL,NULL 5,e,new",
+		`SELECT id, label FROM events FOR VERSION AS OF 'opening'`:                                                               "1,a 2,b",
+		`SELECT name, type FROM "events$refs"`:                                                                                   "main,BRANCH opening,TAG",
+		`SELECT operation, summary['total-records'] FROM "events$snapshots"`:                                                     "append,2 append,4 append,8",
+		`SELECT count(*) FROM "events$history" WHERE is_current_ancestor`:                                                        "3",
+		`SELECT DISTINCT latest_sequence_number FROM "events$metadata_log_entries"`:                                              "1 2 3 NULL",
+		`SELECT partitions[1].lower_bound, added_rows_count FROM "events$manifests"`:                                             "2024-03-01,2 2024-03-02,2 2024-03-03,4",
+		`SELECT lower_bounds[1], upper_bounds[2] FROM "events$files" WHERE lower_bounds[1] < '5'`:                                "1,2024-03-01T12:02 3,2024-03-02T12:04",
 		`SELECT day(partition.at_day), data.id.max, data.name.null_count FROM "events$partitions" WHERE partition.label IS NULL`: "1,2,0 2,4,1",
 	} {
 		expect(t, db, text, want)

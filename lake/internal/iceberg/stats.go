@@ -149,7 +149,7 @@ func (s *snapshot) gatherStats(ctx context.Context) (table.Stats, int64, error) 
 // distinctCounts come from the statistics file of the nearest snapshot that has one, by field id.
 func (s *snapshot) distinctCounts() map[int]table.Known[float64] {
 	counts := map[int]table.Known[float64]{}
-	files := map[int64]statisticsFile{}
+	files := map[snapshotID]statisticsFile{}
 	for _, file := range s.Statistics {
 		files[file.SnapshotID] = file
 	}

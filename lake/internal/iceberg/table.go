@@ -109,29 +109,29 @@ func errEncrypted() error { return errs.Unsupportedf("Iceberg table encryption")
 func (m *metadata) resolve(point timetravel.Point) (*snapshotJSON, error) {
 	if point.Kind == timetravel.Ref {
 		if named, ok := m.Refs[point.Ref]; ok {
-			point = timetravel.Point{Kind: timetravel.Version, Version: named.SnapshotID}
+			point = timetravel.Point{Kind: timetravel.Version, Version: int64(named.SnapshotID)}
 		} else if id, err := strconv.ParseInt(point.Ref, 10, 64); err == nil {
 			point = timetravel.Point{Kind: timetravel.Version, Version: id}
 		}
 	}
-	if s := m.snapshotByID[point.Version]; s != nil && point.Kind == timetravel.Version {
+	if s := m.snapshotByID[snapshotID(point.Version)]; s != nil && point.Kind == timetravel.Version {
 		return s, nil
 	}
 	var history []timetravel.Commit
 	if point.Kind == timetravel.Timestamp {
 		for _, logged := range m.SnapshotLog {
-			history = append(history, timetravel.Commit{Version: logged.SnapshotID, Time: time.UnixMilli(logged.Timestamp)})
+			history = append(history, timetravel.Commit{Version: int64(logged.SnapshotID), Time: time.UnixMilli(logged.Timestamp)})
 		}
 	} else {
 		for _, s := range m.Snapshots {
-			history = append(history, timetravel.Commit{Version: s.ID, Time: time.UnixMilli(s.Timestamp)})
+			history = append(history, timetravel.Commit{Version: int64(s.ID), Time: time.UnixMilli(s.Timestamp)})
 		}
 	}
 	found, err := timetravel.Resolve(point, history)
 	if err != nil {
 		return nil, err
 	}
-	if s := m.snapshotByID[found.Version]; s != nil {
+	if s := m.snapshotByID[snapshotID(found.Version)]; s != nil {
 		return s, nil
 	}
 	return nil, errs.New(errs.VersionNotFound, "snapshot %d, which was current at that time, has expired", found.Version)
