@@ -66,6 +66,8 @@ def create(folder, version):
     newest = pathlib.Path(table.metadata_location.removeprefix("file://"))
     number = str(int(newest.name[:5]))
     newest.rename(newest.with_name(f"v{number}.metadata.json"))
+    for older in newest.parent.glob("0*.metadata.json"):
+        older.unlink()
     newest.with_name("version-hint.text").write_text(number)
 
 

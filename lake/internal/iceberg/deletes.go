@@ -19,10 +19,20 @@ type deleteFile struct {
 	offset, length      int64  // of a deletion vector in its Puffin file
 }
 
+// mayName reports whether the file may delete rows of the data file at a recorded path. Tools that
+// relocate a table can leave bounds without the scheme and host that the paths themselves have.
+func (d *deleteFile) mayName(path string) bool {
+	if d.Format == puffin {
+		return path == d.firstPath
+	}
+	within := func(path string) bool { return path >= d.firstPath && (d.lastPath == "" || path <= d.lastPath) }
+	return within(path) || within(pathOf(path))
+}
+
 // A deleteIndex finds the deletes that apply to a data file, by the rules under "Scan Planning".
 type deleteIndex struct {
 	snapshot    *snapshot
-	byPath      map[string][]*deleteFile // those that name one data file, by its recorded path
+	byPath      map[string][]*deleteFile // those that name one data file, by its path without scheme and host
 	byPartition map[string][]*deleteFile // other position deletes
 	equality    map[string][]*equalityGroup
 	key         []byte
@@ -73,7 +83,8 @@ func (x *deleteIndex) add(e entry, p *pruner) error {
 		return errs.Corruptf("a deletion vector in %s names no data file", file.Path)
 	}
 	if d.firstPath == d.lastPath && d.firstPath != "" {
-		x.byPath[d.firstPath] = append(x.byPath[d.firstPath], d)
+		key := pathOf(d.firstPath)
+		x.byPath[key] = append(x.byPath[key], d)
 	} else {
 		key := string(e.partitionKey(nil))
 		x.byPartition[key] = append(x.byPartition[key], d)
@@ -116,9 +127,9 @@ func (x *deleteIndex) matching(e entry) (positions []*deleteFile, groups []*equa
 	}
 	path, sequence := e.text(filePath), e.sequence()
 	x.key = e.partitionKey(x.key[:0])
-	for _, candidates := range [][]*deleteFile{x.byPath[path], x.byPartition[string(x.key)]} {
+	for _, candidates := range [][]*deleteFile{x.byPath[pathOf(path)], x.byPartition[string(x.key)]} {
 		for _, d := range candidates {
-			if d.sequence >= sequence && path >= d.firstPath && (d.lastPath == "" || path <= d.lastPath) {
+			if d.sequence >= sequence && d.mayName(path) {
 				positions = append(positions, d)
 			}
 		}

@@ -51,9 +51,6 @@ func newEqualityGroup(s *snapshot, ids []int) (*equalityGroup, error) {
 		}
 		top := owner.fields[c.path[0]]
 		if owner != s.columns { // dropped, and its name may have gone to another column since
-			if top.Physical == nil {
-				top.Physical = []string{top.Name}
-			}
 			top.Name = fmt.Sprint("$dropped_", id)
 		}
 		g.columns, g.paths = append(g.columns, top), append(g.paths, c.path[1:])

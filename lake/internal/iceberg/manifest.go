@@ -164,7 +164,7 @@ func (s *snapshot) fieldsToRead(ctx context.Context, file table.File, spec *part
 	partition := spec.fields()
 	for i, key := range spec.keys {
 		if key.transform.name == void { // always NULL, in a type that writers disagree on
-			partition[i].ID, partition[i].Physical = noFieldID, []string{""}
+			partition[i].ID, partition[i].Physical = noFieldID, unnamed
 		} else if key.Type == nil {
 			var err error
 			if partition[i].Type, err = s.storedType(ctx, file, key.ID); err != nil {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -58,18 +59,38 @@ func TestAppendingInTurnWithPyIceberg(t *testing.T) {
 	}
 }
 
-// withTrino returns both engines on a new schema of Trino's file metastore.
-func withTrino(t *testing.T) (ours, trino *sql.DB, schema string) {
+// A trinoPeer is a new schema in Trino, and a folder of ours whose tables pass between the two.
+type trinoPeer struct {
+	*sql.DB
+	schema, root string
+}
+
+func withTrino(t *testing.T) (ours *sql.DB, trino trinoPeer) {
 	t.Helper()
-	schema = "iceberg_" + strings.ToLower(rand.Text()[:10])
-	trino = open(t, fmt.Sprintf("?engine=trino://test@%s/iceberg&schema=%s", testkit.Address(t, "TRINO"), schema))
-	run(t, trino, `CREATE SCHEMA `+schema)
-	return open(t, filepath.Join(testkit.Address(t, "TRINO_DIR"), "iceberg")+"?schema="+schema), trino, schema
+	trino = trinoPeer{schema: "iceberg_" + strings.ToLower(rand.Text()[:10]), root: t.TempDir()}
+	trino.DB = open(t, fmt.Sprintf("?engine=trino://test@%s/iceberg&schema=%s", testkit.Address(t, "TRINO"), trino.schema))
+	run(t, trino, `CREATE SCHEMA `+trino.schema)
+	return open(t, trino.root), trino
+}
+
+func (p trinoPeer) location(name string) string { return fmt.Sprintf("'file://%s/%s'", p.root, name) }
+
+func (p trinoPeer) register(t *testing.T, name string) {
+	t.Helper()
+	run(t, p, fmt.Sprintf(`CALL system.register_table('%s', '%s', %s)`, p.schema, name, p.location(name)))
+}
+
+// release takes a table out of Trino's catalog, and names its newest metadata file as one without a catalog.
+func (p trinoPeer) release(t *testing.T, name string) {
+	t.Helper()
+	run(t, p, fmt.Sprintf(`CALL system.unregister_table('%s', '%s')`, p.schema, name))
+	files := glob(t, p.root, name+"/metadata/*.json")
+	check(t, os.Rename(files[len(files)-1], filepath.Join(p.root, name, "metadata", fmt.Sprintf("v%d.metadata.json", len(files)))))
 }
 
 func TestTrinoReadsOurs(t *testing.T) {
-	ours, trino, _ := withTrino(t)
-	run(t, trino, `CREATE TABLE theirs `+everyType+` WITH (partitioning = `+everyTransform+`)`, `INSERT INTO theirs `+everyValue)
+	ours, trino := withTrino(t)
+	run(t, trino, `CREATE TABLE theirs `+everyType+` WITH (location = `+trino.location("theirs")+`, partitioning = `+everyTransform+`)`, `INSERT INTO theirs `+everyValue)
 	want := value(t, trino, `SELECT * FROM theirs WHERE id < 4`)
 	for name, options := range map[string]string{
 		"transformed": `partitioning = ` + everyTransform,
@@ -77,6 +98,7 @@ func TestTrinoReadsOurs(t *testing.T) {
 		"in_avro":     `format = 'AVRO'`,
 	} {
 		run(t, ours, `CREATE TABLE `+name+` `+everyType+` WITH (table_type = 'iceberg', `+options+`)`, `INSERT INTO `+name+` `+everyValue, `DELETE FROM `+name+` WHERE id = 4`)
+		trino.register(t, name)
 		expect(t, ours, `SELECT * FROM `+name, want)
 		expect(t, trino, `SELECT * FROM `+name, want)
 		expect(t, trino, `SELECT id FROM `+name+` WHERE n = 7 AND wide = -0.0001 AND s = 'a/b=c%' AND ts > TIMESTAMP '2024-02-29 11:59:59' AND d > 0`, "2")
@@ -87,17 +109,19 @@ func TestTrinoReadsOurs(t *testing.T) {
 	expect(t, trino, `SELECT id FROM transformed FOR VERSION AS OF `+first, "1 2 3 4")
 	for _, text := range []string{
 		`SELECT * FROM "theirs$partitions"`, `SELECT * FROM "theirs$manifests"`, `SELECT * FROM "transformed$history"`,
-		`SELECT file_path, record_count, null_value_counts[8], lower_bounds[6], upper_bounds[8], lower_bounds[11], lower_bounds[13] FROM "transformed$files"`,
+		`SELECT file_path, record_count, null_value_counts, lower_bounds, upper_bounds FROM "theirs$files"`,
 	} {
 		expect(t, ours, text, value(t, trino, text))
 	}
 }
 
 func TestWritingInTurnWithTrino(t *testing.T) {
-	ours, trino, schema := withTrino(t)
-	run(t, trino, `CREATE TABLE t WITH (partitioning = ARRAY['truncate(id, 10)']) AS SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (3, 'c'), (11, 'k'), (12, 'l')) AS v (id, s)`,
-		`DELETE FROM t WHERE id IN (2, 12)`)
+	ours, trino := withTrino(t)
+	run(t, trino, `CREATE TABLE t WITH (location = `+trino.location("t")+`, partitioning = ARRAY['truncate(id, 10)'])
+		AS SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (3, 'c'), (11, 'k'), (12, 'l')) AS v (id, s)`, `DELETE FROM t WHERE id IN (2, 12)`)
+	trino.release(t, "t")
 	run(t, ours, `INSERT INTO t VALUES (4, 'd'), (5, 'e')`, `UPDATE t SET s = 'C' WHERE id = 3`, `ALTER TABLE t ADD COLUMN n bigint`)
+	trino.register(t, "t")
 	run(t, trino, `INSERT INTO t VALUES (6, 'f', 6)`, `DELETE FROM t WHERE id = 4`)
 	const want = "1,a,NULL 11,k,NULL 3,C,NULL 5,e,NULL 6,f,6"
 	expect(t, ours, `SELECT * FROM t`, want)
@@ -105,10 +129,4 @@ func TestWritingInTurnWithTrino(t *testing.T) {
 	if stats := value(t, ours, `SHOW STATS FOR t`); strings.Contains(stats, "id,NULL,NULL") {
 		t.Errorf("Trino's distinct counts are missing from %s", stats)
 	}
-
-	// A table made in a plain folder.
-	plain, dir := newLake(t, createT, `INSERT INTO t VALUES (1, 'go')`)
-	run(t, trino, fmt.Sprintf(`CALL system.register_table('%s', 'plain', 'file://%s')`, schema, dir), `INSERT INTO plain VALUES (2, 'trino')`)
-	expect(t, trino, `SELECT * FROM plain`, "1,go 2,trino")
-	expect(t, plain, `SELECT * FROM t`, "1,go 2,trino")
 }

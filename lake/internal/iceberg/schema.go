@@ -94,13 +94,12 @@ func (m *metadata) schemaWith(fieldID int, preferred *schema) *schema {
 }
 
 func parseSchema(source *schemaJSON, nameMapping string) (*schema, error) {
-	p := schemaParser{columns: map[int]*column{}}
+	p := schemaParser{names: map[int][]string{}, columns: map[int]*column{}}
 	if nameMapping != "" {
 		var mapped []mappedField
 		if err := json.Unmarshal([]byte(nameMapping), &mapped); err != nil {
 			return nil, errs.Corruptf("invalid %s: %w", nameMappingProperty, err)
 		}
-		p.names = map[int][]string{}
 		p.collectNames(mapped)
 	}
 	fields, err := p.fields(source.Fields, nil, false)
@@ -110,6 +109,9 @@ func parseSchema(source *schemaJSON, nameMapping string) (*schema, error) {
 	return &schema{id: source.ID, fields: fields, columns: p.columns}, nil
 }
 
+// unnamed keeps a field that the name mapping leaves out from being found in a file that has no field ids.
+var unnamed = []string{""}
+
 type mappedField struct {
 	ID     *int          `json:"field-id"`
 	Names  []string      `json:"names"`
@@ -117,7 +119,7 @@ type mappedField struct {
 }
 
 type schemaParser struct {
-	names   map[int][]string // nil if the table has no name mapping
+	names   map[int][]string
 	columns map[int]*column
 }
 
@@ -141,10 +143,8 @@ func (p *schemaParser) fields(sources []fieldJSON, parent []int, repeated bool) 
 		}
 		c := &column{path: append(slices.Clip(parent), i), repeated: repeated}
 		c.Field = page.Field{Name: source.Name, ID: source.ID, HasID: true, NotNull: source.Required, Comment: source.Doc}
-		if p.names != nil { // a field that the mapping leaves out is in no file that lacks ids
-			if c.Physical = p.names[source.ID]; len(c.Physical) == 0 {
-				c.Physical = []string{""}
-			}
+		if c.Physical = p.names[source.ID]; len(c.Physical) == 0 {
+			c.Physical = unnamed
 		}
 		p.columns[source.ID] = c
 		err := p.parseType(c, source.Type)
