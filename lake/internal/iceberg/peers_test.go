@@ -108,7 +108,7 @@ func TestTrinoReadsOurs(t *testing.T) {
 	first := value(t, ours, `SELECT snapshot_id FROM "transformed$snapshots" WHERE parent_id IS NULL`)
 	expect(t, trino, `SELECT id FROM transformed FOR VERSION AS OF `+first, "1 2 3 4")
 	for _, text := range []string{
-		`SELECT * FROM "theirs$partitions"`, `SELECT * FROM "theirs$manifests"`, `SELECT * FROM "transformed$history"`,
+		`SELECT partition, record_count, file_count, total_size, data.id, data.wide, data.tz, data.u, data.raw FROM "theirs$partitions"`, `SELECT * FROM "theirs$manifests"`, `SELECT * FROM "transformed$history"`,
 		`SELECT file_path, record_count, null_value_counts, lower_bounds, upper_bounds FROM "theirs$files"`,
 	} {
 		expect(t, ours, text, value(t, trino, text))

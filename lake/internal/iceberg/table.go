@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/env"
@@ -107,12 +106,8 @@ func (v *version) snapshot(commit *snapshotJSON, columns *schema) *snapshot {
 func errEncrypted() error { return errs.Unsupportedf("Iceberg table encryption") }
 
 func (m *metadata) resolve(point timetravel.Point) (*snapshotJSON, error) {
-	if point.Kind == timetravel.Ref {
-		if named, ok := m.Refs[point.Ref]; ok {
-			point = timetravel.Point{Kind: timetravel.Version, Version: int64(named.SnapshotID)}
-		} else if id, err := strconv.ParseInt(point.Ref, 10, 64); err == nil {
-			point = timetravel.Point{Kind: timetravel.Version, Version: id}
-		}
+	if named, ok := m.Refs[point.Ref]; ok && point.Ref != "" { // a name may also read as a snapshot id
+		point = timetravel.Point{Kind: timetravel.Version, Version: int64(named.SnapshotID)}
 	}
 	if s := m.snapshotByID[snapshotID(point.Version)]; s != nil && point.Kind == timetravel.Version {
 		return s, nil

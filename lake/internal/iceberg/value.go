@@ -131,11 +131,30 @@ func describeValue(t *page.Type, v page.Value) string {
 		}
 		return text
 	case page.Real, page.Double:
-		if text := page.Format(t, v); strings.Trim(text, "-0123456789") == "" {
-			return text + ".0"
-		}
+		return describeFloat(t, v)
 	}
 	return page.Format(t, v)
+}
+
+func describeFloat(t *page.Type, v page.Value) string {
+	f, notation, width := v.Float(), byte('E'), 64
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return page.Format(t, v)
+	}
+	if size := math.Abs(f); size == 0 || size >= 1e-3 && size < 1e7 {
+		notation = 'f'
+	}
+	if t.Kind == page.Real {
+		width = 32
+	}
+	digits, exponent, _ := strings.Cut(strconv.FormatFloat(f, notation, -1, width), "E")
+	if !strings.Contains(digits, ".") {
+		digits += ".0"
+	}
+	if n, err := strconv.Atoi(exponent); err == nil {
+		digits += "E" + strconv.Itoa(n)
+	}
+	return digits
 }
 
 func describeClock(at time.Time) string {
