@@ -1,4 +1,4 @@
-// Package glue, when imported, lets the driver use the AWS Glue Data Catalog:
+// Package glue lets the driver use the AWS Glue Data Catalog. Import it for its side effect:
 //
 //	import _ "github.com/lakesql/lakesql/lake/glue"
 //

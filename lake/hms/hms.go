@@ -1,4 +1,4 @@
-// Package hms, when imported, lets the driver use a Hive Metastore as its catalog:
+// Package hms lets the driver use a Hive Metastore as its catalog. Import it for its side effect:
 //
 //	import _ "github.com/lakesql/lakesql/lake/hms"
 //

@@ -13,7 +13,7 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// OwnFolder, within a table's, holds its declarations, the files being written, and marks: empty
+// OwnFolder is where a table keeps its declarations, the files being written, and marks: empty
 // files that stand for work in progress. Other engines pass over it.
 const OwnFolder = "_lakesql"
 
