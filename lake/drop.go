@@ -156,7 +156,7 @@ func (s *service) planIcebergRemoval(ctx context.Context, site hive.Site, record
 		var own []string
 		for _, file := range files {
 			if _, inside := storage.Relative(site.Path, file); inside {
-				own = append(own, file)
+				own = append(own, storage.WithChecksum(file)...)
 			}
 		}
 		return removeAll(ctx, site.Store, own)

@@ -153,6 +153,8 @@ func (f *folder) Tables(ctx context.Context, name string) (tables []table.Listed
 		return schema.keeper.Tables(ctx, name)
 	case len(schema.dirs) == 0:
 		return nil, metastore.NoSchema(name)
+	case len(s.listings[f.root]) == 0:
+		return nil, f.Ping(ctx)
 	}
 	if isDefault(name) {
 		if one, err := f.isOneTable(ctx, s); one || err != nil {

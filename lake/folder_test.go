@@ -69,6 +69,8 @@ func TestMissingFolder(t *testing.T) {
 	db := ct.Open(t, filepath.Join(t.TempDir(), "typo"))
 	ct.WantError(t, db.Ping(), nil, "typo", "does not exist")
 	db.Fails("SELECT * FROM t", errs.TableNotFound, "typo")
+	db.Fails("SHOW TABLES", nil, "typo")
+	db.Run("DROP TABLE IF EXISTS t", "CREATE TABLE IF NOT EXISTS t (id bigint)")
 }
 
 func TestOneTablesOwnFolder(t *testing.T) {

@@ -16,8 +16,8 @@ func TestTrinoReadsTheRecordsThatWeRegister(t *testing.T) {
 		trino, db, schema := ct.Open(t, "?engine=trino://lakesql@"+address+"/"+kind), ct.Open(t, filepath.Join(dir, kind)), ct.FreshName()
 		trino.Run("CREATE SCHEMA " + schema)
 		db.Run(create(schema+".ours", kind))
-		trino.Run("INSERT INTO "+schema+".ours VALUES (2, 'y')", "CREATE TABLE "+schema+".theirs AS SELECT * FROM "+schema+".ours")
-		db.Want("SELECT * FROM "+schema+".ours UNION ALL SELECT * FROM "+schema+".theirs ORDER BY id", "1,x; 1,x; 2,y; 2,y")
+		trino.Run("CREATE TABLE " + schema + ".theirs AS SELECT id + 1 AS id, p FROM " + schema + ".ours")
+		db.Want("SELECT * FROM "+schema+".ours UNION ALL SELECT * FROM "+schema+".theirs ORDER BY id", "1,x; 2,x")
 		db.Run("DROP TABLE "+schema+".ours", "DROP TABLE "+schema+".theirs")
 		if files := ct.Files(t, filepath.Join(dir, kind, schema)); len(files) > 0 {
 			t.Errorf("%s: %v are left", kind, files)

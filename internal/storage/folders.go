@@ -7,3 +7,12 @@ func HasFolders(location string) bool {
 	mounted, _, _ := Split(FSRoot)
 	return scheme == "" || scheme == "hdfs" || scheme == mounted
 }
+
+// WithChecksum returns a file and, on disk, the hidden checksum that Hadoop may have put beside it.
+// One that outlived its file would make Hadoop refuse the next file of that name.
+func WithChecksum(location string) []string {
+	if !IsLocal(location) {
+		return []string{location}
+	}
+	return []string{location, Join(Dir(location), "."+Info{Path: location}.Name()+".crc")}
+}

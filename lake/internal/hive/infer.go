@@ -205,7 +205,7 @@ func (s Site) explain(ctx context.Context, earlier []*table.Split, later *table.
 			break
 		}
 	}
-	return errs.Corruptf("table %s: column %q is %s in %s, but %s in %s", s.Name, clash.column, clash.b, later.File.Path, clash.a, culprit)
+	return errs.Corruptf("column %q is %s in %s, but %s in %s", clash.column, clash.b, later.File.Path, clash.a, culprit)
 }
 
 // addKeys makes columns of the partition keys. One that the files also hold keeps its place and,
@@ -269,7 +269,7 @@ func (s *folderSnapshot) parseKeys() error {
 			}
 			value, err := parseKey(text, key.Type)
 			if err != nil {
-				return errs.Corruptf("table %s, partition %s: %w", s.site.Name, p.name, err)
+				return errs.Corruptf("partition %s: %w", p.name, err)
 			}
 			p.values[key.Name] = value
 		}

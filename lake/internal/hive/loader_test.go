@@ -186,7 +186,7 @@ func TestRefusedByName(t *testing.T) {
 	} {
 		fake := ct.NewMetastore(t)
 		change(fake.AddTable("t", t.TempDir(), "PARQUET", "id int", ""))
-		ct.Open(t, fake.DSN).Fails("SELECT * FROM t", errs.Unsupported, feature, "default.t")
+		ct.Open(t, fake.DSN).Fails("SELECT * FROM t", errs.Unsupported, feature)
 	}
 }
 

@@ -46,7 +46,7 @@ func (t *registeredTable) Snapshot(ctx context.Context, point timetravel.Point) 
 	}
 	s, err := describeRecord(ctx, t.site, t.registry, record)
 	if err != nil {
-		return nil, fmt.Errorf("table %s: %w", record, err)
+		return nil, err
 	}
 	switch {
 	case isTransactional(record):

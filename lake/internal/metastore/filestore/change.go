@@ -33,6 +33,15 @@ func (c *client) put(ctx context.Context, file string, r *record) error {
 	return errs.New(errs.CommitUnknown, "the record may or may not have been written: %s", err.Error())
 }
 
+func (c *client) remove(ctx context.Context, record string) error {
+	for _, file := range storage.WithChecksum(record) {
+		if err := c.store.Remove(ctx, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // CreateSchema copies the version and owner of another schema, since Trino reads only the records
 // that carry its own version.
 func (c *client) CreateSchema(ctx context.Context, schema *metastore.Schema) error {
@@ -59,7 +68,7 @@ func (c *client) DropSchema(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.store.Remove(ctx, file); err != nil {
+	if err := c.remove(ctx, file); err != nil {
 		return err
 	}
 	_ = c.store.Remove(ctx, c.schemaDir(name)) // it stays if it holds anything
@@ -92,7 +101,7 @@ func (c *client) DropTable(ctx context.Context, t *metastore.Table) error {
 	}
 	for _, folder := range append([]string{""}, partitions...) {
 		for _, name := range metastore.RecordNames {
-			if err := c.store.Remove(ctx, storage.Join(dir, folder, name)); err != nil {
+			if err := c.remove(ctx, storage.Join(dir, folder, name)); err != nil {
 				return err
 			}
 		}
