@@ -194,10 +194,6 @@ func TestLargeFilesAppearWholeOrNotAtAll(t *testing.T) {
 
 func TestOneConditionalWriteWins(t *testing.T) {
 	onStores(t, everyStore, func(t *testing.T, store *storage.Store, root string) {
-		if strings.HasPrefix(root, "hdfs:") {
-			wantError(t, store.PutIfAbsent(t.Context(), root+"/commit", nil), errs.Unsupported)
-			return
-		}
 		var writers errgroup.Group
 		var wins atomic.Int32
 		for range 6 {
@@ -213,6 +209,9 @@ func TestOneConditionalWriteWins(t *testing.T) {
 		}
 		if err := writers.Wait(); err != nil || wins.Load() != 1 {
 			t.Errorf("%d writers won; %v", wins.Load(), err)
+		}
+		if got := names(t, store, root, storage.Listing{}); !slices.Equal(got, []string{"commit"}) {
+			t.Errorf("the losers left %v", got)
 		}
 	})
 }

@@ -28,7 +28,7 @@ import (
 
 var endpoint = bucket.EndpointOption("gcs_endpoint")
 
-const vendedToken = "gcs.oauth2.token" //nolint:gosec // the name of a property
+const vendedToken = "gcs.oauth2.token"
 
 func init() { storage.Register(open, "gs") }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/colinmarc/hdfs/v2"
 
@@ -79,8 +80,17 @@ func (c *cluster) Close() error {
 	if client == nil {
 		return nil
 	}
-	return client.Close()
+	// The library first waits for a request in flight, which a silent NameNode can hold up.
+	ctx, cancel := context.WithTimeout(context.Background(), cleanupWait)
+	defer cancel()
+	if _, err := detached(ctx, func() (struct{}, error) { return struct{}{}, client.Close() }); ctx.Err() == nil {
+		return err
+	}
+	return nil
 }
+
+// cleanupWait is how long a caller waits for tidying up, which carries on without it.
+const cleanupWait = time.Second
 
 // detached runs work, which cannot be cancelled, and stops waiting for it when ctx ends. The work
 // then goes on until a connection's time limit, so it must touch nothing of its caller's.

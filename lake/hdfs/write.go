@@ -13,21 +13,14 @@ import (
 	"github.com/cenkalti/backoff/v5"
 	"github.com/colinmarc/hdfs/v2"
 
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/lake/internal/bucket"
 )
 
-// PutIfAbsent refuses: the library's rename always overwrites, and a file that it creates
-// exclusively can be read before it is complete.
-func (c *cluster) PutIfAbsent(context.Context, string, []byte) error {
-	return errs.Unsupportedf("an atomic commit on HDFS")
-}
-
 // A writer fills a hidden file, and renames it at Close.
 type writer struct {
 	cluster *cluster
-	ctx     context.Context //nolint:containedctx // io.Writer takes none
+	ctx     context.Context // io.Writer takes none
 	ended   bool
 	*draft
 }
@@ -41,6 +34,14 @@ type draft struct {
 }
 
 func (c *cluster) Create(ctx context.Context, name string) (storage.Writer, error) {
+	w, err := c.create(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func (c *cluster) create(ctx context.Context, name string) (*writer, error) {
 	dir := path.Dir("/" + name)
 	started, err := request(ctx, c, func(client *hdfs.Client) (*draft, error) {
 		if err := client.MkdirAll(dir, 0o755); err != nil {
@@ -88,7 +89,10 @@ func (w *writer) Close() error {
 	if w.ended {
 		return fs.ErrClosed
 	}
-	err := w.do(w.ctx, w.publish)
+	err := w.do(w.ctx, w.complete)
+	if err == nil {
+		err = w.do(w.ctx, func() error { return w.client.Rename(w.hidden, w.name) })
+	}
 	if err != nil {
 		w.Abort()
 	}
@@ -96,8 +100,8 @@ func (w *writer) Close() error {
 	return err
 }
 
-// publish waits until the NameNode has heard of the last block's replicas.
-func (w *writer) publish() error {
+// complete closes the hidden file. It waits until the NameNode has heard of the last block's replicas.
+func (w *writer) complete() error {
 	delays := backoff.NewExponentialBackOff()
 	delays.InitialInterval = 5 * time.Millisecond
 	_, err := backoff.Retry(w.ctx, func() (struct{}, error) {
@@ -107,21 +111,15 @@ func (w *writer) publish() error {
 		}
 		return struct{}{}, err
 	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(bucket.Timeout.Of(w.cluster.target.Env)))
-	if err != nil {
-		return err
-	}
-	return w.client.Rename(w.hidden, w.name)
+	return err
 }
-
-// abortWait is how long Abort waits for the hidden file to go. The removal carries on after it.
-const abortWait = time.Second
 
 func (w *writer) Abort() {
 	if w.ended {
 		return
 	}
 	w.ended = true
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.ctx), abortWait)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.ctx), cleanupWait)
 	defer cancel()
 	_ = w.do(ctx, func() error { return errors.Join(w.file.Abandon(), w.client.Remove(w.hidden)) })
 }

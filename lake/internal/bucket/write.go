@@ -84,7 +84,7 @@ func (b *bucket) Create(ctx context.Context, path string) (storage.Writer, error
 // A writer holds a file back until it outgrows one part, so that most uploads can be repeated whole.
 type writer struct {
 	bucket *bucket
-	ctx    context.Context //nolint:containedctx // io.Writer takes none
+	ctx    context.Context // io.Writer takes none
 	cancel context.CancelFunc
 	path   string
 	held   []byte

@@ -1,0 +1,71 @@
+package hdfs
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"reflect"
+	"strings"
+
+	"github.com/colinmarc/hdfs/v2"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/lake/internal/bucket"
+)
+
+// PutIfAbsent writes a hidden file and renames it without overwriting, as Spark commits.
+func (c *cluster) PutIfAbsent(ctx context.Context, name string, data []byte) error {
+	w, err := c.create(ctx, name)
+	if err != nil {
+		return err
+	}
+	defer w.Abort()
+	if _, err := w.Write(data); err != nil {
+		return err
+	}
+	if err := w.do(ctx, w.complete); err != nil {
+		return err
+	}
+	_, err = request(ctx, c, func(client *hdfs.Client) (struct{}, error) {
+		err := renameIfAbsent(client, w.hidden, w.name)
+		var remote hdfs.Error
+		switch {
+		case !errors.As(err, &remote):
+		case strings.HasSuffix(remote.Exception(), ".FileAlreadyExistsException"):
+			err = bucket.Final(fs.ErrExist)
+		case strings.HasSuffix(remote.Exception(), ".FileNotFoundException"):
+			_, err = client.Stat(w.name) // if it is there, a rename whose reply was lost moved it
+		}
+		return struct{}{}, err
+	})
+	w.ended = err == nil
+	return err
+}
+
+type nameNode interface {
+	Execute(method string, request, reply proto.Message) error
+}
+
+// renameIfAbsent makes the NameNode's call itself, over the client's private connection: the
+// library's Rename always asks to overwrite, and it offers no other atomic step. With a version of
+// the library that is laid out differently, commits are refused.
+func renameIfAbsent(client *hdfs.Client, from, to string) error {
+	var node nameNode
+	if field := reflect.ValueOf(client).Elem().FieldByName("namenode"); field.Kind() == reflect.Pointer {
+		node, _ = reflect.TypeAssert[nameNode](reflect.NewAt(field.Type().Elem(), field.UnsafePointer()))
+	}
+	requests, noRequest := protoregistry.GlobalTypes.FindMessageByName("hadoop.hdfs.Rename2RequestProto")
+	replies, noReply := protoregistry.GlobalTypes.FindMessageByName("hadoop.hdfs.Rename2ResponseProto")
+	if node == nil || noRequest != nil || noReply != nil {
+		return errs.Unsupportedf("an atomic commit with this version of github.com/colinmarc/hdfs")
+	}
+	rename := requests.New()
+	fields := rename.Descriptor().Fields()
+	rename.Set(fields.ByName("src"), protoreflect.ValueOfString(from))
+	rename.Set(fields.ByName("dst"), protoreflect.ValueOfString(to))
+	rename.Set(fields.ByName("overwriteDest"), protoreflect.ValueOfBool(false))
+	return node.Execute("rename2", rename.Interface(), replies.New().Interface())
+}
