@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
@@ -118,6 +119,11 @@ func (b binder) aggregateCall(e *syntax.Call) *expr.Expr {
 		return unknown()
 	}
 	c.order = inner.sortKeys(c, e.OrderBy)
+	used := columnSet{}
+	if used.addUsed(c.operands...); len(used) > 0 && slices.Max(used.sorted()) < b.block.firstOwn {
+		// In standard SQL it would aggregate that query, and not this one.
+		b.fail(errs.Unsupportedf("an aggregate function over only the columns of an enclosing query"))
+	}
 	for _, key := range c.order {
 		isKey := func(arg int) bool { return expr.Equal(c.operands[arg], c.operands[key.Column]) }
 		if e.Distinct && !slices.ContainsFunc(c.args, isKey) {

@@ -27,6 +27,7 @@ type binder struct {
 // A block is what one SELECT, or one clause outside any, has yet to compute.
 type block struct {
 	source     *scope // the names that aggregates see
+	firstOwn   int    // columns before this one belong to enclosing queries
 	subqueries []*subquery
 	aggregates []*pendingCall
 	aggregated map[callKey][]*pendingCall

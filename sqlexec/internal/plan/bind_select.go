@@ -21,12 +21,12 @@ func fieldsOf(items []item) []field { return mapped(items, func(i item) field { 
 
 // selectBody binds SELECT together with its ORDER BY, which may refer to the columns of FROM.
 func (p *Planner) selectBody(s *syntax.Select, orderBy []syntax.SortItem, outer *scope) (relation, []order.Key) {
-	from := relation{rel: oneRow()}
+	from, firstOwn := relation{rel: oneRow()}, len(p.columns)
 	if s.From != nil {
 		from = p.relation(s.From, outer)
 	}
 	b := p.binder(outer.with(from.fields), "WHERE")
-	b.block.named = s.Windows
+	b.block.named, b.block.firstOwn = s.Windows, firstOwn
 	input := b.block.filter(from.rel, b.predicate(s.Where))
 	items := b.in("SELECT").selectItems(s.Items)
 	var groups *grouping

@@ -32,7 +32,11 @@ func (p *Planner) orderJoins(r *rel) *rel {
 }
 
 func (p *Planner) smallerSideRight(r *rel) *rel {
-	if mirror, ok := mirroredKinds[r.kind]; ok && r.op == opJoin && p.rows(r.inputs[0]) < p.rows(r.inputs[1]) {
+	if r.op != opJoin {
+		return r
+	}
+	p.reduceLargeSide(r)
+	if mirror, ok := mirroredKinds[r.kind]; ok && p.rows(r.inputs[0]) < p.rows(r.inputs[1]) {
 		r.kind = mirror
 		slices.Reverse(r.inputs)
 	}

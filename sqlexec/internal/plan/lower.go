@@ -55,11 +55,11 @@ func keptAt(ids []int, needed func(int) bool) (at []int) {
 	return at
 }
 
-func (p *Planner) lowerAll(root *rel, outputs []int, shared []*sharedRel) Node {
+func (p *Planner) lowerAll(root *rel, outputs []int) Node {
 	l := &lowerer{p, needs{parts: map[int]usage{}, since: map[int]int{}}}
 	l.add(outputs...)
 	node := l.exactly(l.lower(root, None), outputs)
-	for _, s := range shared {
+	for _, s := range usersFirst(root) {
 		if len(s.uses) == 0 {
 			continue
 		}

@@ -125,7 +125,7 @@ func (p *Planner) optimize(r *rel, outputs []int) Node {
 	for _, s := range slices.Backward(shared) {
 		s.rel = p.orderJoins(s.rel)
 	}
-	return p.lowerAll(p.orderJoins(r), outputs, shared)
+	return p.lowerAll(p.orderJoins(r), outputs)
 }
 
 // usersFirst lists the shared relations below root, each before those that it uses.

@@ -75,6 +75,12 @@ type sharedRel struct {
 	uses    []*Project   // whose expressions still name columns by id
 }
 
+// inPlace returns a use of s that stands where its relation stood, with the same columns.
+func (s *sharedRel) inPlace() *rel {
+	all := s.rel.columns().sorted()
+	return &rel{op: opShared, shared: s, defines: all, sources: [][]int{all}}
+}
+
 func (r *rel) input() *rel { return r.inputs[0] }
 
 // visible returns the inputs whose columns r passes on.

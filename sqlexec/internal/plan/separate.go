@@ -36,9 +36,7 @@ func (p *Planner) separateBelow(left, right *rel, top func(r *rel, copies []int)
 	if s.shared == nil {
 		return left, top(right, copies), s.pairwise("=", s.outer, copies)
 	}
-	all := left.columns().sorted()
-	left = &rel{op: opShared, shared: s.shared, defines: all, sources: [][]int{all}}
-	return left, top(right, copies), s.pairwise("is not distinct from", s.outer, copies)
+	return s.shared.inPlace(), top(right, copies), s.pairwise("is not distinct from", s.outer, copies)
 }
 
 // hoistOuterOperands computes on the left the sides of equalities that use only its columns, such as

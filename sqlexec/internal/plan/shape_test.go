@@ -32,11 +32,13 @@ func TestFiltersPrune(t *testing.T) {
 		{"SELECT * FROM (SELECT k AS x, count(*) FROM a GROUP BY k UNION ALL SELECT 1, 2) WHERE x = 3", "a", 1},
 		{"SELECT * FROM (SELECT k, rank() OVER (PARTITION BY k ORDER BY v) FROM a) WHERE k = 3", "a", 1},
 		{"SELECT * FROM a LEFT JOIN b ON a.k = b.k WHERE a.k = 2", "b", 2},
-		{"SELECT * FROM a LEFT JOIN b ON a.id = b.id WHERE b.id > 4", "a", 2},
+		{"SELECT * FROM a LEFT JOIN b ON a.id = b.id WHERE b.id > 4", "a", 3},
 		{"SELECT (SELECT count(*) FROM b WHERE b.k = a.k) FROM a WHERE k = 2", "b", 2},
 		{"SELECT * FROM a FULL JOIN b ON a.v < b.v WHERE (a.k = 3 AND b.k = 1) OR (a.k = 4 AND b.k = 2)", "a", 2},
 		{"SELECT * FROM a WHERE k = (SELECT max(k) - 1 FROM c)", "a", 1},
 		{"WITH g AS (SELECT k, count(*) FROM a GROUP BY k) SELECT * FROM g x, g y WHERE x.k = 2 AND y.k = 3", "a", 2},
+		{"SELECT (SELECT v FROM b WHERE b.id = c.k) FROM c WHERE v = 10", "b", 1},
+		{"SELECT EXISTS (SELECT 1 FROM b WHERE b.id = c.k) FROM c WHERE v = 10", "b", 1},
 		{"SELECT * FROM m WHERE date(tz) = '2021-01-01'", "m", 2},
 		{"SELECT * FROM m WHERE year(tz) > 2021", "m", 1},
 		{"SELECT * FROM m WHERE year(d) IN (2020, 2022)", "m", 2},
@@ -45,6 +47,7 @@ func TestFiltersPrune(t *testing.T) {
 		{"SELECT * FROM a WHERE k = NULL", "a", 0},
 	} {
 		l := newLake(t)
+		l.table("b").stats.Rows = table.Know(1e6)
 		l.text(t, c.sql)
 		if read := l.table(c.table).read.Load(); read != c.read {
 			t.Errorf("%s: read %d rows of %s, want %d\n%s", c.sql, read, c.table, c.read, l.explain(t, c.sql))
@@ -58,6 +61,7 @@ func TestPlanShapes(t *testing.T) {
 		l.table(name).stats.Rows = table.Know(rows)
 	}
 	for sql, want := range map[string]string{
+		"SELECT (SELECT sum(v) FROM a WHERE a.k = c.k) FROM c":                           `Aggregate sum\(v\) by k Semi join on k = k Scan main.a`,
 		"SELECT id FROM a LIMIT 5":                                                       `^Limit 5 Scan main.a, limit 5 \| columns: id$`,
 		"SELECT id FROM a ORDER BY v OFFSET 2 LIMIT 5":                                   `Limit 5 offset 2 Sort by v, top 7 `,
 		"SELECT id FROM a WHERE s = 'x' AND \"$path\" LIKE 'p%'":                         `prunes by: \$path, s$`,

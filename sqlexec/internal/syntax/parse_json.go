@@ -7,13 +7,17 @@ import (
 )
 
 func (p *parser) jsonPathCall(name token) Expr {
-	args := list(p, p.expr)
+	args := []Expr{p.expr()}
+	p.accept("format", "json")
+	p.expect(",")
+	args = append(args, p.expr())
 	var returning *page.Type
 	if p.accept("returning") {
 		returning = p.dataType()
 	}
-	p.accept("null", "on", "empty")
-	p.accept("null", "on", "error")
+	for _, usual := range []string{"without array wrapper", "without wrapper", "null on empty", "null on error", "false on error"} {
+		p.accept(strings.Fields(usual)...)
+	}
 	if t := p.peek(0); t.kind == wordToken {
 		p.unsupported(strings.ToUpper(t.key) + " in " + name.key)
 	}
