@@ -32,7 +32,7 @@ func shortsToDoubles(dst, src *page.Block) bool {
 		out[i] = float64(v) / unit
 		spread |= uint64(v + 1<<53)
 	}
-	return spread < 1<<54
+	return spread < 1<<54 || src.Type.Scale == 0 // or there would be two roundings
 }
 
 func scaleShorts(dst, src *page.Block) bool {

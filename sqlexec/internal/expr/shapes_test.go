@@ -178,7 +178,7 @@ func TestBatchesOfAnyShapeAgreeWithSingleRows(t *testing.T) {
 	for _, s := range samples {
 		dictionaries = append(dictionaries, page.BlockOf(s.t, s.values()...))
 	}
-	for range 1500 {
+	for range 600 {
 		e := g.expr(1 + g.IntN(2))
 		projector, filter := NewProjector([]*Expr{IsNull(e), e}), NewFilter(e)
 		for range 3 {

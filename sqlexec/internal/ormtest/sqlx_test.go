@@ -93,7 +93,7 @@ func TestArgumentsTakeTheTypeOfWhatTheyMeet(t *testing.T) {
 	}
 }
 
-// These are the statements of ent and squirrel, as those libraries spell them.
+// These are the statements of ent, squirrel and GORM's MySQL dialect, as those libraries spell them.
 func TestOtherLibrariesStatements(t *testing.T) {
 	db := sqlx.NewDb(openShop(t), "lake")
 	for _, c := range []struct {
@@ -104,6 +104,7 @@ func TestOtherLibrariesStatements(t *testing.T) {
 		{"SELECT `orders`.`id` FROM `orders` ORDER BY `orders`.`id` LIMIT 2147483647 OFFSET 2", nil, "[12]"},
 		{`SELECT id FROM customers WHERE name ILIKE $1 AND name NOT ILIKE $2`, []any{"%a%", "x%"}, "[1]"},
 		{`SELECT id FROM customers WHERE LOWER(name) LIKE ? ESCAPE ?`, []any{`%50\%`, `\`}, "[2]"},
+		{`SELECT 1 WHERE VERSION() NOT LIKE '5.%' AND DATABASE() = 'shop'`, nil, "[1]"},
 		{`SELECT id FROM customers WHERE (1=0) OR NOT (FALSE) AND vip`, nil, "[1]"},
 		{`SELECT id FROM customers WHERE NOT id = ? ORDER BY vip DESC NULLS LAST`, []any{1}, "[2 3]"},
 		{`SELECT id FROM customers WHERE EXISTS (SELECT orders.id FROM orders WHERE customers.id = orders.customer_id AND total < ?)`, []any{10}, "[2]"},

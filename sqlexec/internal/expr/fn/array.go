@@ -44,6 +44,7 @@ var arrays = []overload{
 	{sig: "sequence(date, date) -> array(date)", row: sequence},
 	{sig: "sequence(dated, dated, interval) -> array(dated)", row: timeSequence, types: sequenceType},
 	{sig: "ngrams(array(T), bigint) -> array(array(T))", row: ngrams, doc: "Every run of so many elements."},
+	{sig: "combinations(array(T), bigint) -> array(array(T))", row: combinations, doc: "Every choice of so many elements, up to 5."},
 	{sig: "zip(any, any...) -> array(row)", row: zip, types: zippedType, traits: total, doc: "Arrays side by side, the shorter ones padded with NULL."},
 }
 

@@ -62,7 +62,7 @@ func addDecimals(k *Kernel) error {
 		} else {
 			out[i], ok = a[i].Add(b[i])
 		}
-		if !(ok && fitsDecimal(out[i])) && k.live(i) {
+		if (!ok || !fitsDecimal(out[i])) && k.live(i) {
 			return k.overflow()
 		}
 	}
@@ -90,7 +90,7 @@ func multiplyDecimals(k *Kernel) error {
 	}
 	for i, wide := range a.Wides[:len(out)] {
 		var ok bool
-		if out[i], ok = wide.Mul(b.Decimal(i)); !(ok && fitsDecimal(out[i])) && k.live(i) {
+		if out[i], ok = wide.Mul(b.Decimal(i)); (!ok || !fitsDecimal(out[i])) && k.live(i) {
 			return k.overflow()
 		}
 	}

@@ -121,8 +121,8 @@ func (d *directive) spell(b *page.Block, i int) (text string, ok bool) {
 		return d.decorate(strconv.FormatUint(uint64(b.Ints[i]), 8)), true
 	case verb == 'c' && t.IsInteger():
 		return string(utf8.AppendRune(nil, rune(b.Ints[i]))), true
-	case (verb == 'f' || verb == 'e') && t.IsNumeric() && !t.IsInteger():
-		return d.spellFraction(plainText(b, i), verb == 'e'), true
+	case verb >= 'e' && verb <= 'g' && t.IsNumeric() && !t.IsInteger():
+		return d.spellFraction(plainText(b, i), verb), true
 	}
 	return "", false
 }
@@ -141,20 +141,28 @@ func plainText(b *page.Block, i int) string {
 }
 
 // spellFraction rounds the shortest decimal spelling half up, as Java does and strconv does not.
-func (d *directive) spellFraction(number string, scientific bool) string {
+func (d *directive) spellFraction(number string, verb byte) string {
 	v, finite := new(big.Rat).SetString(number)
 	precision := d.precision
 	if precision < 0 {
 		precision = 6
 	}
-	switch {
-	case !finite:
+	if !finite {
 		return number
-	case !scientific:
+	}
+	if verb == 'f' {
 		return d.decorate(v.FloatString(precision))
 	}
+	precision = max(precision-count(verb == 'g'), 0)
 	f, _ := v.Float64()
-	return d.decorate(strconv.FormatFloat(f, 'e', precision, 64))
+	if precision < 14 { // just past a tie
+		f = math.Nextafter(f, 2*f)
+	}
+	text := strconv.FormatFloat(f, 'e', precision, 64)
+	if exponent, _ := strconv.Atoi(text[strings.IndexByte(text, 'e')+1:]); verb == 'g' && exponent >= -4 && exponent <= precision {
+		text = v.FloatString(precision - exponent)
+	}
+	return d.decorate(text)
 }
 
 // decorate applies the flags for signs, grouping and zeros.

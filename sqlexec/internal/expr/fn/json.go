@@ -155,11 +155,11 @@ func jsonArrayContains(k *Kernel) error {
 	sought, i := k.at(1)
 	found := false
 	isArray := k.elements(func(element []byte) {
-		switch d := jx.DecodeBytes(element); {
-		case sought.Type.Kind == page.Varchar:
+		switch d := jx.DecodeBytes(element); sought.Type.Kind {
+		case page.Varchar:
 			text, err := d.StrBytes()
 			found = found || err == nil && bytes.Equal(text, sought.Bytes(i))
-		case sought.Type.Kind == page.Double:
+		case page.Double:
 			v, err := d.Float64()
 			found = found || err == nil && v == sought.Floats[i] && bytes.ContainsAny(element, ".eE")
 		default:

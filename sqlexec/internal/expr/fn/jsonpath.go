@@ -25,6 +25,7 @@ type pathStep struct {
 	index    int  // -1 if key is no number
 	bracket  bool // a subscript, as against a member
 	wildcard bool
+	last     bool
 }
 
 var stepPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -39,6 +40,7 @@ func parseSteps(text string) (steps []pathStep, ok bool) {
 		}
 		step := pathStep{key: m[1] + m[2] + m[3] + m[5] + strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(m[4]), index: -1}
 		step.bracket, step.wildcard = m[3] != "", m[1] == "*" || m[3] == "*"
+		step.last = m[3] == "last"
 		if n, err := strconv.ParseUint(step.key, 10, 31); err == nil {
 			step.index = int(n)
 		}
@@ -62,7 +64,7 @@ func parseStandardPath(text string) (*jsonPath, error) {
 	mode, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
 	steps, ok := parseSteps(strings.TrimSpace(rest))
 	for _, step := range steps {
-		ok = ok && (!step.bracket || step.wildcard || step.index >= 0)
+		ok = ok && (!step.bracket || step.wildcard || step.last || step.index >= 0)
 	}
 	if mode = strings.ToLower(mode); !ok || mode != "lax" && mode != "strict" {
 		return nil, fmt.Errorf("the JSON path '%.100s' is not supported: only lax or strict, then $ with members, subscripts and *", text)
@@ -112,12 +114,16 @@ func (p *jsonPath) follow(value []byte, steps []pathStep) (fits bool) {
 	if p.standard && step.bracket != isArray {
 		return p.lax && p.adapt(value, steps)
 	}
+	index := step.index
+	if step.last && p.standard {
+		members(value, func(_, _ []byte) bool { index++; return true })
+	}
 	at, fits := -1, step.wildcard
 	members(value, func(key, member []byte) bool {
 		switch at++; {
 		case step.wildcard:
 			fits = p.follow(member, steps[1:]) && fits
-		case isArray && at == step.index, !isArray && string(key) == step.key:
+		case isArray && at == index, !isArray && string(key) == step.key:
 			fits = p.follow(member, steps[1:])
 			return false
 		}
@@ -129,7 +135,7 @@ func (p *jsonPath) follow(value []byte, steps []pathStep) (fits bool) {
 // adapt takes a lone value as an array of one, and a member of an array as that of each element.
 func (p *jsonPath) adapt(value []byte, steps []pathStep) bool {
 	if steps[0].bracket {
-		return (steps[0].wildcard || steps[0].index == 0) && p.follow(value, steps[1:])
+		return (steps[0].wildcard || steps[0].last || steps[0].index == 0) && p.follow(value, steps[1:])
 	}
 	return members(value, func(_, element []byte) bool {
 		if jsonType(element) == jx.Object {

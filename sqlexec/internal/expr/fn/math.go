@@ -63,6 +63,10 @@ var mathematics = []overload{
 	{sig: "width_bucket(double, double, double, bigint) -> bigint", row: equalBucket,
 		doc: "The bucket of the first argument, among so many of equal width between two bounds."},
 	{sig: "width_bucket(double, array(double)) -> bigint", row: listedBucket, doc: "The same, for ascending bounds."},
+	{sig: "wilson_interval_lower|wilson_interval_upper(double, double, double) -> double", row: wilson,
+		doc: "A bound of the Wilson score interval, from successes, trials and a z-score."},
+	{sig: "cosine_similarity(map(varchar, double), map(varchar, double)) -> double", row: cosineSimilarity, traits: total,
+		doc: "Of two sparse vectors."},
 	{sig: "normal_cdf|inverse_normal_cdf(double, double, double) -> double", row: normal,
 		doc: "The normal distribution with a mean and a deviation, at a value or a probability."},
 }
@@ -180,4 +184,33 @@ func normal(k *Kernel) error {
 		return k.fail("the probability must be between 0 and 1")
 	}
 	return k.putFloat(mean + spread*math.Erfinv(2*x-1))
+}
+
+func wilson(k *Kernel) error {
+	successes, n, z := k.float(0), k.float(1), k.float(2)
+	if successes < 0 || successes > n || n <= 0 || z < 0 {
+		return k.fail("needs at least one trial, from 0 to that many successes, and a z-score that is not negative")
+	}
+	p, side := successes/n, float64(1-2*count(k.name == "wilson_interval_lower"))
+	return k.putFloat((p + z*z/(2*n) + side*z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))) / (1 + z*z/n))
+}
+
+func cosineSimilarity(k *Kernel) error {
+	a, b := k.list(0), k.list(1)
+	var norms [2]float64
+	for side, l := range [...]list{a, b} {
+		for at := l.from; at < l.to; at++ {
+			if l.values.IsNull(at) {
+				return k.putNull()
+			}
+			norms[side] += l.values.Floats[at] * l.values.Floats[at]
+		}
+	}
+	dot, keys := 0.0, k.indexOf(b)
+	for at := a.from; at < a.to; at++ {
+		if partner := keys.find(a.items, at); partner >= 0 {
+			dot += a.values.Floats[at] * b.values.Floats[partner]
+		}
+	}
+	return k.putFloat(dot / (math.Sqrt(norms[0]) * math.Sqrt(norms[1])))
 }

@@ -84,3 +84,32 @@ func timeSequence(k *Kernel) error {
 	}
 	return k.tooMany()
 }
+
+func combinations(k *Kernel) error {
+	l, n := k.list(0), k.int(1)
+	if n < 0 || n > 5 {
+		return k.fail("the size must be from 0 to 5")
+	}
+	chosen, choices := make([]int32, n), k.elementsOut()
+	first := choices.Len
+	// choose fills chosen[:left] from the elements before end, the last position varying slowest.
+	var choose func(left, end int) error
+	choose = func(left, end int) (err error) {
+		if left == 0 {
+			choices.Children[0].AppendRows(l.items, chosen)
+			if choices.EndNested(); choices.Len-first > maxElements {
+				return k.tooMany()
+			}
+			return k.checkBatch()
+		}
+		for at := l.from + left - 1; at < end && err == nil; at++ {
+			chosen[left-1] = int32(at)
+			err = choose(left-1, at)
+		}
+		return err
+	}
+	if err := choose(int(n), l.to); err != nil {
+		return err
+	}
+	return k.putNested()
+}

@@ -41,7 +41,7 @@ var stringFunctions = []overload{
 	{sig: "soundex(varchar) -> varchar", row: soundex, doc: "The American Soundex code."},
 	{sig: "luhn_check(varchar) -> boolean", row: luhn, doc: "Whether the digits pass the Luhn checksum."},
 	{sig: "format(varchar, any...) -> varchar", row: format, traits: seesNulls,
-		doc: "As Java's Formatter: `%s`, `%d`, `%x`, `%o`, `%f`, `%e`, `%b`, `%c` and `%t`, with flags, width and precision."},
+		doc: "As Java's Formatter: `%s`, `%d`, `%x`, `%o`, `%f`, `%e`, `%g`, `%b`, `%c` and `%t`, with flags, width and precision."},
 	{sig: "format_number(double) -> varchar", row: formatNumber, traits: total, doc: "Three digits and a unit, such as 1.23M."},
 }
 
