@@ -30,7 +30,7 @@ func (c *pendingCall) operand(e *expr.Expr) int {
 
 // placed returns the call with its operands in the given columns.
 func (c *pendingCall) placed(ids []int) call {
-	return c.call.renumbered(func(i int) int { return ids[i] })
+	return c.renumbered(func(i int) int { return ids[i] })
 }
 
 func (c call) renumbered(to func(int) int) call {

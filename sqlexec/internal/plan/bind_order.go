@@ -93,3 +93,11 @@ func (p *Planner) rowCount(e syntax.Expr, absent int64, clause string) int64 {
 	}
 	return n
 }
+
+// saturatedSum returns the number of rows up to the end of a limit, or None if there is no end.
+func saturatedSum(offset, count int64) int64 {
+	if count == None || offset+count < 0 {
+		return None
+	}
+	return offset + count
+}

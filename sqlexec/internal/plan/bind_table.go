@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
@@ -216,106 +215,4 @@ func (p *Planner) read(t *resolvedTable) relation {
 	}
 	r.rel = &rel{op: opScan, source: s, defines: r.ids()}
 	return r
-}
-
-// view binds a view's query where it was made, and gives it the columns that it had then.
-func (p *Planner) view(t *resolvedTable) relation {
-	if slices.Contains(p.views, t.name) {
-		p.invalid("view %s refers to itself", t.name)
-	}
-	if !p.ok() {
-		return p.placeholder()
-	}
-	outer := p.namespace
-	parsed, err := syntax.Parse(t.view.SQL)
-	p.namespace = namespace{parsed, None, cmp.Or(t.view.Schema, t.name.Schema), t.view.Catalog, append(slices.Clip(p.views), t.name)}
-	p.fail(err)
-	r := p.placeholder()
-	if p.ok() {
-		if q, ok := parsed.Statement.(*syntax.Query); ok {
-			r = p.asDeclared(p.query(q, nil), t.view.Columns)
-		} else {
-			p.invalid("its text is not a query")
-		}
-	}
-	if p.namespace = outer; !p.ok() {
-		p.rewrap("view " + t.name.String())
-	}
-	return r
-}
-
-func (p *Planner) asDeclared(r relation, columns []table.ViewColumn) relation {
-	if len(columns) == 0 || !p.ok() {
-		return r
-	}
-	if len(columns) != len(r.fields) {
-		p.invalid("it is stale: it was made with %d columns, and its query now has %d", len(columns), len(r.fields))
-		return r
-	}
-	exprs := p.refs(r.ids())
-	for i, column := range columns {
-		f := &r.fields[i]
-		t, err := syntax.ParseType(column.Type)
-		if p.fail(err); !p.ok() {
-			return r
-		}
-		// Engines differ in the lengths that they derive for strings.
-		if from := plainType(f.value.Type); !cast.Implicit(from, plainType(t)) {
-			p.invalid("it is stale: column %q was made as %s, and is now %s", column.Name, t, f.value.Type)
-		} else if !from.Equal(plainType(t)) {
-			exprs[i] = p.cast(exprs[i], plainType(t))
-		}
-		f.name, f.unnamed = column.Name, false
-	}
-	return p.converted(r, exprs)
-}
-
-// plainType drops the lengths of strings, and what a table format keeps on nested fields.
-func plainType(t *page.Type) *page.Type {
-	if t.Kind == page.Varchar {
-		return page.Of(page.Varchar)
-	}
-	plain := *t
-	plain.Fields = mapped(t.Fields, func(f page.Field) page.Field { return page.Field{Name: f.Name, Type: plainType(f.Type)} })
-	return &plain
-}
-
-var changesParameters = []string{"schema_name", "table_name", "since_version"}
-
-func (p *Planner) tableFunction(f *syntax.TableFunction) relation {
-	if p.at(f.Name.Span); !strings.EqualFold(f.Name.Last(), "table_changes") {
-		p.fail(errs.Unsupportedf("the table function %s", f.Name))
-	}
-	args := make([]syntax.Expr, len(changesParameters))
-	for i, arg := range f.Args {
-		if arg.Name.Name != "" {
-			i = slices.Index(changesParameters, strings.ToLower(arg.Name.Name))
-		}
-		if i < 0 || i >= len(args) || args[i] != nil {
-			args[0] = nil
-			break
-		}
-		args[i] = arg.Value
-	}
-	if args[0] == nil || args[1] == nil {
-		p.invalid("table_changes takes schema_name, table_name and, if wished, since_version")
-		return p.placeholder()
-	}
-	name := syntax.Name{Span: f.Name.Span}
-	for i, arg := range args[:2] {
-		name.Parts = append(name.Parts, p.constantAs(arg, page.Of(page.Varchar), changesParameters[i]).Text())
-	}
-	since := p.rowCount(args[2], -1, changesParameters[2])
-	t := p.lookup(&syntax.TableRef{Name: name})
-	if t != nil && t.view != nil {
-		p.invalid("%s is a view, which has no changes", t.name)
-	}
-	if !p.ok() {
-		return p.placeholder()
-	}
-	snapshot, err := t.snapshot.Changes(p.ctx, since)
-	if t = p.derived(t, " changes", snapshot, err); t == nil {
-		return p.placeholder()
-	}
-	return p.read(t)
 }

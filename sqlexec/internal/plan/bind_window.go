@@ -8,6 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -133,6 +134,29 @@ func (b binder) computeWindows(input *rel, calls []*pendingCall) *rel {
 	input = before.over(input)
 	for _, w := range windows {
 		input = over(input, *w)
+	}
+	return input
+}
+
+// number adds row_number or rank.
+func (p *Planner) number(input *rel, function string, partitionBy []int, keys []order.Key) (*rel, *expr.Expr) {
+	f, err := agg.ResolveWindow(function, nil)
+	p.fail(err)
+	column := p.newColumn(page.Of(page.BigInt), function)
+	return over(input, rel{
+		op: opWindow, keys: partitionBy, order: keys, count: None, defines: []int{column.Index},
+		calls: []call{{function: f, filter: None, frame: defaultFrame}},
+	}), column
+}
+
+// numbered keeps the rows whose number in their partition is above offset, and within count of it.
+func (p *Planner) numbered(input *rel, function string, partitionBy []int, keys []order.Key, offset, count int64) *rel {
+	input, number := p.number(input, function, partitionBy, keys)
+	if last := saturatedSum(offset, count); last != None {
+		input = filter(input, p.call("<=", number, expr.BigInt(last)))
+	}
+	if offset > 0 {
+		input = filter(input, p.call(">", number, expr.BigInt(offset)))
 	}
 	return input
 }

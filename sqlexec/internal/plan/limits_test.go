@@ -16,7 +16,7 @@ import (
 func series(n int, format, separator string) string {
 	parts := make([]string, n)
 	for i := range parts {
-		parts[i] = strings.NewReplacer("#", fmt.Sprint(i), "%", fmt.Sprint(i+1)).Replace(format)
+		parts[i] = strings.ReplaceAll(strings.ReplaceAll(format, "#", fmt.Sprint(i)), "%", fmt.Sprint(i+1))
 	}
 	return strings.Join(parts, separator)
 }

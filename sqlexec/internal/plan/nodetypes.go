@@ -7,18 +7,6 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 )
 
-func mapped[T, U any](items []T, f func(T) U) []U {
-	out := make([]U, len(items))
-	for i, item := range items {
-		out[i] = f(item)
-	}
-	return out
-}
-
-func pick[T any](items []T, positions []int) []T {
-	return mapped(positions, func(i int) T { return items[i] })
-}
-
 func typesOf(exprs []*expr.Expr) []*page.Type {
 	return mapped(exprs, func(e *expr.Expr) *page.Type { return e.Type })
 }

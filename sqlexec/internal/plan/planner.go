@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
-	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 	"github.com/lakesql/lakesql/timetravel"
 )
@@ -104,55 +100,6 @@ func (p *Planner) Query(s syntax.Statement) (*Query, error) {
 	return &Query{Root: root, Columns: mapped(r.fields, field.describe)}, nil
 }
 
-// optimize returns a physical plan that yields the given columns of r.
-func (p *Planner) optimize(r *rel, outputs []int) Node {
-	if !p.ok() {
-		return nil
-	}
-	p.offset = None
-	r = p.decorrelate(r)
-	for i := 0; i < len(p.shared); i++ { // decorrelation may add to the list
-		p.shared[i].rel = p.decorrelate(p.shared[i].rel)
-	}
-	if !p.ok() {
-		return nil
-	}
-	shared := usersFirst(r)
-	r = p.pushDown(r, nil)
-	for _, s := range shared {
-		s.rel = p.pushDown(s.rel, conjunctsOf(expr.Or(s.filters...)))
-	}
-	for _, s := range slices.Backward(shared) {
-		s.rel = p.orderJoins(s.rel)
-	}
-	return p.lowerAll(p.orderJoins(r), outputs)
-}
-
-// usersFirst lists the shared relations below root, each before those that it uses.
-func usersFirst(root *rel) []*sharedRel {
-	var found []*sharedRel
-	seen := map[*sharedRel]bool{}
-	var visit func(*rel)
-	visit = func(r *rel) {
-		if r.op == opShared && !seen[r.shared] {
-			seen[r.shared] = true
-			r.shared.rel.walk(visit)
-			found = append(found, r.shared)
-		}
-	}
-	root.walk(visit)
-	slices.Reverse(found)
-	return found
-}
-
-func (p *Planner) share(r *rel) *sharedRel {
-	if r.readsOuterRound() {
-		p.fail(errs.Unsupportedf("this kind of subquery in the step of a recursive query"))
-	}
-	p.shared = append(p.shared, &sharedRel{rel: r})
-	return p.shared[len(p.shared)-1]
-}
-
 func (p *Planner) ok() bool { return p.err == nil }
 
 // fail keeps the first error, with the position of what is being bound.
@@ -202,100 +149,6 @@ func (p *Planner) unify(args ...*expr.Expr) []*expr.Expr {
 		return args
 	}
 	return unified
-}
-
-// newColumn returns a reference to a new column. The label only serves EXPLAIN.
-func (p *Planner) newColumn(t *page.Type, label string) *expr.Expr {
-	if len(p.columns) == maxColumns {
-		p.fail(errs.New(errs.Limit, "the statement works on more columns than the limit of %d", maxColumns))
-	}
-	p.columns = append(p.columns, expr.Column(len(p.columns), t, label))
-	return p.columns[len(p.columns)-1]
-}
-
-func (p *Planner) ref(id int) *expr.Expr       { return p.columns[id] }
-func (p *Planner) refs(ids []int) []*expr.Expr { return pick(p.columns, ids) }
-
-// copies returns new columns with the types of ids.
-func (p *Planner) copies(ids []int) []int { return p.holders(p.refs(ids)) }
-
-// holders returns a new column for each expression.
-func (p *Planner) holders(exprs []*expr.Expr) []int {
-	return mapped(exprs, func(e *expr.Expr) int { return p.newColumn(e.Type, labelOf(e)).Index })
-}
-
-func labelOf(e *expr.Expr) string {
-	if e.Op == expr.OpColumn {
-		return e.Name
-	}
-	return ""
-}
-
-// define adds a column that holds e.
-func (p *Planner) define(input *rel, e *expr.Expr) (*rel, *expr.Expr) {
-	column := p.newColumn(e.Type, labelOf(e))
-	return extend(input, []int{column.Index}, []*expr.Expr{e}), column
-}
-
-// A projection gathers expressions that an operator needs as columns.
-type projection struct {
-	*Planner
-	available columnSet
-	known     exprMap
-	ids       []int
-	exprs     []*expr.Expr
-}
-
-func (p *Planner) projection(available columnSet) *projection {
-	return &projection{Planner: p, available: available, known: exprMap{}}
-}
-
-func (j *projection) add(e *expr.Expr) int {
-	if e.Op == expr.OpColumn && j.available[e.Index] {
-		return e.Index
-	}
-	id, found := j.known.find(e)
-	if !found {
-		id = j.newColumn(e.Type, labelOf(e)).Index
-		j.known.put(e, id)
-		j.ids, j.exprs = append(j.ids, id), append(j.exprs, e)
-	}
-	return id
-}
-
-func (j *projection) over(input *rel) *rel { return extend(input, j.ids, j.exprs) }
-
-// number adds row_number or rank.
-func (p *Planner) number(input *rel, function string, partitionBy []int, keys []order.Key) (*rel, *expr.Expr) {
-	f, err := agg.ResolveWindow(function, nil)
-	p.fail(err)
-	column := p.newColumn(page.Of(page.BigInt), function)
-	return over(input, rel{
-		op: opWindow, keys: partitionBy, order: keys, count: None, defines: []int{column.Index},
-		calls: []call{{function: f, filter: None, frame: defaultFrame}},
-	}), column
-}
-
-func (p *Planner) checkArguments() {
-	args := p.request.Args
-	if arity := p.text.Arity(); arity >= 0 && arity != len(args) {
-		p.invalid("the statement takes %d arguments, but got %d", arity, len(args))
-	}
-}
-
-func (p *Planner) argument(param *syntax.Param) *expr.Expr {
-	args, i := p.request.Args, param.Ordinal-1
-	if param.Name != "" {
-		if i = slices.IndexFunc(args, func(a table.Argument) bool { return a.Name == param.Name }); i < 0 {
-			i = slices.IndexFunc(args, func(a table.Argument) bool { return strings.EqualFold(a.Name, param.Name) })
-		}
-	}
-	if i < 0 || i >= len(args) || len(p.views) > 0 {
-		names := mapped(args, func(a table.Argument) string { return a.Name })
-		p.invalid("no argument for the parameter %s%s", p.source(param.Span), errs.Suggest(param.Name, names))
-		return unknown()
-	}
-	return expr.Argument(args[i].Type, args[i].Value)
 }
 
 func (p *Planner) source(s syntax.Span) string { return p.text.Text[s.From:s.To] }

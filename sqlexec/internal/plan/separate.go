@@ -197,26 +197,6 @@ func (s *separator) pushLimit(r *rel) (*rel, []int) {
 	return s.numbered(input, "row_number", copies, keys, r.offset, r.count), copies
 }
 
-// numbered keeps the rows whose number in their partition is above offset, and within count of it.
-func (p *Planner) numbered(input *rel, function string, partitionBy []int, keys []order.Key, offset, count int64) *rel {
-	input, number := p.number(input, function, partitionBy, keys)
-	if last := saturatedSum(offset, count); last != None {
-		input = filter(input, p.call("<=", number, expr.BigInt(last)))
-	}
-	if offset > 0 {
-		input = filter(input, p.call(">", number, expr.BigInt(offset)))
-	}
-	return input
-}
-
-// saturatedSum returns the number of rows up to the end of a limit, or None if there is no end.
-func saturatedSum(offset, count int64) int64 {
-	if count == None || offset+count < 0 {
-		return None
-	}
-	return offset + count
-}
-
 func (s *separator) pushUnion(r *rel) (*rel, []int) {
 	for i := range r.inputs {
 		input, own := s.push(r.inputs[i])

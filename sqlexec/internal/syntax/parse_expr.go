@@ -5,6 +5,11 @@ func (p *parser) operator(from int, op string, args ...Expr) *Operator {
 }
 
 func (p *parser) expr() Expr {
+	if t := p.peek(0); t.kind == numberToken || t.kind == stringToken || t.key == "?" {
+		if after := p.peek(1).key; after == "," || after == ")" { // most of a long statement is such lists
+			return p.primary()
+		}
+	}
 	defer p.restore(p.depth)
 	p.deeper()
 	return p.connective("or", p.conjunction)

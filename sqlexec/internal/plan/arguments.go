@@ -1,0 +1,33 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+func (p *Planner) checkArguments() {
+	args := p.request.Args
+	if arity := p.text.Arity(); arity >= 0 && arity != len(args) {
+		p.invalid("the statement takes %d arguments, but got %d", arity, len(args))
+	}
+}
+
+func (p *Planner) argument(param *syntax.Param) *expr.Expr {
+	args, i := p.request.Args, param.Ordinal-1
+	if param.Name != "" {
+		if i = slices.IndexFunc(args, func(a table.Argument) bool { return a.Name == param.Name }); i < 0 {
+			i = slices.IndexFunc(args, func(a table.Argument) bool { return strings.EqualFold(a.Name, param.Name) })
+		}
+	}
+	if i < 0 || i >= len(args) || len(p.views) > 0 {
+		names := mapped(args, func(a table.Argument) string { return a.Name })
+		p.invalid("no argument for the parameter %s%s", p.source(param.Span), errs.Suggest(param.Name, names))
+		return unknown()
+	}
+	return expr.Argument(args[i].Type, args[i].Value)
+}

@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+// view binds a view's query where it was made, and gives it the columns that it had then.
+func (p *Planner) view(t *resolvedTable) relation {
+	if slices.Contains(p.views, t.name) {
+		p.invalid("view %s refers to itself", t.name)
+	}
+	if !p.ok() {
+		return p.placeholder()
+	}
+	outer := p.namespace
+	parsed, err := syntax.Parse(t.view.SQL)
+	p.namespace = namespace{parsed, None, cmp.Or(t.view.Schema, t.name.Schema), t.view.Catalog, append(slices.Clip(p.views), t.name)}
+	p.fail(err)
+	r := p.placeholder()
+	if p.ok() {
+		if q, ok := parsed.Statement.(*syntax.Query); ok {
+			r = p.asDeclared(p.query(q, nil), t.view.Columns)
+		} else {
+			p.invalid("its text is not a query")
+		}
+	}
+	if p.namespace = outer; !p.ok() {
+		p.rewrap("view " + t.name.String())
+	}
+	return r
+}
+
+func (p *Planner) asDeclared(r relation, columns []table.ViewColumn) relation {
+	if len(columns) == 0 || !p.ok() {
+		return r
+	}
+	if len(columns) != len(r.fields) {
+		p.invalid("it is stale: it was made with %d columns, and its query now has %d", len(columns), len(r.fields))
+		return r
+	}
+	exprs := p.refs(r.ids())
+	for i, column := range columns {
+		f := &r.fields[i]
+		t, err := syntax.ParseType(column.Type)
+		if p.fail(err); !p.ok() {
+			return r
+		}
+		// Engines differ in the lengths that they derive for strings.
+		if from := plainType(f.value.Type); !cast.Implicit(from, plainType(t)) {
+			p.invalid("it is stale: column %q was made as %s, and is now %s", column.Name, t, f.value.Type)
+		} else if !from.Equal(plainType(t)) {
+			exprs[i] = p.cast(exprs[i], plainType(t))
+		}
+		f.name, f.unnamed = column.Name, false
+	}
+	return p.converted(r, exprs)
+}
+
+// plainType drops the lengths of strings, and what a table format keeps on nested fields.
+func plainType(t *page.Type) *page.Type {
+	if t.Kind == page.Varchar {
+		return page.Of(page.Varchar)
+	}
+	plain := *t
+	plain.Fields = mapped(t.Fields, func(f page.Field) page.Field { return page.Field{Name: f.Name, Type: plainType(f.Type)} })
+	return &plain
+}
