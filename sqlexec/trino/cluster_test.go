@@ -123,8 +123,22 @@ func TestArgumentsStayValues(t *testing.T) {
 	p.agree(t, "SELECT ?, ?, ?, ?, ?, ?, ?, ?, 1 -?", math.MinInt64, "'); DROP TABLE t; -- \\ ? \x00\n", []byte("\xff'"), nil, true, math.Inf(-1), 0.1,
 		time.Date(2021, 11, 18, 9, 45, 0, 1, berlin), -1)
 	p.agree(t, "SELECT to_unixtime(?)", time.Unix(1635643800, 0).In(berlin)) // the second 02:30 of that night
+	p.agree(t, `SELECT round(price, ?) FROM (VALUES (DATE '2020-01-02', 1.25, TIMESTAMP '2020-01-02 03:04:05'), (DATE '2020-01-03', 1.26, NULL)) v(day, price, at)
+		WHERE day >= ? AND price < ? AND at < ? LIMIT ?`, 1, "2020-01-02", "1.251", "2020-01-02 03:04:05.0001", 5)
 	p.agree(t, "SELECT $2, $1, $2, '$1 ?'", []int64{1, 2}, []string{"it's"})
 	p.agree(t, "SELECT n FROM UNNEST(sequence(1, 9)) u(n) WHERE n > :least ORDER BY n OFFSET :least LIMIT :most", sql.Named("most", 3), sql.Named("least", 2))
+}
+
+func TestBothEnginesAssignArgumentsAlike(t *testing.T) {
+	p := newPair(t, "hive", "")
+	exec(t, p.cluster, "CREATE TABLE t (id int, day date, price decimal(5,2), tags array(varchar), other date)")
+	for _, db := range []*sql.DB{p.embedded, p.cluster} {
+		exec(t, db, "INSERT INTO t (price, day, tags, other, id) VALUES (?, ?, ?, ?, 1)", "1.25", "2020-01-02", `["a"]`, time.Date(2020, 1, 3, 4, 0, 0, 0, time.UTC))
+	}
+	var rows, distinct int
+	if err := p.cluster.QueryRow("SELECT count(*), count(DISTINCT (id, day, price, tags, other)) FROM t").Scan(&rows, &distinct); err != nil || rows != 2 || distinct != 1 {
+		t.Errorf("got %d rows, %d of them distinct: %v", rows, distinct, err)
+	}
 }
 
 func TestBothEnginesTravelAlike(t *testing.T) {

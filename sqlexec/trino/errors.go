@@ -28,6 +28,16 @@ var (
 	missingVersion = regexp.MustCompile(`(?i)snapshot ID does not exist|No version history|Cannot find snapshot with reference`)
 )
 
+// An errorName is Trino's name for a failure.
+type errorName string
+
+func (n errorName) Error() string { return string(n) }
+
+// isMismatch reports whether Trino's analysis found types that do not go together.
+func isMismatch(err error) bool {
+	return errors.Is(err, errorName("TYPE_MISMATCH")) || errors.Is(err, errorName("FUNCTION_NOT_FOUND"))
+}
+
 func kindOf(failure *client.ErrTrino) errs.Kind {
 	switch kind, known := kinds[failure.ErrorName]; {
 	case missingVersion.MatchString(failure.Message):
@@ -53,7 +63,7 @@ func (e *engine) explain(ctx context.Context, sent *request, err error) error {
 		return nil
 	}
 	if failure, ok := errors.AsType[*client.ErrTrino](err); ok {
-		err = errs.New(kindOf(failure), "Trino: %s (%s)", position.ReplaceAllString(failure.Message, ""), failure.ErrorName)
+		err = errs.New(kindOf(failure), "Trino: %s (%w)", position.ReplaceAllString(failure.Message, ""), errorName(failure.ErrorName))
 		if at := failure.ErrorLocation; sent != nil && at.LineNumber > 0 {
 			return sent.locate(err, at.LineNumber, at.ColumnNumber)
 		}

@@ -3,6 +3,7 @@ package trino
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
-	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 	"github.com/lakesql/lakesql/timetravel"
 )
@@ -20,8 +20,9 @@ import (
 type request struct {
 	text     string
 	mayWrite bool
-	parsed   *syntax.Parsed // nil if text is what the caller gave
-	edits    []edit         // in order
+	parsed   *syntax.Parsed  // nil if text is what the caller gave
+	edits    []edit          // in order
+	marks    []*syntax.Param // those that are written as ?
 }
 
 // An edit replaces a span of the caller's text.
@@ -58,18 +59,18 @@ func (r *request) locate(err error, line, column int) error {
 
 type rewriter struct {
 	*engine
-	parsed *syntax.Parsed
-	args   map[*syntax.Param]table.Argument
-	edits  []edit
+	parsed  *syntax.Parsed
+	args    bindings
+	marking bool
+	marks   []*syntax.Param
+	edits   []edit
 }
 
 // rewrite writes the arguments into the text, and turns time-travel names into FOR … AS OF.
 // Trino's own parameters would put the whole statement in an HTTP header, which has a small limit.
-func (e *engine) rewrite(parsed *syntax.Parsed, args []table.Argument) (*request, error) {
-	w := rewriter{engine: e, parsed: parsed, edits: []edit{{Span: syntax.Span{From: 0, To: parsed.From}}}}
-	if err := w.bind(args); err != nil {
-		return nil, err
-	}
+// When marking, it writes ? for each text or integer instead.
+func (e *engine) rewrite(parsed *syntax.Parsed, args bindings, marking bool) (*request, error) {
+	w := rewriter{engine: e, parsed: parsed, args: maps.Clone(args), marking: marking, edits: []edit{{Span: syntax.Span{From: 0, To: parsed.From}}}}
 	if name := targetOf(parsed.Statement); name != nil {
 		w.replace(name.Span, w.nameText(name.Parts))
 	}
@@ -91,29 +92,11 @@ func (e *engine) rewrite(parsed *syntax.Parsed, args []table.Argument) (*request
 		at = e.To
 	}
 	text.WriteString(parsed.Text[at:parsed.To])
-	return &request{text: text.String(), parsed: parsed, edits: w.edits}, nil
+	return &request{text: text.String(), parsed: parsed, edits: w.edits, marks: w.marks}, nil
 }
 
 func (w *rewriter) replace(span syntax.Span, text string) {
 	w.edits = append(w.edits, edit{span, " " + text + " "})
-}
-
-func (w *rewriter) bind(args []table.Argument) error {
-	if arity := w.parsed.Arity(); arity >= 0 && arity != len(args) {
-		return errs.New(errs.Invalid, "the statement takes %d arguments, and was given %d", arity, len(args))
-	}
-	w.args = make(map[*syntax.Param]table.Argument, len(w.parsed.Params))
-	for _, param := range w.parsed.Params {
-		i := param.Ordinal - 1
-		if param.Name != "" {
-			i = slices.IndexFunc(args, func(arg table.Argument) bool { return strings.EqualFold(arg.Name, param.Name) })
-		}
-		if i < 0 {
-			return w.parsed.At(errs.New(errs.Invalid, "no argument is named %q", param.Name), param.From)
-		}
-		w.args[param] = args[i]
-	}
-	return nil
 }
 
 // rowCount matches the text before a place where Trino takes nothing but digits.
@@ -121,16 +104,22 @@ var rowCount = regexp.MustCompile(`(?i)\b(LIMIT|OFFSET|FETCH\s+(FIRST|NEXT))\s*$
 
 func (w *rewriter) param(param *syntax.Param) error {
 	const lookBack = 64
-	arg, unused := w.args[param]
-	if !unused {
+	arg, pending := w.args[param]
+	if !pending {
 		return nil
 	}
 	text, err := literal(arg.Type, arg.Value)
 	if arg.Type.IsInteger() && !arg.Value.IsNull() && rowCount.MatchString(w.parsed.Text[max(0, param.From-lookBack):param.From]) {
 		text = strconv.FormatInt(arg.Value.Int(), 10)
+	} else if w.marking && (arg.Type.IsInteger() || arg.Type.Kind == page.Varchar) && !w.inAsOf(param) {
+		text, w.marks = "?", append(w.marks, param)
 	}
 	w.replace(param.Span, text)
 	return err
+}
+
+func (w *rewriter) inAsOf(param *syntax.Param) bool {
+	return slices.ContainsFunc(w.parsed.Tables, func(ref *syntax.TableRef) bool { return param.From >= ref.Name.To && param.To <= ref.End })
 }
 
 func targetOf(statement syntax.Statement) *syntax.Name {
@@ -156,11 +145,11 @@ func targetOf(statement syntax.Statement) *syntax.Name {
 }
 
 // nameText quotes a table's name, and lets the catalog option stand for the cluster's catalog.
-func (w *rewriter) nameText(parts []string) string {
+func (e *engine) nameText(parts []string) string {
 	quoted := make([]string, len(parts))
 	for i, part := range parts {
-		if i == 0 && len(parts) == 3 && strings.EqualFold(part, w.env.Catalog) {
-			part = w.catalog
+		if i == 0 && len(parts) == 3 && strings.EqualFold(part, e.env.Catalog) {
+			part = e.catalog
 		}
 		quoted[i] = quoteName(part)
 	}

@@ -86,20 +86,34 @@ func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Res
 	if control, ok := st.parsed.Statement.(*syntax.Transaction); ok {
 		return &table.Result{}, s.control(ctx, control)
 	}
-	mayWrite := writes(st.parsed.Statement)
-	if mayWrite && s.env.ReadOnly {
+	if writes(st.parsed.Statement) && s.env.ReadOnly {
 		return nil, errs.New(errs.ReadOnly, "the connection is read-only (readonly=true)")
 	}
-	r, err := s.rewrite(st.parsed, args)
+	bound, err := bind(st.parsed, args)
 	if err != nil {
 		return nil, err
 	}
-	r.mayWrite = mayWrite
+	result, err := st.send(ctx, bound)
+	// A mismatch is found before anything runs, but it ends a transaction.
+	if isMismatch(err) && len(bound) > 0 && s.tx == nil {
+		if converted, changed := s.retyped(ctx, st.parsed, bound); changed {
+			return st.send(ctx, converted)
+		}
+	}
+	return result, err
+}
+
+func (st *statement) send(ctx context.Context, args bindings) (*table.Result, error) {
+	r, err := st.session.rewrite(st.parsed, args, false)
+	if err != nil {
+		return nil, err
+	}
+	r.mayWrite = writes(st.parsed.Statement)
 	switch st.parsed.Statement.(type) {
 	case *syntax.Query, *syntax.Show, *syntax.Explain:
-		return s.query(ctx, r)
+		return st.session.query(ctx, r)
 	}
-	return s.exec(ctx, r)
+	return st.session.exec(ctx, r)
 }
 
 func writes(statement syntax.Statement) bool {
