@@ -3,6 +3,7 @@ package expr
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -55,6 +56,18 @@ func TestOnlyTheRowsThatReachAnOperandCanFailIt(t *testing.T) {
 		}
 		if _, err := NewEvaluator(quotient).Eval(p); !errors.Is(err, errs.Data) {
 			t.Errorf("unguarded, %s gave %v", quotient, err)
+		}
+	}
+}
+
+func TestClocksAgreeJustBeforeMidnight(t *testing.T) {
+	b := &Builder{Now: time.Date(2024, 3, 1, 23, 59, 59, 999_999_999, time.UTC)}
+	for name, want := range map[string]string{
+		"now": "2024-03-01 23:59:59.999 UTC", "current_timestamp": "2024-03-01 23:59:59.999 UTC",
+		"localtimestamp": "2024-03-01 23:59:59.999", "localtime": "23:59:59.999", "current_date": "2024-03-01",
+	} {
+		if e := must(b.Call(name)); page.Format(e.Type, e.Value) != want {
+			t.Errorf("%s is %s, want %s", name, e, want)
 		}
 	}
 }

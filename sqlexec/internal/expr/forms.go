@@ -2,6 +2,7 @@ package expr
 
 import (
 	"slices"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -176,7 +177,7 @@ func (b *Builder) clock(name string, args []*Expr) (*Expr, error) {
 		}
 	}
 	kinds := map[string]page.Kind{"current_timestamp": page.TimestampTZ, "localtimestamp": page.Timestamp, "localtime": page.Time}
-	now := page.StampOf(b.Now)
+	now := page.StampOf(b.Now.Truncate(time.Duration(page.Pow10(9 - int(precision)).Lo))) // as now() does: never ahead of the clock
 	now.Zone = b.Zone
 	return b.Cast(Const(page.Sized(page.TimestampTZ, 9), page.StampValue(now)), page.Sized(kinds[name], int(precision)))
 }
