@@ -37,11 +37,14 @@ func TestBadFiles(t *testing.T) {
 		data []byte
 		want errs.Kind
 	}{
-		"truncated":        {good.file(2)[:40], errs.Corrupt},
-		"long footer":      {slices.Concat([]byte(magic), int32s(1<<30), []byte(magic)), errs.Corrupt},
-		"endless list":     {withFooter(nil, []byte{0x29, 0xfc, 0xff, 0xff, 0xff, 0xff, 7}), errs.Corrupt},
-		"endless nesting":  {withFooter(nil, bytes.Repeat([]byte{0xfc}, 1<<16)), errs.Corrupt},
-		"encrypted":        {append(make([]byte, 20), encryptedMagic...), errs.Unsupported},
+		"truncated":       {good.file(2)[:40], errs.Corrupt},
+		"long footer":     {slices.Concat([]byte(magic), int32s(1<<30), []byte(magic)), errs.Corrupt},
+		"endless list":    {withFooter(nil, []byte{0x29, 0xfc, 0xff, 0xff, 0xff, 0xff, 7}), errs.Corrupt},
+		"endless nesting": {withFooter(nil, bytes.Repeat([]byte{0xfc}, 1<<16)), errs.Corrupt},
+		"encrypted":       {append(make([]byte, 20), encryptedMagic...), errs.Unsupported},
+		"encrypted column": {good.file(2, func(m *pq.FileMetaData, _ *pq.ColumnMetaData) {
+			m.RowGroups[0].Columns[0].EncryptedColumnMetadata = body
+		}), errs.Unsupported},
 		"deep schema":      {schemaOf(append(slices.Repeat([]pq.SchemaElement{group("g", pq.Optional, 1)}, 101), required)...).file(0), errs.Limit},
 		"too few values":   {good.file(3, claim(3)), errs.Corrupt},
 		"too many values":  {good.file(1, claim(1)), errs.Corrupt},

@@ -73,6 +73,13 @@ func TestHybridCalendarFollowsTheWriter(t *testing.T) {
 	}
 }
 
+func TestNullCountOfAFieldMayLeaveOutItsParent(t *testing.T) {
+	data := schemaOf(group("g", pq.Optional, 1), primitive("x", pq.Optional, pq.Int32)).add(dataPage(1, pq.Plain, runs(0))).file(1)
+	if !must(open(data)).MayMatch(0, []format.Predicate{{Path: []int{0, 0}, Set: domain.OnlyNull()}}) {
+		t.Error("a count of zero hid the NULL row")
+	}
+}
+
 func TestStatisticsThatAreNotTrusted(t *testing.T) {
 	signed, text := primitive("x", pq.Required, pq.Int32), primitive("x", pq.Required, pq.ByteArray)
 	decimal := annotated(text, deprecated.Decimal)
@@ -89,6 +96,7 @@ func TestStatisticsThatAreNotTrusted(t *testing.T) {
 		"old fields, signed":   {signed, pq.Statistics{Min: int32s(1), Max: int32s(2)}, "", nine, true},
 		"old fields, unsigned": {annotated(signed, deprecated.Uint32), pq.Statistics{Min: int32s(1), Max: int32s(2)}, "", nine, false},
 		"old fields, text":     {text, pq.Statistics{Min: []byte("a"), Max: []byte("b")}, "", page.TextValue("z"), false},
+		"old fields, float":    {primitive("x", pq.Required, pq.Float), pq.Statistics{Min: int32s(one), Max: int32s(one)}, "", page.FloatValue(0), false},
 		"new fields, text":     {text, pq.Statistics{MinValue: []byte("a"), MaxValue: []byte("b")}, "", page.TextValue("z"), true},
 		"reversed":             {signed, pq.Statistics{MinValue: int32s(2), MaxValue: int32s(1)}, "", nine, false},
 		"NaN":                  {primitive("x", pq.Required, pq.Float), pq.Statistics{MinValue: int32s(one), MaxValue: int32s(nan)}, "", page.FloatValue(0), false},

@@ -57,8 +57,9 @@ func (f *file) MayMatch(unit int, predicates []format.Predicate) bool {
 
 // bounds returns what can be trusted of the statistics of some rows.
 func (f *file) bounds(l *leaf, s statistics, rows int64, scratch *page.Block) domain.Bounds {
+	ownNulls := l.defined == 1 && l.repetition == pq.Optional // not every writer counts a NULL parent
 	b := domain.Bounds{
-		NoNulls: l.defined == 0 || s.nulls == 0,
+		NoNulls: l.defined == 0 || ownNulls && s.nulls == 0,
 		NoNaN:   s.nans == 0 || l.sqlType.Storage() != page.StoreFloat,
 		AllNull: l.defined > 0 && s.nulls == rows && rows > 0 && len(s.min) == 0,
 	}
@@ -85,8 +86,8 @@ func (f *file) trustsOrder(l *leaf, s statistics) bool {
 	switch {
 	case l.physical == pq.Int96, l.column < len(f.oddOrder) && f.oddOrder[l.column], !l.annotation.ordered():
 		return false
-	case s.signedOrder:
-		return !inBytes && !l.unsigned
+	case s.signedOrder: // writers of that age also lost the bounds of a page that began with NaN
+		return !inBytes && !l.unsigned && l.sqlType.Storage() != page.StoreFloat
 	case inBytes && l.annotation == asDecimal:
 		return !s.truncated && !f.badDecimals
 	}
