@@ -58,10 +58,6 @@ const (
 
 const parsedStatsField = "stats_parsed"
 
-func (l *log) parquetFile(f logFile) table.File {
-	return table.File{Info: f.Info, Store: l.Store, Format: table.Parquet}
-}
-
 // scan streams the pages of splits.
 func (l *log) scan(ctx context.Context, request table.ScanRequest, splits iter.Seq2[table.Split, error]) iter.Seq2[*page.Page, error] {
 	return func(yield func(*page.Page, error) bool) {

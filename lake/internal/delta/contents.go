@@ -115,7 +115,7 @@ func (s *snapshot) readRest(ctx context.Context, f opened, yield func(*actions, 
 		if position++; err == nil && position <= known {
 			continue
 		}
-		if err == nil && c.size < min(s.Env.CacheSize, s.Env.MemoryLimit/2)/2 {
+		if err == nil && c.size < s.cacheRoom()/2 {
 			c.add(f.logFile, run)
 			keep()
 		}
@@ -124,6 +124,7 @@ func (s *snapshot) readRest(ctx context.Context, f opened, yield func(*actions, 
 		}
 	}
 	if c.complete = position == len(c.runs); c.complete {
+		s.Env.Forget(preloadKey(f.logFile))
 		keep()
 	}
 }

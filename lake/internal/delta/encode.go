@@ -157,7 +157,9 @@ func encodeBound(c *write.ColumnStats, v page.Value, upper bool) string {
 		if c.NaNs == 0 && !math.IsInf(v.Float(), 0) {
 			return string(cast.AppendJavaFloat(nil, v.Float(), 64))
 		}
-	case t.IsNumeric():
+	case t.Kind == page.Decimal: // as a number, it would reach Trino through a double
+		return quoted(page.Format(t, v))
+	case t.IsInteger():
 		return page.Format(t, v)
 	case t.Kind == page.Varchar:
 		return encodeTextBound(v.Text(), upper)

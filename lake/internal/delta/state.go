@@ -178,7 +178,7 @@ func (l *log) stateOf(ctx context.Context, ls *listing, version int64) (*state, 
 // definition returns the last protocol and metadata that commits have.
 func (l *log) definition(ctx context.Context, commits []logFile) (found header, err error) {
 	keepFrom := len(commits)
-	for size := int64(0); keepFrom > 0 && size < min(keepFirst, l.Env.CacheSize/4); size += commits[keepFrom].Size {
+	for size := int64(0); keepFrom > 0 && size < min(keepFirst, l.cacheRoom()/4); size += commits[keepFrom].Size {
 		keepFrom--
 	}
 	load := func(ctx context.Context, f logFile) (header, error) {
