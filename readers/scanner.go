@@ -153,7 +153,7 @@ func (s *scanner) open(ctx context.Context, split *table.Split) (*openSplit, err
 	switch {
 	case split.Computed != nil:
 		o.file = &computedFile{schema: split.Columns, rows: -1, open: split.Computed}
-		split.Mapping, split.Within = table.ByName, ""
+		split.Mapping, split.Within = table.ByPosition, "" // the names that files use do not apply
 	case split.Rows.OK && !slices.ContainsFunc(s.wishes.fields, stored):
 		o.file = countedFile(split.Rows.Value, s.env.BatchRows)
 		split.Within = ""

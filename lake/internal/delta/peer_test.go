@@ -10,6 +10,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/testkit"
 	"github.com/lakesql/lakesql/lake/internal/testlake"
+	_ "github.com/lakesql/lakesql/lake/s3"
 	_ "github.com/lakesql/lakesql/sqlexec/trino"
 )
 
@@ -28,15 +29,19 @@ func deltalake(t testing.TB, step string, args ...string) []string {
 
 // writeSample runs the script behind testdata/written/delta, and returns the table's folder.
 func writeSample(t *testing.T) (testlake.DB, string) {
+	dir := t.TempDir()
+	return writeSampleAt(t, dir), filepath.Join(dir, "delta")
+}
+
+func writeSampleAt(t *testing.T, dsn string) testlake.DB {
 	t.Helper()
 	script, err := os.ReadFile(filepath.Join(testdata, "written", "delta.sql"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := t.TempDir()
-	db := testlake.Open(t, dir)
+	db := testlake.Open(t, dsn)
 	db.Run(strings.Split(strings.TrimSuffix(string(script), ";\n"), ";\n")...)
-	return db, filepath.Join(dir, "delta")
+	return db
 }
 
 // removeCommitsBefore cleans a log as retention does, so that readers must use a checkpoint.
@@ -97,15 +102,15 @@ func withTrino(t *testing.T) (trino, ours testlake.DB) {
 }
 
 // register shows Trino a table that lies in a folder.
-func register(trino testlake.DB, name, table string) {
+func register(trino testlake.DB, name, location string) {
 	schema := trino.Rows("SELECT current_schema")[0]
-	trino.Run("CALL system.register_table('" + schema + "', '" + name + "', 'file://" + table + "')")
+	trino.Run("CALL system.register_table('" + schema + "', '" + name + "', '" + location + "')")
 }
 
-func TestTrinoReadsOursAndAppends(t *testing.T) {
+func TestTrinoReadsOurs(t *testing.T) {
 	trino, _ := withTrino(t)
 	db, table := writeSample(t)
-	register(trino, "delta", table)
+	register(trino, "delta", "file://"+table)
 	for _, query := range []string{
 		"SELECT * FROM delta",
 		"SELECT id FROM delta WHERE note > 'crème brûlée, and more than thirty-two' AND exact < 0 AND instant = TIMESTAMP '2021-11-18 09:45:00.123 UTC'",
@@ -116,14 +121,24 @@ func TestTrinoReadsOursAndAppends(t *testing.T) {
 	}
 	db.Expect("SELECT id, _change_type, _commit_version FROM TABLE(table_changes('default', 'delta', 2))", trino.Rows(
 		"SELECT id, _change_type, _commit_version FROM TABLE(system.table_changes('"+trino.Rows("SELECT current_schema")[0]+"', 'delta', 2))")...)
+	removeCommitsBefore(t, table, 6)
+	register(trino, "cleaned", "file://"+table)
+	db.Expect("SELECT * FROM delta", trino.Rows("SELECT * FROM cleaned")...)
+}
 
-	trino.Run("INSERT INTO delta (id, region) VALUES (8, 'west')", "DELETE FROM delta WHERE id = 3") // the second makes a checkpoint from ours
-	db.Run("INSERT INTO delta (id) VALUES (10)", "UPDATE delta SET extra = 80 WHERE id = 8", "DELETE FROM delta WHERE id = 2")
-	removeCommitsBefore(t, table, 12)
-	register(trino, "cleaned", table)
+// Trino 434 makes a commit after a table's first only on an object store, so its catalog must reach the S3 server.
+func TestTrinoAndWeTakeTurns(t *testing.T) {
+	trino, _ := withTrino(t)
+	dir := "s3://lake/turns-" + strings.ToLower(rand.Text())
+	dsn := dir + "?region=us-east-1&use_path_style=true&endpoint=http://" + testkit.Address(t, "TRINO_S3")
+	db := writeSampleAt(t, dsn)
+	register(trino, "delta", dir+"/delta")
+	trino.Run("INSERT INTO delta (id, region) VALUES (8, 'west')", "DELETE FROM delta WHERE id = 3")                                              // the second makes a checkpoint from ours
+	testlake.Open(t, dsn).Run("INSERT INTO delta (id) VALUES (10)", "UPDATE delta SET extra = 80 WHERE id = 8", "DELETE FROM delta WHERE id = 2") // and the last, one from Trino's
+	register(trino, "reloaded", dir+"/delta")
 	want := []string{"1|NULL", "5|NULL", "6|60", "7|70", "8|80", "10|NULL"}
 	db.Expect("SELECT id, extra FROM delta", want...)
-	trino.Expect("SELECT id, extra FROM cleaned", want...)
+	trino.Expect("SELECT id, extra FROM reloaded", want...)
 }
 
 func TestTrinoReadsOurPartitionsAndMappedColumns(t *testing.T) {
@@ -140,7 +155,7 @@ func TestTrinoReadsOurPartitionsAndMappedColumns(t *testing.T) {
 		db.Expect("SELECT * FROM by_"+mode, `1|{"city":"Osaka"}|a|NULL`, `2|NULL|a|{"n":5}`)
 	}
 	for _, name := range []string{"typed", "by_name", "by_id"} {
-		register(trino, name, filepath.Join(dir, name))
+		register(trino, name, "file://"+filepath.Join(dir, name))
 		db.Expect("SELECT * FROM "+name, trino.Rows("SELECT * FROM "+name)...)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/testkit"
 	"github.com/lakesql/lakesql/lake/internal/testlake"
+	_ "github.com/lakesql/lakesql/lake/s3"
 )
 
 var tableTypes = []string{"delta", "iceberg", "hive"}

@@ -18,10 +18,10 @@ import (
 
 // eachChangeable runs a test on a fresh folder for each format that has DELETE and UPDATE.
 func eachChangeable(t *testing.T, test func(t *testing.T, dir, with string)) {
-	for _, tableType := range []string{"delta", "iceberg"} {
-		t.Run(tableType, func(t *testing.T) {
-			test(t, t.TempDir(), "WITH (table_type = '"+tableType+"', partitioned_by = ARRAY['p'])")
-		})
+	for name, options := range map[string]string{
+		"delta": "table_type = 'delta'", "mapped delta": "column_mapping_mode = 'id'", "iceberg": "table_type = 'iceberg'",
+	} {
+		t.Run(name, func(t *testing.T) { test(t, t.TempDir(), "WITH ("+options+", partitioned_by = ARRAY['p'])") })
 	}
 }
 
