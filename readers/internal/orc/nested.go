@@ -43,6 +43,27 @@ func (v *lists) read(dst *page.Block, count int) {
 		return
 	}
 	v.readChildren(dst, items, nil)
+	if v.typ.Kind == page.Map && v.stripe.err == nil && v.children[0] != nil && dst.Children[0].Nulls != nil {
+		dropNullKeys(dst)
+	}
+}
+
+// dropNullKeys does as Trino does with the entries that Hive allows and SQL does not.
+func dropNullKeys(maps *page.Block) {
+	var kept []int32
+	from := maps.Offsets[0]
+	for row, to := range maps.Offsets[1:] {
+		for ; from < to; from++ {
+			if !maps.Children[0].Nulls[from] {
+				kept = append(kept, from)
+			}
+		}
+		maps.Offsets[row+1] = int32(len(kept))
+	}
+	for i, child := range maps.Children {
+		maps.Children[i] = new(page.Block)
+		maps.Children[i].Select(child, kept)
+	}
 }
 
 func (v *lists) skip(count int64) { v.skipChildren(v.skipLengths(v.lengths, count)) }

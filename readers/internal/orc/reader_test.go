@@ -199,6 +199,15 @@ func TestALargeStripeIsReadInPieces(t *testing.T) {
 	}
 }
 
+func TestMapsLoseTheirNullKeys(t *testing.T) {
+	fields := []page.Field{{Name: "m", Type: page.MapOf(page.Of(page.Integer), page.Of(page.Integer))}}
+	p, one, two := page.NewPage(fields), page.IntValue(1), page.IntValue(2)
+	p.AppendRow(page.ListValue([]page.Value{{}, one, two, two}))
+	p.AppendRow(page.ListValue([]page.Value{{}, two}))
+	p.AppendRow(page.ListValue([]page.Value{one, {}}))
+	formattest.Equal(t, formattest.Scan{Open: Open}.Must(t, write(t, fields, p, "", 10, 1)).Rows, []string{`[{"2":2}]`, `[{}]`, `[{"1":null}]`})
+}
+
 func TestUnreadFieldsAreNotDecoded(t *testing.T) {
 	text := page.Of(page.Varchar)
 	fields := []page.Field{{Name: "r", Type: page.ArrayOf(page.RowOf(page.Field{Name: "a", Type: text}, page.Field{Name: "b", Type: text}))}}

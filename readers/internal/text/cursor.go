@@ -53,7 +53,7 @@ type failureReader struct {
 
 func (r *failureReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a failure, not the end
+	if err != nil && err != io.EOF {
 		r.err = err
 	}
 	return n, err

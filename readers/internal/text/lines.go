@@ -68,7 +68,7 @@ func (r *lineReader) fill() error {
 	}
 	n, err := r.src.Read(r.buffer[len(r.buffer):min(cap(r.buffer), len(r.buffer)+2*leastRead)])
 	r.buffer = r.buffer[:len(r.buffer)+n]
-	if r.ended = err == io.EOF; r.ended { //nolint:errorlint // a wrapped EOF is a failure, not the end
+	if r.ended = err == io.EOF; r.ended {
 		return nil
 	}
 	return err
