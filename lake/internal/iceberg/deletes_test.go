@@ -73,6 +73,19 @@ func TestDeleteScope(t *testing.T) {
 	}
 }
 
+func TestBoundsOnDeletedPaths(t *testing.T) {
+	for _, boundsOf := range []func(path string) []string{
+		func(path string) []string { return []string{path, path} },
+		func(string) []string { return []string{"file:", "file;"} },
+		func(path string) []string { return []string{path[len("file://"):], path[len("file://"):]} },
+		func(path string) []string { return []string{"/", path[len("file://"):]} },
+	} {
+		db, dir, file := partitioned(t)
+		iceberg.CommitDeletes(t, dir, iceberg.Deletion{Partition: texts("a"), Path: file, Positions: []uint16{1}, Bounds: boundsOf(file)})
+		expect(t, db, `SELECT id FROM t WHERE kind = 'a'`, "1 3")
+	}
+}
+
 func TestEqualityDeleteOfDroppedColumn(t *testing.T) {
 	db, dir := newLake(t, createT, `INSERT INTO t VALUES (1, 'a'), (2, 'b')`)
 	iceberg.CommitDeletes(t, dir, iceberg.Deletion{IDs: []int{2}, Rows: [][]page.Value{texts("a")}})

@@ -3,6 +3,7 @@ package iceberg
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/domain"
@@ -104,12 +105,12 @@ func (e entry) metric(field, columnID int) (values *page.Block, at int, ok bool)
 		return nil, 0, false
 	}
 	from, to := b.Span(e.row)
-	for i, id := range b.Children[0].Ints[from:to] {
-		if id == int64(columnID) {
-			return b.Children[1], from + i, !b.Children[1].IsNull(from + i)
-		}
+	ids := b.Children[0].Ints[from:to]
+	at, ok = slices.BinarySearch(ids, int64(columnID)) // writers mostly sort them, which a wide table needs
+	if !ok {
+		at = slices.Index(ids, int64(columnID))
 	}
-	return nil, 0, false
+	return b.Children[1], from + at, at >= 0 && !b.Children[1].IsNull(from+at)
 }
 
 func (e entry) count(field, columnID int) (int64, bool) {

@@ -25,6 +25,7 @@ type Deletion struct {
 	Path      string
 	Positions []uint16
 	AsVector  bool
+	Bounds    []string // on Path, if any
 	IDs       []int
 	Rows      [][]page.Value
 }
@@ -102,6 +103,9 @@ func (a *attempt) writeDeletion(ctx context.Context, d Deletion) []page.Value {
 	fields, rows := positionDeleteFields, d.Rows
 	for _, position := range d.Positions {
 		rows = append(rows, []page.Value{page.TextValue(d.Path), page.IntValue(int64(position))})
+	}
+	for i, bound := range d.Bounds {
+		file[[]int{fileLowerBounds, fileUpperBounds}[i]] = page.ListValue([]page.Value{page.IntValue(deletedPathID), page.TextValue(bound)})
 	}
 	if d.IDs != nil {
 		var ids []page.Value

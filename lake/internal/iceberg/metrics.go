@@ -49,7 +49,11 @@ func (s *snapshot) describeFile(f write.File) []page.Value {
 // metricsMode is none, counts, truncate(n) or full. A table may keep a column's values out of its metadata.
 func (s *snapshot) metricsMode(c *column) string {
 	const prefix = "write.metadata.metrics."
-	return strings.ToLower(cmp.Or(s.Properties[prefix+"column."+s.columns.fullName(c)], s.Properties[prefix+"default"]))
+	mode := cmp.Or(s.Properties[prefix+"column."+s.columns.fullName(c)], s.Properties[prefix+"default"])
+	if mode == "" && c.path[0] >= s.intProperty(prefix+"max-inferred-column-defaults", 100) {
+		return "none"
+	}
+	return strings.ToLower(mode)
 }
 
 // shortened cuts the bounds of text and bytes, so that they still enclose the values. One that cannot be had is NULL.

@@ -8,6 +8,10 @@ import (
 	"testing"
 
 	"github.com/lakesql/lakesql"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/lake/internal/iceberg"
+	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
 const createT = `CREATE TABLE t (id bigint, kind varchar) WITH (table_type = 'iceberg')`
@@ -150,6 +154,18 @@ func TestPathsStayInsideTheCatalog(t *testing.T) {
 	db, dir := newLake(t, createT, `INSERT INTO t VALUES (2, 'own')`)
 	editMetadata(t, dir, glob(t, dir, "metadata/snap-*")[0], glob(t, other, "metadata/snap-*")[0])
 	expectError(t, db, `SELECT * FROM t`, lakesql.ErrDenied, "allow_outside_paths")
+}
+
+// A file that has no field ids is read through the name mapping alone.
+func TestImportedFile(t *testing.T) {
+	db, dir := newLake(t, createT, `CREATE TABLE plain WITH (table_type = 'hive', format = 'PARQUET') AS SELECT 7 AS old_id, 'x' AS kind`)
+	path := value(t, db, `SELECT "$path" FROM plain`)
+	iceberg.CommitFiles(t, dir, func([]page.Field) []write.File { return []write.File{{Info: storage.Info{Path: path}, Rows: 1}} })
+	expect(t, db, `SELECT * FROM t`, "NULL,NULL")
+	editMetadata(t, dir, `"properties":{`, `"properties":{"schema.name-mapping.default":"[{\"field-id\":1,\"names\":[\"id\",\"old_id\"]}]",`)
+	expect(t, db, `SELECT * FROM t`, "7,NULL")
+	run(t, db, `UPDATE t SET kind = 'y'`)
+	expect(t, db, `SELECT * FROM t`, "7,y")
 }
 
 func TestManifestCutShort(t *testing.T) {
