@@ -68,7 +68,7 @@ func (a *attempt) writeSnapshot(ctx context.Context) error {
 	if a.schema != nil {
 		schemaID = a.schema.ID
 	}
-	a.next = &snapshotJSON{ID: snapshotID(rand.Int64()), ParentID: a.parent.CurrentSnapshotID, Timestamp: a.now, SchemaID: &schemaID} //nolint:gosec // an id is no secret
+	a.next = &snapshotJSON{ID: snapshotID(rand.Int64()), ParentID: a.parent.CurrentSnapshotID, Timestamp: a.now, SchemaID: &schemaID}
 	if a.parent.FormatVersion > 1 {
 		a.next.SequenceNumber = a.parent.LastSequenceNumber + 1
 	}

@@ -30,16 +30,16 @@ const (
 	noFieldID          = -1
 )
 
-// A batch is some entries of a manifest, in flat blocks that never change.
+// A batch is some entries of a manifest.
 type batch struct {
-	*page.Page
+	*chunk
 	manifest *manifestFile
 	spec     *partitioning
 }
 
 // decoded is what the cache keeps of a manifest: all of it, or the start that a LIMIT was content with.
 type decoded struct {
-	pages    []*page.Page
+	chunks   []*chunk
 	size     int64
 	complete bool
 }
@@ -48,10 +48,17 @@ var errStopped = errors.New("the caller has had enough")
 
 // entries yields the live entries of the manifests, in order.
 func (s *snapshot) entries(ctx context.Context, manifests []*manifestFile, level detail) iter.Seq2[entry, error] {
+	return s.entriesWhere(ctx, manifests, level, func(*batch) bool { return true })
+}
+
+func (s *snapshot) entriesWhere(ctx context.Context, manifests []*manifestFile, level detail, wanted func(*batch) bool) iter.Seq2[entry, error] {
 	return func(yield func(entry, error) bool) {
 		err := s.readManifests(ctx, manifests, level, func(b *batch) error {
-			for row := range b.Len {
-				if e := (entry{b, row}); e.status() != statusDeleted && !yield(e, nil) {
+			if !wanted(b) {
+				return ctx.Err()
+			}
+			for e := range b.live {
+				if !yield(e, nil) {
 					return errStopped
 				}
 			}
@@ -112,7 +119,7 @@ func (s *snapshot) readManifest(ctx context.Context, m *manifestFile, level deta
 	key := fmt.Sprint("iceberg manifest\x00", s.UUID, file.Path, "\x00", m.length, level, spec.signature())
 	kept, _ := env.Peek[decoded](ctx, e, key)
 	served := 0
-	for _, p := range kept.pages {
+	for _, p := range kept.chunks {
 		if err := use(&batch{p, m, spec}); err != nil {
 			return err
 		}
@@ -125,19 +132,19 @@ func (s *snapshot) readManifest(ctx context.Context, m *manifestFile, level deta
 	if err != nil {
 		return err
 	}
-	kept.pages = slices.Clip(kept.pages)
+	kept.chunks = slices.Clip(kept.chunks)
 	read, room := 0, e.CacheSize/4
 	err = s.scan(ctx, file, fields, func(borrowed *page.Page) error {
 		from := max(0, served-read)
 		if read += borrowed.Len; from >= borrowed.Len {
 			return nil
 		}
-		b := &batch{ownedRows(fields, borrowed, from), m, spec}
+		b := &batch{newChunk(fields, borrowed, from), m, spec}
 		if err := b.validate(); err != nil {
 			return fmt.Errorf("%s: %w", file.Path, err)
 		}
 		if kept.size <= room {
-			kept.pages, kept.size = append(kept.pages, b.Page), kept.size+b.Size()
+			kept.chunks, kept.size = append(kept.chunks, b.chunk), kept.size+b.Size()
 		}
 		return use(b)
 	})
@@ -149,15 +156,6 @@ func (s *snapshot) readManifest(ctx context.Context, m *manifestFile, level deta
 		env.Put(e, key, kept, kept.size)
 	}
 	return err
-}
-
-func ownedRows(fields []page.Field, borrowed *page.Page, from int) *page.Page {
-	p := page.NewPage(fields)
-	p.Len = borrowed.Len - from
-	for i, block := range p.Blocks {
-		block.AppendRange(borrowed.Blocks[i], from, borrowed.Len)
-	}
-	return p
 }
 
 func (s *snapshot) fieldsToRead(ctx context.Context, file table.File, spec *partitioning, level detail) ([]page.Field, error) {
@@ -199,19 +197,4 @@ func (s *snapshot) storedType(ctx context.Context, file table.File, id int) (*pa
 		}
 	}
 	return fields[found].Type, nil
-}
-
-func (b *batch) validate() error {
-	for row := range b.Len {
-		e := entry{b, row}
-		switch {
-		case b.Blocks[entryStatus].IsNull(row) || e.text(filePath) == "":
-			return errs.Corruptf("a manifest entry has no status or no file")
-		case e.status() < statusExisting || e.status() > statusDeleted:
-			return errs.Unsupportedf("Iceberg manifest entry status %d", e.status())
-		case (e.number(fileContent) == contentData) != (b.manifest.content == contentData):
-			return errs.Corruptf("a manifest mixes data files and delete files")
-		}
-	}
-	return nil
 }

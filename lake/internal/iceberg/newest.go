@@ -22,8 +22,8 @@ import (
 const (
 	metadataFolder = "metadata"
 	metadataSuffix = ".metadata.json"
-	// Past this many files, which is one page of an object store's listing, probing for a successor is cheaper.
-	crowdedFolder = 1000
+	// Past this many files, probing for a successor is cheaper than a listing. An object store lists a thousand at a time.
+	crowdedOnDisk, crowdedInStore = 50, 1000
 )
 
 // IsMetadataFile reports whether a file of this name, in a folder's metadata/, makes that folder a table.
@@ -130,7 +130,7 @@ func (s *Site) newestInFolder(ctx context.Context) (*version, error) {
 	if err != nil {
 		return nil, err
 	}
-	if listed > crowdedFolder && len(heads) == 1 {
+	if (listed > crowdedInStore || listed > crowdedOnDisk && storage.IsLocal(s.Dir)) && len(heads) == 1 {
 		env.Put(s.Env, key, heads[0], int64(len(heads[0].Path)))
 	} else {
 		s.Env.Forget(key)

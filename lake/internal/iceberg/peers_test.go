@@ -123,6 +123,9 @@ func TestWritingInTurnWithTrino(t *testing.T) {
 	run(t, ours, `INSERT INTO t VALUES (4, 'd'), (5, 'e')`, `UPDATE t SET s = 'C' WHERE id = 3`, `ALTER TABLE t ADD COLUMN n bigint`)
 	trino.register(t, "t")
 	run(t, trino, `INSERT INTO t VALUES (6, 'f', 6)`, `DELETE FROM t WHERE id = 4`)
+	run(t, ours, `CREATE TABLE in_orc WITH (table_type = 'iceberg', format = 'ORC') AS SELECT BIGINT '1' AS id, 'a' AS s, DATE '2024-02-29' AS d`)
+	trino.register(t, "in_orc")
+	expect(t, trino, `SELECT * FROM in_orc`, "1,a,2024-02-29T00:00:00Z")
 	const want = "1,a,NULL 11,k,NULL 3,C,NULL 5,e,NULL 6,f,6"
 	expect(t, ours, `SELECT * FROM t`, want)
 	expect(t, trino, `SELECT * FROM t`, want)

@@ -109,6 +109,10 @@ func (p *pruner) keepsPartition(e entry) bool {
 	return true
 }
 
+func (p *pruner) keepsBatch(b *batch) bool {
+	return !slices.ContainsFunc(p.tests, func(t columnTest) bool { return !t.set.Overlaps(b.envelope(t.column)) })
+}
+
 func (p *pruner) keepsFile(e entry) bool {
 	if len(p.tests) == 0 {
 		return true

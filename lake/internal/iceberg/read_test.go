@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/lake/internal/iceberg"
+	"github.com/lakesql/lakesql/lake/internal/testlake"
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
@@ -99,15 +100,25 @@ func TestRefreshReadsOnlyWhatIsNew(t *testing.T) {
 		run(t, writer, fmt.Sprintf(`INSERT INTO t VALUES (%d, 'old')`, i))
 	}
 	const text = `SELECT id FROM t WHERE id > 50`
-	reader := open(t, filepath.Dir(dir))
-	cold, repeated := expect(t, reader, text, ""), expect(t, reader, text, "")
-	if cold.FilesRead < 20 || repeated.FilesRead != 0 || repeated.BytesRead != 0 {
-		t.Errorf("cold: %+v\nrepeated: %+v", cold, repeated)
+	var recorder testlake.Recorder
+	reader := open(t, testlake.Probe(t.Name(), filepath.Dir(dir), recorder.Watch))
+	expectOpened := func(rows string, want int) {
+		t.Helper()
+		expect(t, reader, text, rows)
+		opened := map[string]bool{}
+		for _, request := range recorder.Take() {
+			if request.Verb == "read" {
+				opened[request.Path] = true
+			}
+		}
+		if len(opened) != want {
+			t.Errorf("opened %v, want %d files", opened, want)
+		}
 	}
+	expectOpened("", 22) // the metadata, the manifest list and the manifests
+	expectOpened("", 0)
 	run(t, writer, `INSERT INTO t VALUES (51, 'new')`)
-	if work := expect(t, reader, text, "51"); work.FilesRead != 3 {
-		t.Errorf("read %d files, want the new manifest list, manifest and data file", work.FilesRead)
-	}
+	expectOpened("51", 4)
 }
 
 func TestTableMadeAgain(t *testing.T) {
@@ -122,8 +133,8 @@ func TestNewestMetadata(t *testing.T) {
 	for _, crowded := range []bool{false, true} {
 		db, dir := newLake(t, createT, `INSERT INTO t VALUES (1, 'a')`)
 		at := func(name string) string { return filepath.Join(dir, "metadata", name) }
-		for i := 0; crowded && i <= 1000; i++ {
-			check(t, os.WriteFile(at(fmt.Sprintf("%08x-m0.avro", i*4e6)), nil, 0o600))
+		for i := 0; crowded && i < 100; i++ {
+			check(t, os.WriteFile(at(fmt.Sprintf("%08x-m0.avro", i*2e7)), nil, 0o600))
 		}
 		expect(t, db, `SELECT id FROM t`, "1")
 		run(t, db, `INSERT INTO t VALUES (2, 'b')`)

@@ -93,7 +93,18 @@ func (s *snapshot) plan(ctx context.Context, wanted table.Constraint, yield func
 		return err
 	}
 	matcher, counters := table.NewMatcher(table.Constraint{Filters: wanted.Filters}), env.CountersOf(ctx)
-	for e, err := range s.entries(ctx, data, p.detail()) {
+	skip := func(files, bytes int64) {
+		counters.Add(env.FilesSkipped, files)
+		counters.Add(env.BytesSkipped, bytes)
+	}
+	keepsBatch := func(b *batch) bool {
+		keep := p.keepsBatch(b)
+		if !keep {
+			skip(b.files, b.bytes)
+		}
+		return keep
+	}
+	for e, err := range s.entriesWhere(ctx, data, p.detail(), keepsBatch) {
 		if err != nil {
 			return err
 		}
@@ -104,8 +115,7 @@ func (s *snapshot) plan(ctx context.Context, wanted table.Constraint, yield func
 			keep = constants == nil || matcher.MayMatch(constants)
 		}
 		if !keep {
-			counters.Add(env.FilesSkipped, 1)
-			counters.Add(env.BytesSkipped, e.number(fileSize))
+			skip(1, e.number(fileSize))
 			continue
 		}
 		file, err := s.locate(e)
