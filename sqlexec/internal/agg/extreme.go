@@ -87,18 +87,15 @@ func (e *numberExtreme[T]) offer(held *optional[T], v T) {
 
 func (e *numberExtreme[T]) Add(groups []int32, args []*page.Block) error {
 	groups, b := e.in.flat(groups, args[0])
-	best, values := e.of, (*page.Values[T](b))[:len(groups)]
-	if e.direction == least {
-		for i, group := range groups {
-			if held := &best[group]; !(held.set && values[i] > held.value) {
-				e.offer(held, values[i])
-			}
-		}
-		return nil
-	}
+	best, values, greatestWins := e.of, (*page.Values[T](b))[:len(groups)], e.direction == greatest
 	for i, group := range groups {
-		if held := &best[group]; !(held.set && values[i] < held.value) {
-			e.offer(held, values[i])
+		held, v := &best[group], values[i]
+		loses := v > held.value
+		if greatestWins {
+			loses = v < held.value
+		}
+		if !loses || !held.set {
+			e.offer(held, v)
 		}
 	}
 	return nil

@@ -55,7 +55,7 @@ func (c *cutoff) keep(b *page.Block, rows []int32) []int32 {
 	if worst == nil {
 		return rows
 	}
-	if b.Shape != page.Constant && !worst.IsNull(0) && !(c.key.NullsFirst && b.MayHaveNulls()) {
+	if b.Shape != page.Constant && !worst.IsNull(0) && (!c.key.NullsFirst || !b.MayHaveNulls()) {
 		// What lies under a NULL may get it kept, which does no harm.
 		switch values, _ := b.At(0); b.Type.Storage() {
 		case page.StoreInt:
@@ -86,25 +86,29 @@ func (c *cutoff) keepBy(b *page.Block, rows []int32, compare func(at int) int) [
 	return kept
 }
 
+func worse[T int64 | float64](v, worst T, descending bool) bool {
+	return descending && v < worst || !descending && v > worst
+}
+
 // keepWithin keeps every NaN, and everything if worst is one.
 func keepWithin[T int64 | float64](values []T, b *page.Block, worst T, descending bool, rows []int32) []int32 {
 	kept, ids := rows[:0], b.IDs
 	switch {
 	case b.Shape == page.Dictionary:
 		for _, row := range rows {
-			if v := values[ids[row]]; descending && !(v < worst) || !descending && !(v > worst) {
+			if v := values[ids[row]]; !worse(v, worst, descending) {
 				kept = append(kept, row)
 			}
 		}
 	case descending:
 		for _, row := range rows {
-			if !(values[row] < worst) {
+			if !worse(values[row], worst, true) {
 				kept = append(kept, row)
 			}
 		}
 	default:
 		for _, row := range rows {
-			if !(values[row] > worst) {
+			if !worse(values[row], worst, false) {
 				kept = append(kept, row)
 			}
 		}
