@@ -42,7 +42,9 @@ func (c *compiler) topN(n *plan.Sort) flow {
 		}
 		all := newStore(types)
 		for _, b := range workers {
-			if err := all.add(&b.rows); err != nil {
+			if all.rows.Len == 0 {
+				all = b.store
+			} else if err := all.add(&b.rows); err != nil {
 				return nil, err
 			}
 			b.memory.Close()
