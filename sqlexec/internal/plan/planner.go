@@ -82,7 +82,7 @@ func New(ctx context.Context, r Request) *Planner {
 	return p
 }
 
-// Query plans a query or a SHOW statement.
+// Query plans a query, a SHOW statement, or for EXPLAIN the query of CREATE TABLE AS.
 func (p *Planner) Query(s syntax.Statement) (*Query, error) {
 	var r relation
 	switch s := s.(type) {
@@ -91,7 +91,10 @@ func (p *Planner) Query(s syntax.Statement) (*Query, error) {
 	case *syntax.Show:
 		r = p.show(s)
 	default:
-		return nil, errs.Unsupportedf("a plan for this kind of statement")
+		if create, ok := s.(*syntax.CreateTable); ok && create.Query != nil {
+			return p.Query(create.Query)
+		}
+		return nil, errs.Unsupportedf("EXPLAIN of a statement that reads no rows")
 	}
 	root := p.optimize(r.rel, r.ids())
 	if !p.ok() {

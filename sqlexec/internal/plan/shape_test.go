@@ -62,6 +62,7 @@ func TestPlanShapes(t *testing.T) {
 	}
 	for sql, want := range map[string]string{
 		"SELECT (SELECT sum(v) FROM a WHERE a.k = c.k) FROM c":                           `Aggregate sum\(v\) by k Semi join on k = k Scan main.a`,
+		"CREATE TABLE t AS SELECT id FROM a":                                             `^Scan main.a`,
 		"SELECT id FROM a LIMIT 5":                                                       `^Limit 5 Scan main.a, limit 5 \| columns: id$`,
 		"SELECT id FROM a ORDER BY v OFFSET 2 LIMIT 5":                                   `Limit 5 offset 2 Sort by v, top 7 `,
 		"SELECT id FROM a WHERE s = 'x' AND \"$path\" LIKE 'p%'":                         `prunes by: \$path, s$`,
