@@ -17,12 +17,14 @@ import (
 	"github.com/lakesql/lakesql/internal/testkit"
 	ct "github.com/lakesql/lakesql/lake/internal/catalogtest"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	_ "github.com/lakesql/lakesql/lake/s3"
 )
 
 func TestLifecycle(t *testing.T) {
 	ct.Lifecycle(t, ct.Subject{
-		DSN:          "glue://?region=us-east-1&access_key_id=lakesql&secret_access_key=lakesql-secret&glue_endpoint=http://" + testkit.Address(t, "GLUE"),
-		SchemaClause: "WITH (location = '" + ct.NewStore(t).Root + "/warehouse')",
+		DSN: "glue://?region=us-east-1&glue_endpoint=http://" + testkit.Address(t, "GLUE") + "&endpoint=http://" + testkit.Address(t, "S3") +
+			"&access_key_id=lakesql&secret_access_key=lakesql-secret",
+		SchemaClause: "WITH (location = 's3://lake/" + ct.FreshName() + "')",
 	})
 }
 

@@ -122,3 +122,17 @@ func TestOldDeltasAreRefused(t *testing.T) {
 func TestFoldersNamedLikeBasesAreNotTransactional(t *testing.T) {
 	ct.Open(t, folder(t, map[string]string{"base_2023/a.parquet": "1 AS v", "base_20240101/a.parquet": "2 AS v"})).Want(values, "1 2,2")
 }
+
+func TestWriteToANewPartitionIsSeenWhole(t *testing.T) {
+	dir, fake := t.TempDir(), ct.NewMetastore(t)
+	record := fake.AddTable("t", dir, "TEXTFILE", "v int", "p int")
+	record.Parameters["transactional"], fake.IDs = "true", metastore.AllCommitted()
+	fake.AddPartition(record, "1")
+	ct.Put(t, dir+"/p=1/delta_0000001_0000001_0000/000000_0", []byte("1\n"))
+	db := ct.Open(t, fake.DSN)
+	db.Want(values, "1,1")
+	fake.AddPartition(record, "2")
+	ct.Put(t, dir+"/p=1/delta_0000002_0000002_0000/000000_0", []byte("2\n"))
+	ct.Put(t, dir+"/p=2/delta_0000002_0000002_0000/000000_0", []byte("3\n"))
+	db.Want(values, "1 2 3,3")
+}

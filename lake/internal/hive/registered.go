@@ -144,6 +144,9 @@ func (s *registeredSnapshot) Metadata(ctx context.Context, name string) (table.S
 
 func (s *registeredSnapshot) partitionNames(ctx context.Context) ([]string, error) {
 	if s.names.Load() == nil {
+		if s.writeIDs != nil {
+			ctx = metastore.Uncached(ctx) // old names could lack part of a write that the ids call committed
+		}
 		names, err := s.Client.PartitionNames(ctx, s.record)
 		if err != nil {
 			return nil, err
