@@ -41,7 +41,7 @@ func (c *column) loadDictionary(s *format.Stream, h *header) error {
 	if c.dict.entries != nil {
 		return errs.Corruptf("it has two dictionary pages")
 	}
-	if h.encoding != pq.Plain && h.encoding != pq.PlainDictionary {
+	if h.encoding != pq.Plain && h.encoding != oldDictionary {
 		return errs.Unsupportedf("Parquet encoding %s for a dictionary", h.encoding)
 	}
 	scratch := inflater{codec: c.chunk.codec}

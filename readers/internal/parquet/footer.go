@@ -214,7 +214,7 @@ func parseEncodings(t *thrift) bool {
 	ids, others := false, false
 	for range t.list() {
 		switch pq.Encoding(t.int32()) {
-		case pq.PlainDictionary:
+		case oldDictionary:
 			ids = true
 		case pq.RLE, pq.BitPacked: // levels
 		default:
@@ -251,7 +251,10 @@ func (c *chunk) parseEncodingCounts(t *thrift) {
 	c.onlyIDs = c.idPages > 0 && !others
 }
 
-func usesDictionary(e pq.Encoding) bool { return e == pq.PlainDictionary || e == pq.RLEDictionary }
+// oldDictionary is PLAIN_DICTIONARY, which is deprecated but still common.
+const oldDictionary pq.Encoding = 2
+
+func usesDictionary(e pq.Encoding) bool { return e == oldDictionary || e == pq.RLEDictionary }
 
 func (s *statistics) parse(t *thrift) {
 	var oldMin, oldMax []byte

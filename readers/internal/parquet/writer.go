@@ -28,7 +28,7 @@ var compressors = map[string]compress.Codec{
 }
 
 type writer struct {
-	file      *parquetgo.Writer
+	file      *parquetgo.GenericWriter[any] // fed by column, so the type of a row plays no part
 	shredders []*shredder
 	rows      int   // of the open row group
 	flushed   int64 // the file's size before it
@@ -48,10 +48,12 @@ func Create(w io.Writer, request table.CreateRequest) (format.Writer, error) {
 	config := parquetgo.DefaultWriterConfig()
 	config.Schema, config.Compression, config.KeyValueMetadata = parquetgo.NewSchema("schema", root), compressor, request.Metadata
 	config.DataPageVersion, config.DataPageStatistics = 1, false
-	config.PageBufferSize, config.DictionaryMaxBytes = pageBytes, dictionaryBytes
+	// Every column has a page open, so very wide rows get smaller ones.
+	config.PageBufferSize = min(pageBytes, max(groupBytes/4/len(config.Schema.Columns()), pageBytes/16))
+	config.DictionaryMaxBytes = dictionaryBytes
 	config.ColumnIndexSizeLimit = boundLength(shredders)
 	config.Encodings = map[parquetgo.Kind]encoding.Encoding{parquetgo.ByteArray: &parquetgo.Plain}
-	return &writer{file: parquetgo.NewWriter(w, config), shredders: shredders}, nil
+	return &writer{file: parquetgo.NewGenericWriter[any](w, config), shredders: shredders}, nil
 }
 
 func (w *writer) Write(p *page.Page) error {
