@@ -19,7 +19,6 @@ import (
 	"gorm.io/gorm/schema"
 
 	_ "github.com/lakesql/lakesql" // registers the driver
-	"github.com/lakesql/lakesql/internal/errs"
 )
 
 // Open returns a dialector, for gorm.Open, that connects to dsn.
@@ -108,11 +107,10 @@ func (*dialector) Explain(query string, vars ...any) string {
 	return logger.ExplainSQL(query, nil, "'", vars...)
 }
 
-// SavePoint lets a nested transaction begin, as CreateInBatches does inside another.
-func (*dialector) SavePoint(*gorm.DB, string) error { return nil }
+func (*dialector) SavePoint(tx *gorm.DB, name string) error {
+	return tx.Exec("SAVEPOINT ?", clause.Column{Name: name}).Error
+}
 
-// RollbackTo undoes the whole transaction, so that the writes of a nested one that failed can never be committed.
-func (*dialector) RollbackTo(tx *gorm.DB, _ string) error {
-	tx.Rollback()
-	return errs.New(errs.Unsupported, "rolling back to a savepoint is not supported, so the whole transaction was rolled back")
+func (*dialector) RollbackTo(tx *gorm.DB, name string) error {
+	return tx.Exec("ROLLBACK TO SAVEPOINT ?", clause.Column{Name: name}).Error
 }

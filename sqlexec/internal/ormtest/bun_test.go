@@ -95,8 +95,10 @@ func TestBunWrites(t *testing.T) {
 	}
 	readings := []Reading{{1, "it's", 1.5, march, map[string]int{"a": 1}, []byte{0, 255}}, {ID: 2}, {ID: 3}}
 	must(t, db.RunInTx(ctx, nil, func(ctx context.Context, tx bun.Tx) error {
-		_, err := tx.NewInsert().Model(&readings).Exec(ctx)
-		return err
+		return tx.RunInTx(ctx, nil, func(ctx context.Context, nested bun.Tx) error {
+			_, err := nested.NewInsert().Model(&readings).Exec(ctx)
+			return err
+		})
 	}))
 	readings[1].Name = "second"
 	check(db.NewUpdate().Model(&readings[1]).WherePK().Exec(ctx))

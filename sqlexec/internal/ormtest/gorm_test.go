@@ -210,12 +210,18 @@ func TestGORMTransactions(t *testing.T) {
 	db := openGORM(t)
 	must(t, db.AutoMigrate(&Event{}))
 	must(t, db.Transaction(func(tx *gorm.DB) error { return tx.CreateInBatches([]*Event{event(1, "a"), event(2, "b")}, 1).Error }))
+	giveUp := func(tx *gorm.DB) error { return errors.Join(tx.Create(event(9, "z")).Error, errors.New("give up")) }
+	must(t, db.Transaction(func(tx *gorm.DB) error {
+		_ = tx.Transaction(giveUp)
+		return tx.Create(event(3, "c")).Error
+	}))
 	err := db.Transaction(func(tx *gorm.DB) error {
-		_ = tx.Transaction(func(tx *gorm.DB) error { return errors.Join(tx.Create(event(3, "c")).Error, errors.New("give up")) })
+		must(t, tx.Create(event(4, "d")).Error)
+		_ = tx.Transaction(giveUp)
 		return nil
 	})
 	if err == nil {
-		t.Error("a transaction was committed after one inside it had failed")
+		t.Error("a transaction was committed with writes that could not be undone")
 	}
-	expect(t, eventNames(t, db), "[a b]")
+	expect(t, eventNames(t, db), "[a b c]")
 }
