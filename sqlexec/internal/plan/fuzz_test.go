@@ -43,6 +43,9 @@ var operand = regexp.MustCompile(`\b[a-z_]+\([^()]*\)|\(SELECT [^()]*\)|'[^']*'|
 
 // Changing bytes seldom gets past the parser, so this swaps whole operands between queries.
 func TestAlteredQueriesNeverBreakThePlanner(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plans thousands of queries")
+	}
 	var queries []string
 	for _, c := range recordedQueries(t) {
 		if len(c.sql) < 300 {

@@ -34,6 +34,9 @@ func allocatedBy(work func()) uint64 {
 }
 
 func TestStatementsPastALimitAreRefusedCheaply(t *testing.T) {
+	if testing.Short() {
+		t.Skip("parses megabytes of SQL")
+	}
 	const deep = syntax.MaxDepth + 1
 	for name, sql := range map[string]string{
 		"length":           "SELECT '" + strings.Repeat("x", syntax.MaxLength) + "'",
@@ -128,6 +131,9 @@ func (l *lake) mustPlan(t testing.TB, sql string) {
 }
 
 func TestMemoryGrowsInLineWithTheStatement(t *testing.T) {
+	if testing.Short() {
+		t.Skip("plans large statements")
+	}
 	l := wideLake(t, 1000)
 	for _, s := range largeStatements[:len(largeStatements)-1] {
 		small, large := s.sql(250), s.sql(1000)
