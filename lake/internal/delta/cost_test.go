@@ -114,8 +114,11 @@ func TestLogCleanedUnderACachedState(t *testing.T) {
 }
 
 // manyFiles writes a table whose log names count files, in a checkpoint and in one large commit. Only the
-// first of each exists, and each of the others claims one row with its own id.
+// first exists, and each of the others claims one row with its own id.
 func manyFiles(t *testing.T, count int) fixture {
+	if testing.Short() {
+		t.Skip("writes a large log")
+	}
 	f := newFixture(t, "CREATE TABLE t WITH (checkpoint_interval = 2) AS SELECT 0 AS id")
 	adds := []string{f.action(0, "add")}
 	for id := 1; id < count; id++ {

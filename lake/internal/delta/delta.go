@@ -45,7 +45,7 @@ func (l *log) named(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("table %s: %w", l.Dir, err)
+	return fmt.Errorf("%s: %w", l.Dir, err)
 }
 
 // locate returns the location of a path in the log. One that is absolute and out of reach may date

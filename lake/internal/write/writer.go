@@ -136,6 +136,9 @@ func (w *writer) AddColumn(ctx context.Context, column page.Field) error {
 
 func (w *writer) Commit(ctx context.Context) error {
 	err := w.flush(ctx)
+	if w.changes.IsEmpty() {
+		w.changes.Feed = nil // all that was inserted was deleted again
+	}
 	if err == nil && len(w.changes.Feed) > 0 {
 		err = w.feedInserts(ctx, false)
 	}
