@@ -11,8 +11,7 @@ import (
 	"github.com/lakesql/lakesql/timetravel"
 )
 
-// Files returns the location of every file that the table's snapshots and logs name. A table whose
-// gc.enabled is false shares its data files with another, so only its metadata files are its own.
+// Files returns the location of every file that the table's snapshots and logs name.
 func Files(ctx context.Context, site Site) ([]string, error) {
 	v, err := site.newest(ctx)
 	if err != nil {
@@ -44,9 +43,6 @@ func Files(ctx context.Context, site Site) ([]string, error) {
 			return nil, err
 		}
 		manifests = slices.DeleteFunc(slices.Clone(manifests), func(m *manifestFile) bool { return !isNew(m.path) })
-		if v.Properties["gc.enabled"] == "false" {
-			continue
-		}
 		for e, err := range s.entries(ctx, manifests, withoutMetrics) {
 			if err == nil {
 				isNew(e.text(filePath))

@@ -61,7 +61,7 @@ func shortened(t *page.Type, least, most page.Value, mode string) (lower, upper 
 	switch {
 	case t.Kind == page.UUID && least.Text()[0]>>7 != most.Text()[0]>>7: // Java would take them to be the wrong way round
 		return lower, upper
-	case t.Kind == page.Varchar && !(utf8.ValidString(least.Text()) && utf8.ValidString(most.Text())):
+	case t.Kind == page.Varchar && (!utf8.ValidString(least.Text()) || !utf8.ValidString(most.Text())):
 		return lower, upper
 	case mode == "full" || t.Kind != page.Varchar && t.Kind != page.Varbinary:
 		return least, most

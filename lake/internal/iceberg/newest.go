@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"github.com/google/uuid"
@@ -120,18 +121,38 @@ func (s *Site) read(ctx context.Context, file storage.Info) (*version, error) {
 	return s.version(m, file.Path), nil
 }
 
+// A sighting is the newest metadata file, and what settledAt said just before it was found.
+type sighting struct {
+	file    storage.Info
+	settled time.Time
+}
+
+// settledAt returns when a metadata folder on disk last gained or lost a file. That is zero if it
+// is unknown, or so recent that the file system might give another change the same time.
+func (s *Site) settledAt(ctx context.Context) time.Time {
+	const coarsestClock = 2 * time.Second
+	if storage.IsLocal(s.Dir) {
+		if dir, err := s.Store.Stat(ctx, storage.Join(s.Dir, metadataFolder)); err == nil && time.Since(dir.ModTime) > coarsestClock {
+			return dir.ModTime
+		}
+	}
+	return time.Time{}
+}
+
 // newestInFolder goes by the names of the metadata files. A version hint can be stale, so it settles nothing.
 func (s *Site) newestInFolder(ctx context.Context) (*version, error) {
-	key := "iceberg newest\x00" + s.Dir
-	if known, ok := env.Peek[storage.Info](ctx, s.Env, key); ok && s.isStillNewest(ctx, known) {
-		return s.read(ctx, known)
+	key, settled := "iceberg newest\x00"+s.Dir, s.settledAt(ctx)
+	remember := func(file storage.Info) { env.Put(s.Env, key, sighting{file, settled}, int64(len(file.Path))) }
+	if last, ok := env.Peek[sighting](ctx, s.Env, key); ok && s.isStillNewest(ctx, last, settled) {
+		remember(last.file)
+		return s.read(ctx, last.file)
 	}
 	heads, listed, err := s.listHeads(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if (listed > crowdedInStore || listed > crowdedOnDisk && storage.IsLocal(s.Dir)) && len(heads) == 1 {
-		env.Put(s.Env, key, heads[0], int64(len(heads[0].Path)))
+		remember(heads[0])
 	} else {
 		s.Env.Forget(key)
 	}
@@ -217,9 +238,13 @@ func (m *metadata) intProperty(name string, fallback int) int {
 }
 
 // isStillNewest reports whether a file is unchanged and has no successor. On any doubt it says no.
-func (s *Site) isStillNewest(ctx context.Context, known storage.Info) bool {
+func (s *Site) isStillNewest(ctx context.Context, last sighting, settled time.Time) bool {
+	known := last.file
 	if now, err := s.Store.Stat(ctx, known.Path); err != nil || now.Key() != known.Key() {
 		return false
+	}
+	if !settled.IsZero() && settled.Equal(last.settled) {
+		return true
 	}
 	dir, name := storage.Dir(known.Path), parseMetadataName(known.Path)
 	from, until := fmt.Sprintf("%05d-", name.number), fmt.Sprintf("%05d.", name.number+1)

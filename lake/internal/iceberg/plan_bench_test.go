@@ -41,6 +41,8 @@ func largeTable(b *testing.B) (dir string) {
 			return files
 		})
 	}
+	// A table at rest: within two seconds of a commit, each query also lists the metadata folder.
+	check(b, os.Chtimes(filepath.Join(dir, "metadata"), time.Time{}, time.Now().Add(-time.Minute)))
 	return dir
 }
 

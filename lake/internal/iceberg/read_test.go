@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/lakesql/lakesql"
 	"github.com/lakesql/lakesql/internal/page"
@@ -136,8 +137,12 @@ func TestNewestMetadata(t *testing.T) {
 		for i := 0; crowded && i < 100; i++ {
 			check(t, os.WriteFile(at(fmt.Sprintf("%08x-m0.avro", i*2e7)), nil, 0o600))
 		}
+		check(t, os.Chtimes(at(""), time.Time{}, time.Now().Add(-time.Hour)))
 		expect(t, db, `SELECT id FROM t`, "1")
-		run(t, db, `INSERT INTO t VALUES (2, 'b')`)
+		expect(t, db, `SELECT id FROM t`, "1")
+		run(t, open(t, filepath.Dir(dir)), `INSERT INTO t VALUES (2, 'b')`)
+		check(t, os.Chtimes(at(""), time.Time{}, time.Now().Add(-time.Minute)))
+		expect(t, db, `SELECT id FROM t`, "1 2")
 		check(t, os.WriteFile(at("version-hint.text"), []byte("1\n"), 0o600))
 		check(t, os.WriteFile(at("12345678-1234-4234-8234-123456789012.metadata.json"), []byte("{"), 0o600))
 		expect(t, db, `SELECT id FROM t`, "1 2")
