@@ -56,3 +56,11 @@ SELECT id FROM t ORDER BY x NULLS FIRST, id
 SELECT id FROM t ORDER BY x DESC, id
 SELECT id, rank() OVER (ORDER BY x DESC NULLS FIRST), rank() OVER (ORDER BY x) FROM t ORDER BY id
 SELECT max(i * 7919 % 3001, 3), min_by(i, CAST(i * 7 AS varchar), 4), cardinality(map_agg(i % 100, i)), histogram(i % 3), max(IF(i = 5, nan(), i), 2) FROM many
+SELECT * FROM (WITH RECURSIVE r (k, total) AS (VALUES (1, 0) UNION ALL SELECT k + 1, total + coalesce(n, 0) FROM r JOIN t ON id = k WHERE k < 5) SELECT * FROM r) ORDER BY k
+SELECT * FROM (WITH RECURSIVE r (k) AS (VALUES 1 UNION SELECT k + id % 2 + 1 FROM r, t WHERE k < 3) SELECT * FROM r) ORDER BY k
+SELECT count(*) FROM (SELECT DISTINCT i % 10 FROM many LIMIT 7)
+SELECT count(*), sum(a.i) FROM many a JOIN many b ON a.i % 5 = b.i * 2 % 5 AND CAST(a.i AS varchar) = CAST(b.i * 2 AS varchar)
+SELECT count(*), sum(a.i) FROM many a JOIN many b ON a.i * BIGINT '1000000007' = b.i * BIGINT '3000000021'
+SELECT count(*), count(b.i), sum(a.i - b.i) FROM (SELECT id * 1000 AS i FROM t) a LEFT JOIN many b ON b.i % 2 = a.i % 2 AND b.i > a.i
+SELECT i % 3, max_by(CAST(i AS varchar), i), min(CAST(9999 - i AS varchar)), sum(i ORDER BY -i) FROM many GROUP BY 1 ORDER BY 1
+SELECT sum(a), sum(b) FROM (SELECT bitwise_or_agg(i) OVER w AS a, bitwise_and_agg(i) OVER w AS b FROM many WINDOW w AS (ORDER BY i ROWS 100 PRECEDING))
