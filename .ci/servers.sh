@@ -24,7 +24,7 @@ serve() {
 }
 
 start_trino() {
-	# Trino commits to a Delta table on disk only if it is told that it is the one writer.
+	# This Trino commits to a Delta table only on an object store, so its catalog must reach S3.
 	mkdir -p "$scratch/catalogs"
 	cat >"$scratch/catalogs/delta.properties" <<-END
 		connector.name=delta_lake
@@ -33,9 +33,15 @@ start_trino() {
 		delta.register-table-procedure.enabled=true
 		delta.unique-table-location=false
 		delta.enable-non-concurrent-writes=true
+		fs.native-s3.enabled=true
+		s3.endpoint=http://$LAKESQL_TEST_S3
+		s3.region=$AWS_REGION
+		s3.path-style-access=true
+		s3.aws-access-key=$AWS_ACCESS_KEY_ID
+		s3.aws-secret-key=$AWS_SECRET_ACCESS_KEY
 	END
 	TRINO_CATALOGS=$scratch/catalogs serve trino TRINO 80
-	export LAKESQL_TEST_TRINO_DIR=$scratch/trino
+	export LAKESQL_TEST_TRINO_DIR=$scratch/trino LAKESQL_TEST_TRINO_S3=$LAKESQL_TEST_S3
 }
 
 start_servers() {
