@@ -1,10 +1,11 @@
 package parquet
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/readers/internal/calendar"
 )
@@ -21,6 +22,7 @@ const (
 type calendars struct {
 	hybridDates, hybridInstants, hybridInt96 bool
 	zone                                     calendar.Zone
+	badZone                                  error // the zone is unknown, which matters only to old instants
 }
 
 // calendarsOf follows Spark, which left that calendar in 3.0, and for INT96 in 3.1, and since
@@ -35,13 +37,17 @@ func calendarsOf(properties map[string]string) calendars {
 	}
 	c.hybridDates = c.hybridInstants || properties[hiveDatesKey] == "false"
 	if c.hybridInstants || c.hybridInt96 {
-		location := time.UTC
-		if zone, err := page.ParseZone(properties[sparkZoneKey]); err == nil {
-			location = zone.Location()
+		zone, err := page.ParseZone(calendar.ZoneName(cmp.Or(properties[sparkZoneKey], "UTC")))
+		if c.zone = calendar.NewZone(zone.Location()); err != nil {
+			c.badZone = errs.Unsupportedf("a timestamp before 1900 in Spark's time zone %q", properties[sparkZoneKey])
 		}
-		c.zone = calendar.NewZone(location)
 	}
 	return c
+}
+
+// isOld reports whether rebasing may change an instant, in any zone.
+func isOld(s page.Stamp) bool {
+	return s.Micros < (calendar.FirstZoneRuleSecond+page.SecondsPerDay)*1e6
 }
 
 // versionBefore compares a version such as 2.4.8-amzn-1 with major.minor.

@@ -20,6 +20,7 @@ type leaf struct {
 	sqlType *page.Type
 	convert converter         // for values of a fixed width
 	rebase  func(int64) int64 // days or microseconds of the hybrid calendar; usually nil
+	badZone error             // why old instants cannot be rebased
 	refusal error             // why the column cannot be read; the file's others still can
 }
 
@@ -49,7 +50,7 @@ func (b *schemaBuilder) leaf(t *tree, at levels, path string) *leaf {
 	case l.sqlType.Kind == page.Date && c.hybridDates:
 		l.rebase = calendar.Days
 	case l.sqlType.Kind == page.TimestampTZ && c.hybridInstants, l.physical == pq.Int96 && c.hybridInt96:
-		l.rebase = c.zone.InstantMicros
+		l.rebase, l.badZone = c.zone.InstantMicros, c.badZone
 	}
 	return l
 }
@@ -145,6 +146,9 @@ func (l *leaf) appendPlain(dst *page.Block, raw []byte) error {
 		return nil
 	}
 	for i := had; i < dst.Len; i++ {
+		if l.badZone != nil && isOld(dst.Stamps[i]) {
+			return l.badZone
+		}
 		dst.Stamps[i].Micros = l.rebase(dst.Stamps[i].Micros)
 	}
 	return nil

@@ -73,6 +73,24 @@ func TestHybridCalendarFollowsTheWriter(t *testing.T) {
 	}
 }
 
+func TestOldInstantsNeedAKnownZone(t *testing.T) {
+	const year1019 = -30_000_000_000 * 1e6
+	for _, c := range []struct {
+		zone     string
+		micros   int64
+		readable bool
+	}{{"PST", year1019, true}, {"GMT+08:00", year1019, true}, {"Nowhere", 0, true}, {"Nowhere", year1019, false}} {
+		data := schemaOf(annotated(primitive("x", pq.Required, pq.Int64), deprecated.TimestampMicros)).
+			add(dataPage(1, pq.Plain, int32s(int32(c.micros), int32(c.micros>>32)))).
+			file(1, func(m *pq.FileMetaData, _ *pq.ColumnMetaData) {
+				m.KeyValueMetadata = []pq.KeyValue{{Key: sparkLegacyKey}, {Key: sparkZoneKey, Value: c.zone}}
+			})
+		if _, err := rowsOf(data, reading{}); (err == nil) != c.readable {
+			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
 func TestNullCountOfAFieldMayLeaveOutItsParent(t *testing.T) {
 	data := schemaOf(group("g", pq.Optional, 1), primitive("x", pq.Optional, pq.Int32)).add(dataPage(1, pq.Plain, runs(0))).file(1)
 	if !must(open(data)).MayMatch(0, []format.Predicate{{Path: []int{0, 0}, Set: domain.OnlyNull()}}) {

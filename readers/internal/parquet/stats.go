@@ -8,7 +8,6 @@ import (
 
 	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/page"
-	"github.com/lakesql/lakesql/readers/internal/calendar"
 	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
@@ -72,7 +71,7 @@ func (f *file) bounds(l *leaf, s statistics, rows int64, scratch *page.Block) do
 	}
 	low, high := scratch.Value(0), scratch.Value(1)
 	// Rebasing does not quite keep the order of old instants.
-	reordered := l.rebase != nil && low.Stamp().Micros < (calendar.FirstZoneRuleSecond+page.SecondsPerDay)*1e6
+	reordered := l.rebase != nil && isOld(low.Stamp())
 	if !low.IsNaN() && !high.IsNaN() && low.Compare(high) <= 0 && !reordered {
 		b.Min, b.Max = low, high
 	}
