@@ -33,6 +33,10 @@ func scaleTable(b *testing.B, checkpointed bool) (dir string) {
 	ids := rand.New(rand.NewPCG(1, 2)).Perm(scaleCommits * filesPerCommit)
 	var original string
 	for version := range scaleCommits {
+		if checkpointed && version == scaleCommits-10 {
+			testlake.Open(b, dir).Run("ALTER TABLE t ADD COLUMN more integer") // a tenth version gets a checkpoint
+			continue
+		}
 		var commit strings.Builder
 		fmt.Fprintf(&commit, `{"commitInfo":{"timestamp":%d,"operation":"WRITE","operationParameters":{"mode":"Append"}}}`+"\n", 1637000000000+version)
 		if version == 0 {
@@ -50,14 +54,11 @@ func scaleTable(b *testing.B, checkpointed bool) (dir string) {
 		}
 		writeFile(b, commitPath(table, version), commit.String())
 	}
-	if checkpointed {
-		deltalake(b, "checkpoint", table, strconv.Itoa(scaleCommits-11))
-	}
 	return dir
 }
 
 // BenchmarkPlanning reports each query's time on a new sql.DB and on a used one, beside that of
-// deltalake on a new DeltaTable, whose process and imports are left out.
+// deltalake on a new DeltaTable, whose process and imports are left out. deltalake is stopped after 20 s.
 func BenchmarkPlanning(b *testing.B) {
 	for _, layout := range []string{"checkpointed", "commits only"} {
 		b.Run(layout, func(b *testing.B) {
@@ -84,14 +85,14 @@ func benchmarkQuery(b *testing.B, dir, query string) {
 			b.Fatal(err)
 		}
 	}
-	seconds, err := strconv.ParseFloat(deltalake(b, "time_query", filepath.Join(dir, "t"), query)[0], 64)
-	if err != nil {
-		b.Fatal(err)
-	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(cold.Seconds()*1000/float64(b.N), "cold-ms")
-	b.ReportMetric(repeated.Seconds()*1000/float64(b.N), "repeated-ms")
-	b.ReportMetric(seconds*1000, "deltalake-ms")
-	b.ReportMetric(cold.Seconds()/float64(b.N)/seconds, "cold/deltalake")
 	b.ReportMetric(repeated.Seconds()/cold.Seconds(), "repeated/cold")
+	for i, line := range deltalake(b, "time_query", filepath.Join(dir, "t"), query) {
+		seconds, err := strconv.ParseFloat(line, 64)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.ReportMetric(cold.Seconds()/float64(b.N)/seconds, []string{"cold/deltalake-open", "cold/deltalake-query"}[i])
+	}
 }
