@@ -68,5 +68,5 @@ func (l *log) width() int {
 	if storage.IsRemote(l.Dir) {
 		return 128
 	}
-	return l.Env.Threads
+	return min(16*l.Env.Threads, 128) // each is so little work that a shorter queue leaves threads idle
 }
