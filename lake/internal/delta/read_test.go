@@ -220,3 +220,12 @@ func TestLimits(t *testing.T) {
 	}
 	f.expectError("SELECT * FROM t", errs.Limit, "64 MiB")
 }
+
+func TestShreddedVariantReadsAsJSON(t *testing.T) {
+	f := newFixture(t, "CREATE TABLE t (v row(metadata varbinary, value varbinary, typed_value row(n row(value varbinary, typed_value bigint))))",
+		`INSERT INTO t VALUES ROW(NULL), ROW(ROW(X'0101000161', X'020100000104', ROW(ROW(NULL, 7)))), ROW(ROW(X'010000', X'096869', NULL))`)
+	f.commit(2, protocolWith(`"variantType","variantShredding-preview"`, `"variantType"`),
+		`{"metaData":{"id":"1","schemaString":"{\"type\":\"struct\",\"fields\":[{\"name\":\"v\",\"type\":\"variant\"}]}"}}`)
+	f.Expect("SELECT v FROM t", "NULL", `{"a":true,"n":7}`, `"hi"`)
+	f.expectError("DELETE FROM t", errs.Unsupported, "variant")
+}
