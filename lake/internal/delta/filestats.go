@@ -213,8 +213,8 @@ func (r *statsReader) loosen(v page.Value, t *page.Type, direction int64) page.V
 		}
 		return page.TextValue(prefix)
 	case page.Timestamp, page.TimestampTZ:
-		if direction > 0 { // cut to milliseconds
-			return page.StampValue(page.Stamp{Micros: v.Stamp().Micros + 999})
+		if micros := v.Stamp().Micros; direction > 0 || micros <= 0 { // cut to milliseconds, perhaps towards 1970
+			return page.StampValue(page.Stamp{Micros: micros + 999*direction})
 		}
 	case page.Decimal:
 		if unscaled := v.Wide(); !unscaled.Fits(15) { // it may have passed through a double
