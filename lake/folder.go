@@ -172,13 +172,26 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 		} else if err != nil {
 			return place{}, err
 		}
-	} else if mayBeSelf && slices.ContainsFunc(entries, hive.IsTableContent) {
+	} else if mayBeSelf && (slices.ContainsFunc(entries, hive.IsTableContent) || isFiledByDate(entries)) {
 		return self, nil
 	}
 	if isDefault(name.Schema) {
 		return place{}, errs.New(errs.TableNotFound, "table %q does not exist", name.Table)
 	}
 	return place{}, metastore.NoTable(name.Schema, name.Table)
+}
+
+// isFiledByDate reports whether a folder's subfolders are all named like 2024 or 2024-01-31. Those are
+// parts of one table, where others may be tables of their own.
+func isFiledByDate(entries []storage.Info) (dated bool) {
+	for _, entry := range entries {
+		if entry.IsDir && !hive.IsHidden(entry.Name()) {
+			if dated = strings.Trim(entry.Name(), "0123456789-_") == ""; !dated {
+				break
+			}
+		}
+	}
+	return dated
 }
 
 // prefetch makes one round of the requests that find a Delta table whose name is typed as it is stored.

@@ -86,6 +86,32 @@ func TestOneTablesOwnFolder(t *testing.T) {
 	}
 }
 
+func TestOwnFolderOfTableFiledByDate(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "clicks")
+	file := ct.DataFile(t, "PARQUET", "SELECT 1 AS id")
+	ct.Put(t, filepath.Join(dir, "2023/12/31/a.parquet"), file)
+	ct.Put(t, filepath.Join(dir, "2024-01-01/a.parquet"), file)
+	ct.Open(t, dir).Want("SELECT sum(id) FROM clicks", "2")
+
+	ct.Put(t, filepath.Join(dir, "users/a.parquet"), file)
+	ct.Open(t, dir).Fails("SELECT * FROM clicks", errs.TableNotFound)
+}
+
+func TestStatsBoundBooleanAndTimestampKeys(t *testing.T) {
+	dir := t.TempDir()
+	for b, ts := range map[string]string{"true": "1969-12-31 23:59:59.123", "false": "2020-01-01 00:00:00.000"} {
+		file := ct.DataFile(t, "PARQUET", "SELECT "+b+" AS b, TIMESTAMP '"+ts+"' AS ts")
+		ct.Put(t, filepath.Join(dir, "t", "b="+b, "ts="+strings.ReplaceAll(ts, ":", "%3A"), "a.parquet"), file)
+	}
+	db := ct.Open(t, dir)
+	stats, _, err := db.Text("SHOW STATS FOR t")
+	for _, bounds := range []string{"false,true", "1969-12-31 23:59:59.123", "2020-01-01 00:00:00.000"} {
+		if err != nil || !strings.Contains(stats, bounds) {
+			t.Errorf("the statistics %s (error: %v) lack %s", stats, err, bounds)
+		}
+	}
+}
+
 // The data files of a Delta or Iceberg table include those that it has removed.
 func TestManagedFilesAreNeverReadAsPlain(t *testing.T) {
 	for _, kind := range []string{"delta", "iceberg"} {

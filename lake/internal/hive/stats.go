@@ -200,7 +200,7 @@ func keyStats(key page.Field, partitions []weightedPartition) (stats table.Colum
 		case p.rows > 0:
 			distinct[page.Format(key.Type, v)] = true
 			size += float64(len(v.Text())) * p.rows
-			if hasRange(key.Type) {
+			if hasRange(key.Type) || key.Type.Kind == page.Boolean || key.Type.Kind == page.Timestamp {
 				widen(&stats, v)
 			}
 		}

@@ -111,6 +111,10 @@ func (t *target) dataPath(partition []page.Value) (string, error) {
 	}
 	location := t.base.folder("write.data.path", "data")
 	for i, key := range t.spec.keys {
+		if v := partition[i]; key.Type.Kind == page.Decimal && !v.IsNull() && !v.Wide().Fits(key.Type.Precision) {
+			// Truncating rounds down, past the least decimal. No engine could read the manifest.
+			return "", errs.New(errs.Invalid, "partition field %q would be %s, which does not fit %s", key.Name, page.Format(key.Type, v), key.Type)
+		}
 		location = storage.Join(location, escape(key.Name)+"="+escape(key.transform.describe(key.source.Type, partition[i])))
 	}
 	return storage.Join(location, fmt.Sprint(uuid.New(), ".", strings.ToLower(string(t.base.fileFormat())))), nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/lakesql/lakesql"
@@ -112,6 +113,18 @@ func TestRefusedWrites(t *testing.T) {
 	expectError(t, db, `INSERT INTO t (id) VALUES (1)`, lakesql.ErrUnsupported, "fixed")
 	editMetadata(t, dir, `"format-version":2`, `"format-version":3`)
 	expectError(t, db, `INSERT INTO t (id) VALUES (1)`, lakesql.ErrUnsupported, "format version 3")
+}
+
+func TestTruncatedDecimalMustFitItsType(t *testing.T) {
+	for precision, least := range map[string]string{"4": "-99.9", "38": "-" + strings.Repeat("9", 36) + ".9"} {
+		db, _ := newLake(t, `CREATE TABLE t (m decimal(`+precision+`,2)) WITH (table_type = 'iceberg', partitioning = ARRAY['truncate(m, 10)'])`,
+			`INSERT INTO t VALUES DECIMAL '`+least+`0'`)
+		expectError(t, db, `INSERT INTO t VALUES DECIMAL '`+least+`1'`, lakesql.ErrInvalid, "does not fit")
+		var got string
+		if err := db.QueryRow(`SELECT min(m) FROM t`).Scan(&got); err != nil || got != least+"0" {
+			t.Errorf("the least value is %s (%v), want %s0", got, err, least)
+		}
+	}
 }
 
 func TestWriteThroughSymbolicLink(t *testing.T) {
