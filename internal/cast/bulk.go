@@ -20,6 +20,9 @@ func (r rules) bulk(from, to *page.Type) bulk {
 	case short(from) && to.Storage() == page.StoreWide && from.Scale <= to.Scale:
 		return widenShorts
 	case isStamp(from) && isStamp(to) && (from.Kind == to.Kind || r.scanning() && from.Kind == page.Timestamp):
+		if r.cutsNanos(to) {
+			return cutStamps
+		}
 		return roundStamps
 	}
 	return nil
@@ -71,6 +74,15 @@ func roundStamps(dst, src *page.Block) bool {
 	out, precision := dst.Stamps[:len(src.Stamps)], dst.Type.Precision
 	for i, s := range src.Stamps {
 		out[i] = RoundStamp(s, precision)
+	}
+	return true
+}
+
+func cutStamps(dst, src *page.Block) bool {
+	out := dst.Stamps[:len(src.Stamps)]
+	for i, s := range src.Stamps {
+		s.Nanos = 0
+		out[i] = s
 	}
 	return true
 }

@@ -85,6 +85,10 @@ func appendTimeOfDay(dst *page.Block, nanos int64) {
 	dst.AppendInt(roundTo(nanos, 9-dst.Type.Precision) % nanosPerDay)
 }
 
+// cutsNanos reports whether a column of microseconds drops a file's further digits, as it does in the
+// engines that write Delta and Iceberg. Rounded up, a value could lie outside its file's recorded bounds.
+func (r rules) cutsNanos(to *page.Type) bool { return r.mode == Widen && to.Precision == 6 }
+
 func (r rules) toStamp(dst, src *page.Block, i int) error {
 	var s page.Stamp
 	switch {
@@ -103,6 +107,9 @@ func (r rules) toStamp(dst, src *page.Block, i int) error {
 		s = Instant(s, r.zone)
 	default:
 		s = Wall(s)
+	}
+	if r.cutsNanos(dst.Type) {
+		s.Nanos = 0
 	}
 	dst.AppendStamp(RoundStamp(s, dst.Type.Precision))
 	return nil
