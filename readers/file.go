@@ -63,10 +63,14 @@ func openSized(ctx context.Context, e *env.Env, file table.File, options format.
 
 // blame makes *err name the file, and say what a missing or short one means.
 func blame(err *error, path string) {
-	switch *err = page.NotEOF(*err); {
+	*err = page.NotEOF(*err)
+	request, storeFailed := errors.AsType[*fs.PathError](*err)
+	switch {
 	case *err == nil || path == "" || errors.Is(*err, errs.FileRemoved):
 	case errors.Is(*err, fs.ErrNotExist):
 		*err = errs.New(errs.FileRemoved, "%w: the file was removed, perhaps by VACUUM or by the expiry of its snapshot", named(*err, path))
+	case storeFailed: // it may pass, so no caller must take the file for a corrupt one
+		*err = named(request, path)
 	case errors.Is(*err, io.ErrUnexpectedEOF) && !errors.Is(*err, errs.Corrupt):
 		*err = errs.Corruptf("%w: the file is truncated", named(*err, path))
 	default:

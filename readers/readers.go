@@ -52,6 +52,9 @@ func Describe(ctx context.Context, request table.DescribeRequest) (description t
 // sniff tells the self-describing formats apart by their first bytes.
 func sniff(ctx context.Context, file table.File) (table.Format, error) {
 	magic := make([]byte, 4)
+	if file.Size > 0 && file.Size < int64(len(magic)) {
+		return "", errs.Corruptf("it has only %d bytes", file.Size)
+	}
 	if err := file.Store.ReadAt(ctx, file.Info, magic, 0); err != nil {
 		return "", err
 	}

@@ -75,7 +75,7 @@ func malformed(what string, err error) error {
 	if known, ok := errors.AsType[*errs.Error](err); ok {
 		return errs.New(known.Kind, "%s: %w", what, known)
 	}
-	return errs.Corruptf("%s is malformed: %w", what, err)
+	return errs.Corruptf("%s is malformed: %.300v", what, err) // the JSON decoder names every level of nesting
 }
 
 // A parser decodes lines of the log. It reuses its buffers.

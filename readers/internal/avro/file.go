@@ -16,7 +16,7 @@ import (
 const (
 	maxHeaderBytes = 16 << 20
 	maxSchemaBytes = 4 << 20
-	maxBlockBytes  = 128 << 20 // stored or decompressed
+	maxBlockBytes  = 64 << 20 // stored or decompressed
 	maxTypes       = 100_000
 	maxBranches    = 127
 	maxCells       = 4 << 20 // Block entries filled by the arrays of one batch
