@@ -56,6 +56,12 @@ func TestErrorsHaveKinds(t *testing.T) {
 	expect(t, db, "1999999", "SELECT n FROM "+numbers(2_000_000)+" ORDER BY n DESC LIMIT 1")
 }
 
+func TestAScanRunsUnderAnyMemoryLimit(t *testing.T) {
+	dir := t.TempDir()
+	run(t, openDSN(t, dir), "CREATE TABLE t AS SELECT n, sha512(to_utf8(CAST(n AS varchar))) AS noise FROM "+numbers(50_000))
+	expect(t, openDSN(t, dir+"?memory_limit=256kB"), "3200000", "SELECT sum(length(noise)) FROM t")
+}
+
 func TestCancellationStopsAQueryThatYieldsNothing(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()

@@ -153,7 +153,7 @@ func (r *reader) nextBatch() (rows []int32, err error) {
 	if r.in != nil {
 		held += r.in.Footprint()
 	}
-	if err := r.memory.Set(held); err != nil {
+	if err := r.memory.Set(charge(held, r.scanner.env.MemoryLimit)); err != nil {
 		return nil, err
 	}
 	if r.batch, err = r.cursor.Next(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure, not the end
@@ -175,6 +175,17 @@ func (r *reader) nextBatch() (rows []int32, err error) {
 		rows = mask(r.batch.First, r.live)
 	}
 	return rows, nil
+}
+
+// A reader's buffers follow the file's pages, not the query, and there is no scan without them. So
+// up to usualBuffers they take at most a small share of memory_limit, and a plain scan runs under any.
+const (
+	usualBuffers = 32 << 20
+	usualShare   = 256
+)
+
+func charge(held, limit int64) int64 {
+	return min(held, usualBuffers, limit/usualShare) + max(held-usualBuffers, 0)
 }
 
 func (r *reader) filter(s *stage, rows []int32) ([]int32, error) {

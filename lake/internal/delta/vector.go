@@ -1,7 +1,6 @@
 package delta
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -19,6 +18,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/bitmap"
 )
 
 // A vector describes a deletion vector: the positions of a file's deleted rows.
@@ -119,9 +119,7 @@ func decodeBitmap(data []byte) (deleted *roaring64.Bitmap, err error) {
 	default:
 		return nil, errs.Unsupportedf("deletion vector format %d", magic)
 	}
-	deleted = roaring64.New()
-	_, err = deleted.ReadPortableFrom(bytes.NewReader(data))
-	return deleted, err
+	return bitmap.Decode(data)
 }
 
 // portable converts the older layout, in which each 32-bit bitmap follows its size and not its key.

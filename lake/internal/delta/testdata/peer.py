@@ -3,7 +3,6 @@
 import math
 import os
 import sys
-import threading
 import time
 from datetime import date, datetime, timezone
 from decimal import Decimal
@@ -99,19 +98,18 @@ def read_partitions(path):
     expect(ids(path, "flag IS NULL AND n IS NULL AND instant IS NULL AND text IS NULL"), [2])
 
 
-def time_query(path, sql):
-    """Prints the seconds until the table is open, and until the query is answered. Both stop at 20."""
-    def finish():
-        print(*(times + [20, 20])[:2], sep="\n", flush=True)
-        os._exit(0)
+def checkpoint(path, version):
+    DeltaTable(path, version=int(version)).create_checkpoint()
 
-    times, start = [], time.perf_counter()
-    threading.Timer(20, finish).start()
-    table = DeltaTable(path)
-    times.append(time.perf_counter() - start)
-    expect(pa.table(QueryBuilder().register("t", table).execute(sql).read_all()).num_rows, 1)
-    times.append(time.perf_counter() - start)
-    finish()
+
+def time_query(path, sql):
+    """Prints the seconds of the best of three cold runs."""
+    def once():
+        start = time.perf_counter()
+        expect(len(query(path, sql)), 1)
+        return time.perf_counter() - start
+
+    print(min(once() for _ in range(3)))
 
 
 globals()[sys.argv[1]](*sys.argv[2:])
