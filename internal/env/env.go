@@ -63,4 +63,3 @@ func New(s Settings) *Env {
 	}
 	return &Env{Settings: s, threads: make(chan struct{}, s.Threads)}
 }
-
