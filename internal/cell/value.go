@@ -31,7 +31,7 @@ var (
 	intSample   driver.Value = int64(0)
 	floatSample driver.Value = float64(0)
 	timeSample  driver.Value = time.Time{}
-	textSample  driver.Value = ""
+	textSample  driver.Value = "text"
 )
 
 // box returns *p as an interface. An ordinary conversion allocates a copy for the interface to point

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Recover, when deferred, turns a panic into an error of the given kind in *err.
+// Recover turns a panic into an error of the given kind in *err. Defer it.
 func Recover(err *error, kind Kind) {
 	if p := recover(); p != nil {
 		*err = New(kind, "%s: %v (at %s)", kind, p, panicSite())

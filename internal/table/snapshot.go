@@ -77,7 +77,7 @@ func FileColumns() []page.Field {
 	}
 }
 
-// Basic, when embedded, answers for the parts of Snapshot that a kind of table lacks.
+// Basic is embedded to answer for the parts of Snapshot that a kind of table lacks.
 type Basic struct{ Def Definition }
 
 // Definition implements Snapshot.
