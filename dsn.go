@@ -53,8 +53,6 @@ type Config struct {
 	OnReport func(context.Context, Report)
 	// Clock dates commits; by default, time.Now.
 	Clock func() time.Time
-
-	tune func(*env.Settings) // for tests
 }
 
 var (
@@ -163,14 +161,10 @@ func (c Config) settings() (env.Settings, error) {
 	if err != nil {
 		return env.Settings{}, errs.New(errs.Invalid, "option timezone: %w", err)
 	}
-	settings := env.Settings{
+	return env.Settings{
 		Catalog: c.Catalog, Schema: c.Schema, Zone: zone, Threads: c.Threads, MemoryLimit: c.MemoryLimit,
 		CacheSize: c.CacheSize, ReadOnly: c.ReadOnly, Options: maps.Clone(c.Options), Logger: c.Logger, Clock: c.Clock,
-	}
-	if c.tune != nil {
-		c.tune(&settings)
-	}
-	return settings, nil
+	}, nil
 }
 
 // location makes a folder absolute now, so that a later change of working directory does not move it.
