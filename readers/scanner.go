@@ -23,8 +23,7 @@ type scanner struct {
 
 	mu      sync.Mutex
 	matcher *table.Matcher
-	domain  domain.Domain
-	edition int                // of domain
+	edition int                // of the matcher's domain
 	unread  map[*openSplit]int // parts still to be read
 }
 
@@ -52,7 +51,6 @@ func newScanner(request table.ScanRequest) *scanner {
 		env:     request.Env,
 		wishes:  newWishlist(request),
 		matcher: table.NewMatcher(request.Constraint),
-		domain:  request.Constraint.Domain,
 		unread:  map[*openSplit]int{},
 	}
 }
@@ -60,14 +58,14 @@ func newScanner(request table.ScanRequest) *scanner {
 func (s *scanner) Narrow(d domain.Domain) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.domain = s.domain.Intersect(d)
+	s.matcher.Narrow(d)
 	s.edition++
 }
 
 func (s *scanner) mayMatch(constants map[string]page.Value) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.matcher.MayMatch(constants) && (s.edition == 0 || table.NewMatcher(table.Constraint{Domain: s.domain}).MayMatch(constants))
+	return s.matcher.MayMatch(constants)
 }
 
 // predicates returns the current domain in the file's terms, and false if that admits nothing.
@@ -75,9 +73,9 @@ func (s *scanner) predicates(o *openSplit) ([]format.Predicate, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if o.edition != s.edition {
-		o.predicates, o.edition = o.layout.predicates(s.wishes, s.domain), s.edition
+		o.predicates, o.edition = o.layout.predicates(s.wishes, s.matcher.Domain()), s.edition
 	}
-	return o.predicates, !s.domain.IsNone()
+	return o.predicates, !s.matcher.Domain().IsNone()
 }
 
 func (s *scanner) Open(ctx context.Context, split table.Split) (parts []table.Part, err error) {

@@ -29,7 +29,7 @@ type sequence struct {
 func (s *scanner) Read(splits iter.Seq2[table.Split, error]) page.Source {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	own := &scanner{env: s.env, wishes: s.wishes, quiet: true, domain: s.domain, edition: s.edition, matcher: s.matcher.Clone(), unread: map[*openSplit]int{}}
+	own := &scanner{env: s.env, wishes: s.wishes, quiet: true, matcher: s.matcher.Clone(), unread: map[*openSplit]int{}}
 	return &sequence{scanner: own, splits: splits, reader: own.NewReader()}
 }
 

@@ -24,6 +24,12 @@ func NewMatcher(c Constraint) *Matcher {
 // Clone returns a Matcher for another goroutine.
 func (m *Matcher) Clone() *Matcher { return NewMatcher(Constraint{m.domain, m.filters}) }
 
+// Narrow also rules out what lies outside d.
+func (m *Matcher) Narrow(d domain.Domain) { m.domain = m.domain.Intersect(d) }
+
+// Domain returns the constraint's domain, as narrowed so far.
+func (m *Matcher) Domain() domain.Domain { return m.domain }
+
 // MayMatch returns false only if no row with the given values, by exact column name, is wanted.
 // It also runs the filters that need no other column, such as day_of_week(day) = 1.
 func (m *Matcher) MayMatch(values map[string]page.Value) bool {
