@@ -71,7 +71,7 @@ func (p *Planner) completeWindow(w *syntax.Window, named []syntax.NamedWindow) s
 }
 
 func (b binder) frameBound(c *pendingCall, unit FrameUnit, written syntax.Bound) FrameBound {
-	bound := FrameBound{Kind: BoundKind(written.Kind)}
+	bound := FrameBound{Kind: written.Kind}
 	if written.Offset == nil {
 		return bound
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
 // A Node is a physical operator. Its expressions and column lists refer to its input's columns by
@@ -172,15 +173,15 @@ type FrameBound struct {
 }
 
 // BoundKind says where a FrameBound lies.
-type BoundKind uint8
+type BoundKind = syntax.BoundKind
 
 // The kinds of bound, in order.
 const (
-	UnboundedPreceding BoundKind = iota
-	Preceding
-	CurrentRow
-	Following
-	UnboundedFollowing
+	UnboundedPreceding = syntax.UnboundedPreceding
+	Preceding          = syntax.Preceding
+	CurrentRow         = syntax.CurrentRow
+	Following          = syntax.Following
+	UnboundedFollowing = syntax.UnboundedFollowing
 )
 
 // Unnest yields the Keep columns, then one column for each ARRAY and two for each MAP in Lists, the
