@@ -7,11 +7,11 @@ import (
 	"net/url"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	_ "github.com/lakesql/lakesql"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/testkit"
 )
 
 const sales = "../../testdata/sales"
@@ -35,24 +35,8 @@ func openDB(t *testing.T, dsn string) *sql.DB {
 // texts returns the rows of a query, sorted.
 func texts(t *testing.T, db *sql.DB, query string) (found []string) {
 	t.Helper()
-	rows, err := db.QueryContext(t.Context(), query)
+	found, err := testkit.Lines(t.Context(), db, "", func(v sql.NullString) string { return v.String }, query)
 	check(t, err)
-	defer rows.Close()
-	columns, err := rows.Columns()
-	check(t, err)
-	cells, targets := make([]sql.NullString, len(columns)), make([]any, len(columns))
-	for i := range cells {
-		targets[i] = &cells[i]
-	}
-	for rows.Next() {
-		check(t, rows.Scan(targets...))
-		var line strings.Builder
-		for _, cell := range cells {
-			line.WriteString(cell.String)
-		}
-		found = append(found, line.String())
-	}
-	check(t, rows.Err())
 	slices.Sort(found)
 	return found
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/lakesql/lakesql"
+	"github.com/lakesql/lakesql/internal/testkit"
 )
 
 // A DB fails its test on any error that the test did not ask for.
@@ -53,27 +54,8 @@ func (db DB) Run(statements ...string) {
 // Text returns a query's rows as in "1,a; 2,NULL", and the work that it took.
 func (db DB) Text(query string, args ...any) (text string, work lakesql.Counters, err error) {
 	ctx, counters := lakesql.WithCounters(db.t.Context())
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return "", work, err
-	}
-	columns, err := rows.Columns()
-	values, targets := make([]sql.NullString, len(columns)), make([]any, len(columns))
-	for i := range values {
-		targets[i] = &values[i]
-	}
-	var lines []string
-	for err == nil && rows.Next() {
-		err = rows.Scan(targets...)
-		cells := make([]string, len(values))
-		for i, value := range values {
-			if cells[i] = strings.TrimSuffix(value.String, "T00:00:00Z"); !value.Valid {
-				cells[i] = "NULL"
-			}
-		}
-		lines = append(lines, strings.Join(cells, ","))
-	}
-	err = errors.Join(err, rows.Err(), rows.Close())
+	spell := func(v sql.NullString) string { return strings.TrimSuffix(testkit.OrNull(v), "T00:00:00Z") }
+	lines, err := testkit.Lines(ctx, db, ",", spell, query, args...)
 	return strings.Join(lines, "; "), counters(), err
 }
 

@@ -53,29 +53,9 @@ func run(tb testing.TB, s session, statements ...string) {
 
 // query returns the rows sorted, with spaces between them and commas between their values.
 func query(ctx context.Context, s session, text string) (string, error) {
-	rows, err := s.QueryContext(ctx, text)
-	if err != nil {
-		return "", err
-	}
-	defer rows.Close()
-	names, err := rows.Columns()
-	values, targets := make([]sql.NullString, len(names)), make([]any, len(names))
-	for i := range values {
-		targets[i] = &values[i]
-	}
-	var lines []string
-	for err == nil && rows.Next() {
-		err = rows.Scan(targets...)
-		cells := make([]string, len(values))
-		for i, v := range values {
-			if cells[i] = v.String; !v.Valid {
-				cells[i] = "NULL"
-			}
-		}
-		lines = append(lines, strings.Join(cells, ","))
-	}
+	lines, err := testkit.Lines(ctx, s, ",", testkit.OrNull, text)
 	slices.Sort(lines)
-	return strings.Join(lines, " "), errors.Join(err, rows.Err())
+	return strings.Join(lines, " "), err
 }
 
 func value(tb testing.TB, s session, text string) string {
