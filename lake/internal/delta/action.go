@@ -56,6 +56,8 @@ func (m *metadata) equal(other *metadata) bool {
 		slices.Equal(m.PartitionColumns, other.PartitionColumns) && maps.Equal(m.Configuration, other.Configuration)
 }
 
+const engineName = "lakesql"
+
 // commitInfo is the provenance of a commit. Writers may put any JSON there, so every field is optional.
 type commitInfo struct {
 	InCommitTimestamp   int64                      `json:"inCommitTimestamp,omitempty"`
@@ -64,6 +66,8 @@ type commitInfo struct {
 	UserName            string                     `json:"userName,omitempty"`
 	Operation           string                     `json:"operation"`
 	OperationParameters map[string]json.RawMessage `json:"operationParameters"`
+	OperationMetrics    map[string]json.RawMessage `json:"operationMetrics,omitempty"`
+	Tags                map[string]string          `json:"tags,omitempty"`
 	ClusterID           string                     `json:"clusterId,omitempty"`
 	ReadVersion         *int64                     `json:"readVersion,omitempty"`
 	IsolationLevel      string                     `json:"isolationLevel,omitempty"`
@@ -95,7 +99,30 @@ type file struct {
 	stats      string
 	tags       string
 	vector     *vector
+	lineage    *lineage
 	dataChange bool
+}
+
+// lineage is what row tracking and clustering record of a file. Whoever names the file again repeats it.
+type lineage struct {
+	BaseRowID  *int64 `json:"baseRowId,omitempty"`
+	RowVersion *int64 `json:"defaultRowCommitVersion,omitempty"`
+	Clusterer  string `json:"clusteringProvider,omitempty"`
+}
+
+func (f *file) ancestry() lineage {
+	if f.lineage == nil {
+		return lineage{}
+	}
+	return *f.lineage
+}
+
+// traced returns f's lineage, to be filled in.
+func (f *file) traced() *lineage {
+	if f.lineage == nil {
+		f.lineage = new(lineage)
+	}
+	return f.lineage
 }
 
 // decodedPath returns the path that a URI in the log stands for. Some writers never encoded theirs.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -151,15 +150,4 @@ func (c *columnAnalysis) add(b *page.Block) {
 			*c.TotalSize += int64(len(flat.Bytes(i)))
 		}
 	}
-}
-
-// replace writes a file that may exist. On a disk, Hadoop keeps a checksum beside it, which would
-// make Trino and Spark refuse the new contents.
-func (l *log) replace(ctx context.Context, location string, data []byte) error {
-	if storage.IsLocal(location) {
-		if err := l.Store.Remove(ctx, storage.Join(storage.Dir(location), "."+path.Base(location)+".crc")); err != nil {
-			return err
-		}
-	}
-	return storage.Put(ctx, l.Store, location, data)
 }

@@ -59,7 +59,7 @@ func checkFeedNames(columns []page.Field) error {
 func (s *snapshot) commitsAfter(ctx context.Context, after int64) (commits []logFile, err error) {
 	ls := &listing{commits: slices.DeleteFunc(slices.Clone(since(s.commits, after+1)), func(f logFile) bool { return f.kind != commitFile })}
 	if int64(len(ls.commits)) < s.version-after {
-		if ls, err = s.list(ctx, after+1); err != nil {
+		if ls, err = s.committer.tail(ctx, after+1); err != nil {
 			return nil, err
 		}
 	}
@@ -110,6 +110,7 @@ type change struct {
 	other   *vector
 }
 
+// splitsOf gives the rows that went before those that came, so that they can be applied in order.
 func (fd *feed) splitsOf(ctx context.Context, f opened) (splits []table.Split, err error) {
 	var all actions
 	for run, err := range fd.table.runs(ctx, f) {
@@ -125,14 +126,49 @@ func (fd *feed) splitsOf(ctx context.Context, f opened) (splits []table.Split, e
 		}
 	}
 	commit := map[string]page.Value{versionColumn: page.IntValue(f.version), timeColumn: page.StampValue(page.StampOf(commitTime(f.logFile, all.info)))}
+	var gone, come []table.Split
 	for _, c := range changesOf(&all) {
 		split, err := fd.splitOf(c, maps.Clone(commit))
 		if err != nil {
 			return nil, err
 		}
-		splits = append(splits, split)
+		switch c.kind {
+		case write.Deleted:
+			gone = append(gone, split)
+		case write.Inserted:
+			come = append(come, split)
+		default:
+			gone, come = append(gone, withImages(split, true)), append(come, withImages(split, false))
+		}
 	}
-	return splits, nil
+	if len(all.changes) == 0 && len(gone) > 0 && len(come) > 0 && !fd.hadFeed(ctx, f.version) {
+		err = fd.table.net(ctx, gone, come)
+	}
+	return append(gone, come...), err
+}
+
+// hadFeed reports whether a version's writer had to record its changes, and so copied no row unrecorded.
+// To say no is always safe.
+func (fd *feed) hadFeed(ctx context.Context, version int64) bool {
+	if !fd.table.metadata.enabled(keyChangeFeed) {
+		return false
+	}
+	st, err := fd.table.load(ctx, timetravel.Point{Kind: timetravel.Version, Version: version})
+	return err == nil && st.metadata.enabled(keyChangeFeed)
+}
+
+// withImages narrows a change file to the rows as they were before the commit, or to those after it.
+func withImages(split table.Split, before bool) table.Split {
+	keep := func(p *page.Page, rows []int32) ([]int32, error) {
+		return slices.DeleteFunc(rows, func(row int32) bool {
+			kinds, i := p.Blocks[0].At(int(row))
+			return before != (!kinds.IsNull(i) && (kinds.Text(i) == write.Deleted || kinds.Text(i) == write.BeforeUpdate))
+		}), nil
+	}
+	split.Deletes = func(context.Context) (table.Deletes, error) {
+		return table.Deletes{Filters: []table.Filter{{Columns: feedColumns[:1], New: func() table.Keep { return keep }}}}, nil
+	}
+	return split
 }
 
 // changesOf returns a commit's change files or, if it has none, what its adds and removes amount to.

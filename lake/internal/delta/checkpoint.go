@@ -29,12 +29,15 @@ func group(name string, fields ...page.Field) page.Field { return field(name, pa
 
 // The columns of a checkpoint.
 var (
-	vectorColumn = group("deletionVector", field("storageType", textType), field("pathOrInlineDv", textType),
+	baseRowColumn    = field("baseRowId", longType)
+	rowVersionColumn = field("defaultRowCommitVersion", longType)
+	vectorColumn     = group("deletionVector", field("storageType", textType), field("pathOrInlineDv", textType),
 		field("offset", intType), field("sizeInBytes", intType), field("cardinality", longType))
 	addColumn = group("add", field("path", textType), field("partitionValues", mapType), field("size", longType),
-		field("modificationTime", longType), field("stats", textType), vectorColumn, field("dataChange", flagType), field("tags", mapType))
+		field("modificationTime", longType), field("stats", textType), vectorColumn, baseRowColumn, rowVersionColumn,
+		field("clusteringProvider", textType), field("dataChange", flagType), field("tags", mapType))
 	removeColumn = group("remove", field("path", textType), field("deletionTimestamp", longType), field("dataChange", flagType),
-		field("extendedFileMetadata", flagType), field("partitionValues", mapType), field("size", longType), vectorColumn)
+		field("extendedFileMetadata", flagType), field("partitionValues", mapType), field("size", longType), vectorColumn, baseRowColumn, rowVersionColumn)
 	metadataColumn = group("metaData", field("id", textType), field("name", textType), field("description", textType),
 		group("format", field("provider", textType), field("options", mapType)), field("schemaString", textType),
 		field("partitionColumns", listType), field("configuration", mapType), field("createdTime", longType))
@@ -42,6 +45,7 @@ var (
 		field("readerFeatures", listType), field("writerFeatures", listType))
 	appColumn     = group("txn", field("appId", textType), field("version", longType), field("lastUpdated", longType))
 	domainColumn  = group("domainMetadata", field("domain", textType), field("configuration", textType), field("removed", flagType))
+	v2Column      = group("checkpointMetadata", field("version", longType), field("tags", mapType))
 	sidecarColumn = group("sidecar", field("path", textType), field("sizeInBytes", longType))
 )
 
@@ -53,6 +57,9 @@ const (
 	addTime
 	addStats
 	addVector
+	addBaseRow
+	addRowVersion
+	addClusterer
 	addFieldCount
 )
 
@@ -147,7 +154,7 @@ func (l *log) checkpointHeader(ctx context.Context, parts []logFile) (found head
 // readAdds streams the adds and sidecars of a Parquet checkpoint, straight from their columns.
 func (s *snapshot) readAdds(ctx context.Context, f logFile) iter.Seq2[*actions, error] {
 	return func(yield func(*actions, error) bool) {
-		add, err := s.addColumnOf(ctx, f, addColumn.Type.Fields[:addFieldCount])
+		add, err := s.addColumnOf(ctx, f, addColumn.Type.Fields[:addFieldCount], s.metadata.hasStatsAsJSON())
 		if err != nil {
 			yield(nil, err)
 			return
@@ -175,12 +182,12 @@ func (s *snapshot) readAdds(ctx context.Context, f logFile) iter.Seq2[*actions, 
 }
 
 // addColumnOf returns the given fields of f's adds, followed by their statistics as a struct, unless
-// those are also there as JSON.
-func (s *snapshot) addColumnOf(ctx context.Context, f logFile, fields []page.Field) (page.Field, error) {
-	described, err := readers.Describe(ctx, table.DescribeRequest{Env: s.Env, File: s.parquetFile(f)})
+// those are expected as JSON and are there.
+func (l *log) addColumnOf(ctx context.Context, f logFile, fields []page.Field, expectJSON bool) (page.Field, error) {
+	described, err := readers.Describe(ctx, table.DescribeRequest{Env: l.Env, File: l.parquetFile(f)})
 	if i := page.Find(described.Columns, addColumn.Name); i >= 0 {
 		stored := described.Columns[i].Type.Fields
-		hasJSON := page.Find(stored, "stats") >= 0 && s.metadata.hasStatsAsJSON()
+		hasJSON := page.Find(stored, "stats") >= 0 && expectJSON
 		if parsed := page.Find(stored, parsedStatsField); parsed >= 0 && !hasJSON {
 			fields = append(slices.Clip(fields), readableStats(stored[parsed:parsed+1])...)
 		}

@@ -4,10 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
+	"maps"
+	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/page"
@@ -24,26 +23,6 @@ func (m *metadata) checkpointInterval() int64 {
 	return 10
 }
 
-var intervalUnits = map[string]time.Duration{
-	"second": time.Second, "minute": time.Minute, "hour": time.Hour, "day": 24 * time.Hour, "week": 7 * 24 * time.Hour,
-}
-
-// oldestTombstone returns the time before which a removed file may be forgotten. If the table's
-// retention is not one number and one unit, none may.
-func (m *metadata) oldestTombstone(now time.Time) int64 {
-	retention, ok := m.Configuration["delta.deletedFileRetentionDuration"]
-	if !ok {
-		retention = "1 week"
-	}
-	if words := strings.Fields(strings.TrimPrefix(strings.ToLower(retention), "interval")); len(words) == 2 {
-		count, err := strconv.ParseInt(words[0], 10, 32)
-		if unit, known := intervalUnits[strings.TrimSuffix(words[1], "s")]; known && err == nil {
-			return now.UnixMilli() - count*unit.Milliseconds()
-		}
-	}
-	return math.MinInt64
-}
-
 // The positions of the columns that a checkpointer writes.
 const (
 	protocolRows = iota
@@ -52,9 +31,11 @@ const (
 	domainRows
 	addRows
 	removeRows
+	v2Rows
 )
 
-// A checkpointer writes a classic checkpoint, which every reader knows and every table allows.
+// A checkpointer writes a checkpoint as one file with the classic name, which every reader knows and
+// every table allows. On a table with V2 checkpoints, it follows that spec.
 type checkpointer struct {
 	*snapshot
 	adds  *addEncoder
@@ -63,10 +44,9 @@ type checkpointer struct {
 	count int64
 	err   error // the first
 
-	oldest  int64
-	files   map[fileKey]bool // those that the commits have settled
-	apps    map[string]bool
-	domains map[string]bool
+	oldest int64
+	files  map[fileKey]bool // those that the commits have settled
+	marks  *marks
 }
 
 func (l *log) writeCheckpoint(ctx context.Context, version int64) error {
@@ -76,9 +56,12 @@ func (l *log) writeCheckpoint(ctx context.Context, version int64) error {
 	}
 	c := checkpointer{
 		snapshot: l.snapshot(st), adds: newAddEncoder(st), oldest: st.metadata.oldestTombstone(l.Env.Clock()),
-		files: map[fileKey]bool{}, apps: map[string]bool{}, domains: map[string]bool{},
+		files: map[fileKey]bool{}, marks: newMarks(),
 	}
 	columns := []page.Field{protocolColumn, metadataColumn, appColumn, domainColumn, c.adds.column, removeColumn}
+	if st.protocol.lists(featureV2Checkpoint) {
+		columns = append(columns, v2Column)
+	}
 	target := table.File{Info: storage.Info{Path: storage.Join(l.dir, versionPrefix(version)+".checkpoint.parquet")}, Store: l.Store, Format: table.Parquet}
 	c.rows = page.NewPage(columns)
 	if c.out, err = readers.Create(ctx, table.CreateRequest{Env: l.Env, File: target, Columns: columns, Dialect: table.Delta, Compression: "snappy"}); err != nil {
@@ -100,6 +83,9 @@ func (c *checkpointer) writeActions(ctx context.Context) error {
 	m.fillDefaults()
 	writeAction(c, protocolRows, c.protocol)
 	writeAction(c, metadataRows, &m)
+	if len(c.rows.Blocks) > v2Rows {
+		c.write(v2Rows, page.RowValue([]page.Value{page.IntValue(c.version), {}}), nil)
+	}
 	for f, err := range c.openNewestFirst(ctx, c.commits) {
 		if err != nil {
 			return err
@@ -113,35 +99,14 @@ func (c *checkpointer) writeActions(ctx context.Context) error {
 		}
 		c.copyRuns(runs, true)
 	}
-	if err := c.copyCheckpoint(ctx, c.checkpoint); err != nil {
-		return err
-	}
-	c.flush()
-	return c.err
-}
-
-func (c *checkpointer) copyCheckpoint(ctx context.Context, parts []logFile) error {
-	for _, part := range parts {
-		runs := c.readJSON(ctx, part)
-		if !part.isJSON() {
-			add, err := c.addColumnOf(ctx, part, addColumn.Type.Fields)
-			if err != nil {
-				return err
-			}
-			runs = c.readActions(ctx, part, add, removeColumn, appColumn, domainColumn, sidecarColumn)
-		}
-		var sidecars []logFile
-		for run, err := range runs {
-			if err != nil {
-				return err
-			}
-			c.copyRuns([]*actions{run}, false)
-			sidecars = append(sidecars, c.sidecarsOf(part, run)...)
-		}
-		if err := c.copyCheckpoint(ctx, sidecars); err != nil {
+	for run, err := range c.allActions(ctx, c.checkpoint) {
+		if err != nil {
 			return err
 		}
+		c.copyRuns([]*actions{run}, false)
 	}
+	c.writeMarks()
+	c.flush()
 	return c.err
 }
 
@@ -170,23 +135,18 @@ func (c *checkpointer) copyRuns(runs []*actions, remember bool) {
 				c.write(removeRows, row, err)
 			}
 		}
-		c.copyMarks(run)
+		c.marks.addOlder(run)
 	}
 }
 
-// copyMarks writes what applications and features have noted in the log.
-func (c *checkpointer) copyMarks(run *actions) {
-	for _, app := range run.apps {
-		if !c.apps[app.AppID] {
-			writeAction(c, appRows, &app)
-		}
-		c.apps[app.AppID] = true
+func (c *checkpointer) writeMarks() {
+	for _, id := range slices.Sorted(maps.Keys(c.marks.apps)) {
+		writeAction(c, appRows, new(c.marks.apps[id]))
 	}
-	for _, domain := range run.domains {
-		if !c.domains[domain.Domain] && !domain.Removed {
+	for _, name := range slices.Sorted(maps.Keys(c.marks.domains)) {
+		if domain := c.marks.domains[name]; !domain.Removed {
 			writeAction(c, domainRows, &domain)
 		}
-		c.domains[domain.Domain] = true
 	}
 }
 
@@ -205,9 +165,9 @@ func (c *checkpointer) write(column int, action page.Value, err error) {
 	if c.err != nil {
 		return
 	}
-	var row [removeRows + 1]page.Value
+	var row [v2Rows + 1]page.Value
 	row[column], c.err = action, err
-	if c.rows.AppendRow(row[:]...); c.rows.Len == page.BatchRows {
+	if c.rows.AppendRow(row[:len(c.rows.Blocks)]...); c.rows.Len == page.BatchRows {
 		c.flush()
 	}
 }

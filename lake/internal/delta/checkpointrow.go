@@ -35,7 +35,7 @@ func newAddEncoder(st *state) *addEncoder {
 	if len(e.fields) > 0 {
 		parsed = append(parsed, group("minValues", e.fields...), group("maxValues", e.fields...), group("nullCount", counts(e.fields)...))
 	}
-	if st.protocol.lists("deletionVectors") {
+	if st.protocol.lists(featureVectors) {
 		parsed = append(parsed, field("tightBounds", flagType))
 	}
 	fields := append(slices.Clip(addColumn.Type.Fields), group(parsedStatsField, parsed...))
@@ -85,8 +85,10 @@ func (e *addEncoder) encode(f *file) (page.Value, error) {
 	if e.asJSON {
 		stats = optionalText(f.stats)
 	}
+	l := f.ancestry()
 	row := []page.Value{
-		page.TextValue(f.path), partition, page.IntValue(f.size), page.IntValue(f.time), stats, vectorValue(f.vector), page.BoolValue(false), tags,
+		page.TextValue(f.path), partition, page.IntValue(f.size), page.IntValue(f.time), stats, vectorValue(f.vector),
+		optional(l.BaseRowID, page.IntValue), optional(l.RowVersion, page.IntValue), optionalText(l.Clusterer), page.BoolValue(false), tags,
 	}
 	if err = errors.Join(err, tagsErr); e.stats == nil || err != nil {
 		return page.RowValue(row), err
@@ -146,6 +148,7 @@ func encodeRemove(f *file) (page.Value, error) {
 	}
 	return page.RowValue([]page.Value{
 		page.TextValue(f.path), page.IntValue(f.time), page.BoolValue(false), page.BoolValue(extended), partition, size, vectorValue(f.vector),
+		optional(f.ancestry().BaseRowID, page.IntValue), optional(f.ancestry().RowVersion, page.IntValue),
 	}), err
 }
 

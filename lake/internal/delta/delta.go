@@ -10,6 +10,7 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
@@ -19,15 +20,24 @@ type Location struct {
 	Store    *storage.Store
 	Dir      string // holds _delta_log
 	ReadOnly error  // if set, why the table may not be written
+	// Ratifier is set for a catalog-managed table, which cannot be read without it.
+	Ratifier metastore.Ratifier
 }
 
 // A log is the way to one table's files. All that is worth keeping is in the Env's cache.
 type log struct {
 	Location
-	dir string
+	dir       string
+	committer committer
 }
 
-func newLog(at Location) *log { return &log{at, storage.Join(at.Dir, logFolder)} }
+func newLog(at Location) *log {
+	l := &log{Location: at, dir: storage.Join(at.Dir, logFolder)}
+	if l.committer = (storeCommitter{l}); at.Ratifier != nil {
+		l.committer = catalogCommitter{l}
+	}
+	return l
+}
 
 // Open returns the table at a location, without I/O. If there is none, Snapshot gives errs.TableNotFound.
 func Open(at Location) table.Table { return newLog(at) }

@@ -21,12 +21,14 @@ import (
 
 // A line is one action of a commit.
 type line struct {
-	Info     *commitInfo `json:"commitInfo,omitempty"`
-	Protocol *protocol   `json:"protocol,omitempty"`
-	Metadata *metadata   `json:"metaData,omitempty"`
-	Add      *fileLine   `json:"add,omitempty"`
-	Remove   *fileLine   `json:"remove,omitempty"`
-	Change   *fileLine   `json:"cdc,omitempty"`
+	Info     *commitInfo     `json:"commitInfo,omitempty"`
+	Protocol *protocol       `json:"protocol,omitempty"`
+	Metadata *metadata       `json:"metaData,omitempty"`
+	App      *appVersion     `json:"txn,omitempty"`
+	Domain   *domainMetadata `json:"domainMetadata,omitempty"`
+	Add      *fileLine       `json:"add,omitempty"`
+	Remove   *fileLine       `json:"remove,omitempty"`
+	Change   *fileLine       `json:"cdc,omitempty"`
 }
 
 type fileLine struct {
@@ -39,7 +41,11 @@ type fileLine struct {
 	Extended   bool            `json:"extendedFileMetadata,omitempty"`
 	Stats      string          `json:"stats,omitempty"`
 	Vector     *vector         `json:"deletionVector,omitempty"`
+	Tags       json.RawMessage `json:"tags,omitempty"`
+	lineage
 }
+
+func (l *fileLine) key() fileKey { return (&file{path: l.Path, vector: l.Vector}).key() }
 
 func encodeLines(lines []line) ([]byte, error) {
 	var out bytes.Buffer
@@ -72,7 +78,7 @@ func (s *schema) newPath(dir string, partition []page.Value) (string, error) {
 	return storage.Join(dir, "part-"+uuid.NewString()+".snappy.parquet"), nil
 }
 
-// partitionText spells an instant in UTC without a zone, since Trino long read no other spelling.
+// partitionText gives an instant its zone, without which Spark takes it for its own local time.
 func partitionText(v page.Value, t *page.Type) string {
 	switch t.Storage() {
 	case page.StoreBytes:
@@ -83,6 +89,9 @@ func partitionText(v page.Value, t *page.Type) string {
 		}
 		return string(cast.AppendJavaFloat(nil, v.Float(), 64))
 	case page.StoreStamp:
+		if t.Kind == page.TimestampTZ {
+			return v.Stamp().Time().UTC().Format("2006-01-02T15:04:05.000000Z")
+		}
 		return v.Stamp().Time().UTC().Format("2006-01-02 15:04:05.000000")
 	}
 	return page.Format(t, v)
@@ -157,8 +166,7 @@ func encodeBound(c *write.ColumnStats, v page.Value, upper bool) string {
 		if c.NaNs == 0 && !math.IsInf(v.Float(), 0) {
 			return string(cast.AppendJavaFloat(nil, v.Float(), 64))
 		}
-	case t.Kind == page.Decimal: // as a number, it would reach Trino through a double
-		return quoted(page.Format(t, v))
+	case t.Kind == page.Decimal: // Trino fails on a number, and Delta Kernel on a string
 	case t.IsInteger():
 		return page.Format(t, v)
 	case t.Kind == page.Varchar:

@@ -174,9 +174,6 @@ func parseBound(text string, t *page.Type) page.Value {
 		}
 	case page.TimestampTZ:
 		if instant, err := time.Parse(time.RFC3339, text); err == nil {
-			if _, offset := instant.Zone(); offset%(15*60) != 0 {
-				return page.Value{} // local mean time, whose offset has lost its seconds
-			}
 			return page.StampValue(page.StampOf(instant))
 		}
 	}
@@ -202,6 +199,9 @@ func (r *statsReader) bounds(column int, t *page.Type) domain.Bounds {
 	return b
 }
 
+// Before wholeMinutesSince some zones' offsets had seconds, which writers drop in spelling a bound.
+var wholeMinutesSince = time.Date(1972, time.January, 8, 0, 0, 0, 0, time.UTC).UnixMicro()
+
 // loosen moves a recorded bound down or up, past all that writers lose in recording it.
 func (r *statsReader) loosen(v page.Value, t *page.Type, direction int64) page.Value {
 	switch t.Kind {
@@ -213,7 +213,11 @@ func (r *statsReader) loosen(v page.Value, t *page.Type, direction int64) page.V
 		}
 		return page.TextValue(prefix)
 	case page.Timestamp, page.TimestampTZ:
-		if micros := v.Stamp().Micros; direction > 0 || micros <= 0 { // cut to milliseconds, perhaps towards 1970
+		micros := v.Stamp().Micros
+		if t.Kind == page.TimestampTZ && micros < wholeMinutesSince {
+			return page.StampValue(page.Stamp{Micros: micros + time.Minute.Microseconds()*direction})
+		}
+		if direction > 0 || micros <= 0 { // cut to milliseconds, perhaps towards 1970
 			return page.StampValue(page.Stamp{Micros: micros + 999*direction})
 		}
 	case page.Decimal:

@@ -27,6 +27,26 @@ func newLogFile(info storage.Info) logFile {
 type listing struct {
 	commits, compacted []logFile
 	checkpoints        [][]logFile // only those that have all their parts
+	parts              map[logName][]logFile
+}
+
+func (ls *listing) add(f logFile) {
+	switch {
+	case f.IsDir:
+	case f.kind == commitFile:
+		ls.commits = append(ls.commits, f)
+	case f.kind == compactedFile:
+		ls.compacted = append(ls.compacted, f)
+	case f.kind == checkpointFile && f.Size > 0:
+		if ls.parts == nil {
+			ls.parts = map[logName][]logFile{}
+		}
+		set := logName{version: f.version, parts: f.parts}
+		if ls.parts[set] = append(ls.parts[set], f); int64(len(ls.parts[set])) == f.parts {
+			ls.checkpoints = append(ls.checkpoints, ls.parts[set])
+			delete(ls.parts, set)
+		}
+	}
 }
 
 // pointer returns the version that _last_checkpoint names. It is only a hint of where to start
@@ -40,11 +60,11 @@ func (l *log) pointer(ctx context.Context) int64 {
 	return max(hint.Version, 0)
 }
 
+// list returns what the store has. For what counts, ask the committer.
 func (l *log) list(ctx context.Context, from int64) (*listing, error) {
 	var (
 		found listing
 		how   storage.Listing
-		parts = map[logName][]logFile{}
 	)
 	if from > 0 {
 		how.After = versionPrefix(from)
@@ -53,19 +73,7 @@ func (l *log) list(ctx context.Context, from int64) (*listing, error) {
 		if err != nil {
 			return nil, err
 		}
-		switch f := newLogFile(info); {
-		case info.IsDir:
-		case f.kind == commitFile:
-			found.commits = append(found.commits, f)
-		case f.kind == compactedFile:
-			found.compacted = append(found.compacted, f)
-		case f.kind == checkpointFile && f.Size > 0:
-			set := logName{version: f.version, parts: f.parts}
-			if parts[set] = append(parts[set], f); int64(len(parts[set])) == f.parts {
-				found.checkpoints = append(found.checkpoints, parts[set])
-				delete(parts, set)
-			}
-		}
+		found.add(newLogFile(info))
 	}
 	return &found, nil
 }
@@ -119,6 +127,8 @@ func (l *log) statCommit(ctx context.Context, version int64) (logFile, error) {
 	return newLogFile(info), err
 }
 
+var errGap = errors.New("the log has a gap")
+
 // A segment is the files whose replay gives one version.
 type segment struct {
 	version    int64
@@ -146,7 +156,7 @@ func (l *log) segmentOf(ctx context.Context, ls *listing, version int64) (seg se
 			seg.last, err = l.commit(ctx, ls, next)
 		}
 		if errors.Is(err, fs.ErrNotExist) {
-			return seg, errs.Corruptf("the log has a gap: version %d (%s) is missing, and version %d needs it", next, commitName(next), version)
+			return seg, errs.Corruptf("%w: version %d (%s) is missing, and version %d needs it", errGap, next, commitName(next), version)
 		}
 		if err != nil {
 			return seg, err

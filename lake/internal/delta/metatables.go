@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/sparkschema"
 )
 
 var instantType = page.Sized(page.TimestampTZ, 3)
@@ -35,7 +36,7 @@ var historyColumns = []page.Field{
 
 // history has a row for each commit that the log still holds, newest first.
 func (s *snapshot) history(ctx context.Context) (page.Source, error) {
-	ls, err := s.list(ctx, 0)
+	ls, err := s.committer.tail(ctx, 0)
 	if err != nil {
 		return nil, s.named(err)
 	}
@@ -51,7 +52,7 @@ func (s *snapshot) history(ctx context.Context) (page.Source, error) {
 		}
 		var parameters []page.Value
 		for _, key := range slices.Sorted(maps.Keys(info.OperationParameters)) {
-			parameters = append(parameters, page.TextValue(key), optionalText(jsonText(info.OperationParameters[key])))
+			parameters = append(parameters, page.TextValue(key), optionalText(sparkschema.Text(info.OperationParameters[key])))
 		}
 		rows.AppendRow(page.IntValue(f.version), page.StampValue(page.StampOf(commitTime(f, info))),
 			optionalText(info.UserID), optionalText(info.UserName), optionalText(info.Operation), page.ListValue(parameters),

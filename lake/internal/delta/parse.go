@@ -30,7 +30,16 @@ func (a *actions) footprint() int64 {
 			if size += len(f.path) + len(f.partition) + len(f.stats) + len(f.tags); f.vector != nil {
 				size += int(unsafe.Sizeof(vector{})) + len(f.vector.PathOrInlineDv)
 			}
+			if f.lineage != nil {
+				size += 2 * int(unsafe.Sizeof(lineage{}))
+			}
 		}
+	}
+	for _, app := range a.apps {
+		size += 64 + len(app.AppID)
+	}
+	for _, domain := range a.domains {
+		size += 64 + len(domain.Domain) + len(domain.Configuration)
 	}
 	return int64(size) + a.header.footprint()
 }
@@ -64,6 +73,7 @@ func (h *header) footprint() int64 {
 		for key, value := range h.info.OperationParameters {
 			size += 64 + len(key) + len(value)
 		}
+		size += 96 * (len(h.info.OperationMetrics) + len(h.info.Tags))
 	}
 	return int64(size)
 }
@@ -173,6 +183,12 @@ func (p *parser) appendFile(files *[]file) error {
 			f.partition = p.partition
 		case "tags":
 			f.tags, err = p.parseText()
+		case "baseRowId":
+			err = unmarshal(d, &f.traced().BaseRowID)
+		case "defaultRowCommitVersion":
+			err = unmarshal(d, &f.traced().RowVersion)
+		case "clusteringProvider":
+			f.traced().Clusterer, err = p.parseText()
 		case "deletionVector":
 			f.vector = new(vector)
 			err = unmarshal(d, f.vector)

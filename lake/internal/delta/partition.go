@@ -7,6 +7,7 @@ import (
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/lake/internal/sparkschema"
 )
 
 // partitionTexts parses a file's partitionValues. NULL comes out as the empty string, which means NULL too.
@@ -19,7 +20,7 @@ func partitionTexts(partition string) (map[string]string, error) {
 	}
 	texts := make(map[string]string, len(raw))
 	for name, value := range raw {
-		texts[name] = jsonText(value)
+		texts[name] = sparkschema.Text(value)
 	}
 	return texts, nil
 }

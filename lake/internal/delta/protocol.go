@@ -22,15 +22,19 @@ const (
 )
 
 const (
-	featureColumnMapping = "columnMapping"
-	featureCommitTimes   = "inCommitTimestamp"
-	featureNoZone        = "timestampNtz"
-	featureV2Checkpoint  = "v2Checkpoint"
+	featureCatalogManaged = "catalogManaged"
+	featureCatalogOwned   = "catalogOwned" // its name in preview
+	featureColumnMapping  = "columnMapping"
+	featureCommitTimes    = "inCommitTimestamp"
+	featureNoZone         = "timestampNtz"
+	featureV2Checkpoint   = "v2Checkpoint"
+	featureVectors        = "deletionVectors"
+	featureWidening       = "typeWidening"
 )
 
 var readableFeatures = []string{
-	featureColumnMapping, featureNoZone, featureV2Checkpoint,
-	"deletionVectors", "typeWidening", "vacuumProtocolCheck", "variantShredding", "variantType",
+	featureCatalogManaged, featureCatalogOwned, featureColumnMapping, featureNoZone, featureV2Checkpoint, featureVectors, featureWidening,
+	"vacuumProtocolCheck", "variantShredding", "variantType",
 }
 
 // harmlessWriterFeatures are honoured, or bind a writer only where the table's metadata uses them,
@@ -82,6 +86,10 @@ func (p *protocol) checkWritable() error {
 // lists reports whether p names the feature.
 func (p *protocol) lists(feature string) bool {
 	return slices.ContainsFunc(slices.Concat(p.ReaderFeatures, p.WriterFeatures), func(f string) bool { return finalName(f) == feature })
+}
+
+func (p *protocol) isCatalogManaged() bool {
+	return p.lists(featureCatalogManaged) || p.lists(featureCatalogOwned)
 }
 
 // with returns a protocol that has all that p has, and also a feature for readers and writers.

@@ -92,7 +92,7 @@ func TestBrokenLogsAreErrors(t *testing.T) {
 	if err := os.Remove(commitPath(f.table, 5)); err != nil {
 		t.Fatal(err)
 	}
-	f.cold().expectError("SELECT * FROM t", errs.Corrupt, "version 5")
+	f.expectError("SELECT * FROM t", errs.Corrupt, "version 5")
 	f.expectOrders(`"t@v4"`, 4)
 
 	f.commit(5, protocolWith(`"deletionVectors","teleportation"`, ""))
@@ -173,6 +173,8 @@ func TestLossyStatisticsHideNoRow(t *testing.T) {
 		{"'abcé'", `"abc"`, `"abc\u007f"`},
 		{"TIMESTAMP '2021-11-18 09:45:00.123999 UTC'", `"2021-11-18T09:45:00.123Z"`, `"2021-11-18T10:45:00.123+01:00"`},
 		{"TIMESTAMP '1850-01-01 07:52:58 UTC'", `"1850-01-01T00:00:00.000-07:52"`, `"1850-01-01T00:00:00.000-07:52"`},
+		{"TIMESTAMP '1899-12-31 21:29:43 UTC'", `"1900-01-01T00:00:00.000+02:30"`, `"1900-01-01T00:00:00.000+02:30"`},
+		{"TIMESTAMP '1900-01-01 00:00:52 UTC'", `"1900-01-01T00:00:00.000Z"`, `"1900-01-01T00:00:00.000Z"`},
 		{"TIMESTAMP '1969-12-31 23:59:59.999999'", `"1969-12-31T23:59:59.999"`, `"1969-12-31 23:59:59.999"`},
 		{"TIMESTAMP '1969-12-31 23:59:59.9995 UTC'", `"1970-01-01T00:00:00.000Z"`, `"1970-01-01T00:00:00.000Z"`},
 		{"DECIMAL '9007199254740993.0001'", `9007199254740994.0`, `9007199254740994.0`},

@@ -66,6 +66,15 @@ func (d *rowDecoder) appendAdds(run *actions, b *page.Block) error {
 				intAt(v.Children[2], row), intAt(v.Children[3], row), intAt(v.Children[4], row),
 			}
 		}
+		if !columns[addBaseRow].IsNull(row) {
+			f.traced().BaseRowID = new(intAt(columns[addBaseRow], row))
+		}
+		if !columns[addRowVersion].IsNull(row) {
+			f.traced().RowVersion = new(intAt(columns[addRowVersion], row))
+		}
+		if !columns[addClusterer].IsNull(row) {
+			f.traced().Clusterer = string(columns[addClusterer].Bytes(row))
+		}
 		run.adds = append(run.adds, f)
 	}
 	return nil

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-faster/jx"
-
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/lake/internal/sparkschema"
 )
 
 // The modes of column mapping.
@@ -17,6 +16,13 @@ const (
 	mapNone = "none"
 	mapName = "name"
 	mapID   = "id"
+)
+
+// Keys of a field's metadata.
+const (
+	noteID           = "delta.columnMapping.id"
+	notePhysicalName = "delta.columnMapping.physicalName"
+	noteTypeChanges  = "delta.typeChanges"
 )
 
 // A schema is the columns of one version of a table.
@@ -62,17 +68,18 @@ func parseSchema(m *metadata, p *protocol) (*schema, error) {
 	switch {
 	case s.mapping == "",
 		p.MinWriterVersion >= writerWithFeatures && p.MinReaderVersion != 2 && !p.lists(featureColumnMapping),
-		p.MinReaderVersion < 2 && !strings.Contains(m.SchemaString, "delta.columnMapping.physicalName"):
+		p.MinReaderVersion < 2 && !strings.Contains(m.SchemaString, notePhysicalName):
 		s.mapping = mapNone // the setting counts only where the protocol or the writer took it up
 	case s.mapping != mapNone && s.mapping != mapName && s.mapping != mapID:
 		return nil, errs.Unsupportedf("Delta column mapping mode %q", s.mapping)
 	}
-	root, err := s.parseType(jx.DecodeStr(m.SchemaString), 0)
+	tree, err := sparkschema.Parse(m.SchemaString)
+	var root *page.Type
+	if err == nil {
+		root, err = sparkschema.Dialect{Primitive: s.parsePrimitive, Complete: s.annotate, NotNull: true}.Convert(tree)
+	}
 	if err != nil {
 		return nil, malformed("the table's schema", err)
-	}
-	if root.Kind != page.Row {
-		return nil, errs.Corruptf("the table's schema is not a struct")
 	}
 	s.fields = root.Fields
 	for _, name := range m.PartitionColumns {
@@ -95,63 +102,10 @@ func physicalName(f page.Field) string {
 	return f.Name
 }
 
-func (s *schema) parseType(d *jx.Decoder, depth int) (*page.Type, error) {
-	if depth > page.MaxDepth {
-		return nil, errs.New(errs.Limit, "types are nested more than %d levels deep", page.MaxDepth)
+func (s *schema) parsePrimitive(name string) (*page.Type, error) {
+	if name == "variant" {
+		s.unwritable = "a variant column (of the feature variantType)"
 	}
-	if d.Next() == jx.String {
-		name, err := d.Str()
-		if err != nil {
-			return nil, err
-		}
-		if name == "variant" {
-			s.unwritable = "a variant column (of the feature variantType)"
-		}
-		return parsePrimitive(name)
-	}
-	var (
-		kind       string
-		fields     []page.Field
-		key, value *page.Type
-		nullable   = true
-	)
-	err := d.ObjBytes(func(d *jx.Decoder, name []byte) (err error) {
-		switch string(name) {
-		case "type":
-			kind, err = d.Str()
-		case "keyType":
-			key, err = s.parseType(d, depth+1)
-		case "elementType", "valueType", "sqlType":
-			value, err = s.parseType(d, depth+1)
-		case "containsNull", "valueContainsNull":
-			nullable, err = d.Bool()
-		case "fields":
-			fields, err = s.parseFields(d, depth+1)
-		default:
-			err = d.Skip()
-		}
-		return err
-	})
-	var t *page.Type
-	switch {
-	case err != nil:
-		return nil, err
-	case kind == "struct":
-		return page.RowOf(fields...), nil
-	case kind == "udt" && value != nil:
-		return value, nil
-	case kind == "array" && value != nil:
-		t = page.ArrayOf(value)
-	case kind == "map" && key != nil && value != nil:
-		t = page.MapOf(key, value)
-	default:
-		return nil, errs.Unsupportedf("Delta type %q", kind)
-	}
-	t.Fields[len(t.Fields)-1].NotNull = !nullable
-	return t, nil
-}
-
-func parsePrimitive(name string) (*page.Type, error) {
 	if t, ok := primitiveTypes[name]; ok {
 		return t, nil
 	}
@@ -163,69 +117,20 @@ func parsePrimitive(name string) (*page.Type, error) {
 	return page.DecimalOf(precision, scale), nil
 }
 
-func (s *schema) parseFields(d *jx.Decoder, depth int) (fields []page.Field, err error) {
-	err = d.Arr(func(d *jx.Decoder) error {
-		f, err := s.parseField(d, depth)
-		if err == nil && f.Type.Kind != page.Unknown { // files never hold a void column, and Spark hides it
-			fields = append(fields, f)
-		}
-		return err
-	})
-	return fields, err
-}
-
-func (s *schema) parseField(d *jx.Decoder, depth int) (f page.Field, err error) {
-	var notes map[string]json.RawMessage
-	err = d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
-		switch string(key) {
-		case "name":
-			f.Name, err = d.Str()
-		case "type":
-			f.Type, err = s.parseType(d, depth)
-		case "nullable":
-			f.NotNull, err = d.Bool()
-			f.NotNull = !f.NotNull
-		case "metadata":
-			err = unmarshal(d, &notes)
-		default:
-			err = d.Skip()
-		}
-		return err
-	})
-	if err != nil {
-		return f, err
-	}
-	if f.Type == nil {
-		return f, errs.Corruptf("column %q has no type", f.Name)
-	}
-	return f, s.annotate(&f, notes)
-}
-
-// annotate applies a field's metadata.
-func (s *schema) annotate(f *page.Field, notes map[string]json.RawMessage) error {
-	for key := range notes {
+// annotate applies a field's metadata. It hides a void column, as Spark does: files never hold one.
+func (s *schema) annotate(f *page.Field, from *sparkschema.Field) (keep bool, err error) {
+	for key := range from.Notes {
 		if what, ok := obligations[key]; ok && s.unwritable == "" {
 			s.unwritable = fmt.Sprintf("%s at %q", what, f.Name)
 		}
 	}
-	s.widened = s.widened || notes["delta.typeChanges"] != nil
-	f.Comment = jsonText(notes["comment"])
-	if s.mapping == mapNone {
-		return nil
+	s.widened = s.widened || from.Notes[noteTypeChanges] != nil
+	if s.mapping != mapNone {
+		f.Physical = []string{from.Note(notePhysicalName)}
+		f.HasID = json.Unmarshal(from.Notes[noteID], &f.ID) == nil
+		if f.Physical[0] == "" || !f.HasID && s.mapping == mapID {
+			return false, errs.Corruptf("column %q lacks the physical name or id that column mapping needs", f.Name)
+		}
 	}
-	f.Physical = []string{jsonText(notes["delta.columnMapping.physicalName"])}
-	f.HasID = json.Unmarshal(notes["delta.columnMapping.id"], &f.ID) == nil
-	if f.Physical[0] == "" || !f.HasID && s.mapping == mapID {
-		return errs.Corruptf("column %q lacks the physical name or id that column mapping needs", f.Name)
-	}
-	return nil
-}
-
-// jsonText returns the contents of a JSON string, and any other JSON as it is spelt.
-func jsonText(raw json.RawMessage) string {
-	var text string
-	if json.Unmarshal(raw, &text) != nil {
-		return string(raw)
-	}
-	return text
+	return f.Type.Kind != page.Unknown, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -19,12 +20,16 @@ type state struct {
 	protocol *protocol
 	metadata *metadata
 	schema   *schema
-	listedAt int64 // the version when the log was last listed
+	listedAt int64     // the version when the log was last listed
+	listedOn time.Time // and when that was
+	folder   time.Time // when the log's folder had last changed, if it is on a disk
 }
 
 const (
 	// relistAfter is how many new commits are followed before looking for a later checkpoint.
 	relistAfter = 100
+	// relistEvery bounds how long a gap can hide later commits on an object store.
+	relistEvery = time.Minute
 	probeWidth  = 8
 	// keepFirst is how many bytes of commits are parsed whole, for the replay that follows, while
 	// searching them for the table's definition. The others are only skimmed.
@@ -44,77 +49,112 @@ func (l *log) stateAt(ctx context.Context, point timetravel.Point) (*state, erro
 }
 
 func (l *log) latest(ctx context.Context) (st *state, err error) {
-	known, ok := env.Peek[*state](ctx, l.Env, l.stateKey())
-	if ok {
-		if st, err = l.refresh(ctx, known); st == known || err != nil {
+	if known, ok := env.Peek[*state](ctx, l.Env, l.stateKey()); ok {
+		if st, err = l.committer.advance(ctx, known); st == known || err != nil && !errors.Is(err, errs.FileRemoved) {
 			return st, err
 		}
 	}
 	if st == nil {
+		changed := l.folderTime(ctx)
 		if st, err = l.load(ctx, timetravel.Point{}); err != nil {
 			return nil, err
 		}
+		st.folder = changed
 	}
 	const logFileBytes = 512
 	env.Put(l.Env, l.stateKey(), st, int64(logFileBytes*(len(st.commits)+len(st.checkpoint))+4*len(st.metadata.SchemaString)))
 	return st, nil
 }
 
-// refresh returns known with any commits made since, without listing the log. It returns nil if
-// known is of no more use: the log was cleaned, the table was made anew, or much has happened.
-func (l *log) refresh(ctx context.Context, known *state) (*state, error) {
+// folderTime returns when a file last came into a log on a disk, or left it.
+func (l *log) folderTime(ctx context.Context) time.Time {
+	if !storage.IsLocal(l.dir) {
+		return time.Time{}
+	}
+	info, _ := l.Store.Stat(ctx, l.dir) // whatever is wrong, the listing that follows reports it
+	return info.ModTime
+}
+
+// advance asks for a few files by name. It gives up on known if the log was cleaned, the table was
+// made anew, a version is missing, or much has happened.
+func (c storeCommitter) advance(ctx context.Context, known *state) (*state, error) {
+	if time.Since(known.listedOn) > relistEvery {
+		return nil, nil
+	}
+	changed := c.folderTime(ctx)
 	ends := []logFile{known.first(), known.last}
-	paths := []string{ends[0].Path, ends[1].Path, storage.Join(l.dir, commitName(known.version+1))}
-	found, err := l.statUntilMissing(ctx, paths)
-	if err != nil || len(found) < 2 || found[0].key != ends[0].key || found[1].key != ends[1].key {
+	paths := []string{ends[0].Path, ends[1].Path}
+	for version := known.version + 1; version <= max(known.listedAt+relistAfter, known.version+2); version++ {
+		paths = append(paths, storage.Join(c.dir, commitName(version)))
+	}
+	const usual = 4 // so that a table without news costs one round trip
+	found, gap, err := c.statUntilMissing(ctx, paths[:usual])
+	if err != nil || gap || len(found) < 2 || found[0].key != ends[0].key || found[1].key != ends[1].key {
 		return nil, err
 	}
 	if len(found) == 2 {
+		if !changed.Equal(known.folder) {
+			return nil, nil
+		}
 		return known, nil
 	}
-	paths = paths[:0]
-	for version := known.version + 2; version <= known.listedAt+relistAfter; version++ {
-		paths = append(paths, storage.Join(l.dir, commitName(version)))
-	}
-	more, err := l.statUntilMissing(ctx, paths)
-	if err != nil || len(more) == len(paths) {
+	more, gap, err := c.statUntilMissing(ctx, paths[len(found):])
+	if found = append(found, more...); err != nil || gap || len(found) == len(paths) {
 		return nil, err
 	}
-	fresh := slices.Concat(found[2:], more)
-	h, err := l.definition(ctx, fresh)
+	fresh := found[2:]
+	h, err := c.definition(ctx, fresh)
 	if err != nil {
 		return nil, err
 	}
 	st := *known
-	st.commits, st.last = slices.Concat(known.commits, fresh), fresh[len(fresh)-1]
+	st.commits, st.last, st.folder = slices.Concat(known.commits, fresh), fresh[len(fresh)-1], changed
 	if st.version = st.last.version; h.protocol == nil && h.metadata == nil {
 		return &st, nil
 	}
 	h.fill(header{protocol: known.protocol, metadata: known.metadata})
-	return st.defined(h)
+	return c.admit(&st, h)
 }
 
-func (l *log) statUntilMissing(ctx context.Context, paths []string) (found []logFile, err error) {
+// statUntilMissing also says whether the file after the first missing one exists.
+func (l *log) statUntilMissing(ctx context.Context, paths []string) (found []logFile, gap bool, err error) {
 	width := 1
 	if storage.IsRemote(l.Dir) {
 		width = probeWidth
 	}
-	for info, err := range env.Ahead(ctx, width, slices.Values(paths), l.Store.Stat) {
+	stat := func(ctx context.Context, path string) (storage.Info, error) {
+		info, err := l.Store.Stat(ctx, path)
 		if errors.Is(err, fs.ErrNotExist) {
-			break
+			return storage.Info{}, nil
 		}
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, newLogFile(info))
+		return info, err
 	}
-	return found, nil
+	ended := false
+	for info, err := range env.Ahead(ctx, width, slices.Values(paths), stat) {
+		if err != nil || ended {
+			return found, info.Path != "", err
+		}
+		if ended = info.Path == ""; !ended {
+			found = append(found, newLogFile(info))
+		}
+	}
+	return found, false, nil
 }
 
-// load lists the log from its last checkpoint, and all of it if that will not do.
-func (l *log) load(ctx context.Context, point timetravel.Point) (*state, error) {
+// load lists the log, and again if it was cleaned or dropped under the listing.
+func (l *log) load(ctx context.Context, point timetravel.Point) (st *state, err error) {
+	for range 3 {
+		if st, err = l.loadOnce(ctx, point); !errors.Is(err, errs.FileRemoved) && !errors.Is(err, errGap) {
+			break
+		}
+	}
+	return st, err
+}
+
+// loadOnce lists the log from its last checkpoint, and all of it if that will not do.
+func (l *log) loadOnce(ctx context.Context, point timetravel.Point) (*state, error) {
 	if from := l.pointer(ctx); from > 0 && (point.Kind == timetravel.Latest || point.Kind == timetravel.Version && point.Version >= from) {
-		ls, err := l.list(ctx, from)
+		ls, err := l.committer.tail(ctx, from)
 		if err != nil {
 			return nil, err
 		}
@@ -128,7 +168,7 @@ func (l *log) load(ctx context.Context, point timetravel.Point) (*state, error) 
 			}
 		}
 	}
-	ls, err := l.list(ctx, 0)
+	ls, err := l.committer.tail(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +212,15 @@ func (l *log) stateOf(ctx context.Context, ls *listing, version int64) (*state, 
 		return nil, err
 	}
 	recent.fill(base)
-	return (&state{segment: seg, listedAt: version}).defined(recent)
+	return l.admit(&state{segment: seg, listedAt: version, listedOn: time.Now()}, recent)
+}
+
+// admit is defined for a version that was read from the log.
+func (l *log) admit(st *state, h header) (*state, error) {
+	if h.protocol != nil && h.protocol.isCatalogManaged() && l.Ratifier == nil {
+		return nil, errs.Unsupportedf("reading a table with the Delta reader feature %q other than through its catalog", featureCatalogManaged)
+	}
+	return st.defined(h)
 }
 
 // definition returns the last protocol and metadata that commits have.

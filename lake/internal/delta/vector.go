@@ -35,6 +35,15 @@ const (
 	portableMagic  = 1681511377
 	nativeMagic    = 1681511376
 	encodedUUID    = 20 // characters of Z85
+	vectorPrefix   = "deletion_vector_"
+	z85Digits      = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
+)
+
+// The values of StorageType.
+const (
+	inlineVector   = "i"
+	relativeVector = "u"
+	absoluteVector = "p"
 )
 
 // positions returns the rows that v deletes, which are none if it is nil. The caller must not change them.
@@ -66,24 +75,34 @@ func (l *log) vectorBytes(ctx context.Context, v *vector) ([]byte, error) {
 	if v.SizeInBytes < 0 || v.Offset < 0 || v.Offset > math.MaxInt32 {
 		return nil, errs.Corruptf("a deletion vector has size %d and offset %d", v.SizeInBytes, v.Offset)
 	}
-	switch text := v.PathOrInlineDv; v.StorageType {
-	case "i":
-		data, ok := decodeZ85(text)
-		if !ok || int64(len(data)) < v.SizeInBytes {
-			return nil, errs.Corruptf("an inline deletion vector is not Z85 of %d bytes", v.SizeInBytes)
+	if v.StorageType != inlineVector {
+		location, err := l.locateVector(v)
+		if err != nil {
+			return nil, err
 		}
-		return data[:v.SizeInBytes], nil
-	case "u":
+		return l.readVector(ctx, location, v)
+	}
+	data, ok := decodeZ85(v.PathOrInlineDv)
+	if !ok || int64(len(data)) < v.SizeInBytes {
+		return nil, errs.Corruptf("an inline deletion vector is not Z85 of %d bytes", v.SizeInBytes)
+	}
+	return data[:v.SizeInBytes], nil
+}
+
+// locateVector returns the file of a vector that is not inline.
+func (l *log) locateVector(v *vector) (string, error) {
+	switch text := v.PathOrInlineDv; v.StorageType {
+	case relativeVector:
 		cut := max(len(text)-encodedUUID, 0)
 		id, ok := decodeZ85(text[cut:])
 		if !ok || len(id) != len(uuid.UUID{}) {
-			return nil, errs.Corruptf("deletion vector %q does not end with a UUID", text)
+			return "", errs.Corruptf("deletion vector %q does not end with a UUID", text)
 		}
-		return l.readVector(ctx, storage.Join(l.Dir, strings.TrimPrefix(text[:cut]+"/deletion_vector_"+uuid.UUID(id).String()+".bin", "/")), v)
-	case "p":
-		return l.readVector(ctx, l.locate(text), v)
+		return storage.Join(l.Dir, text[:cut], vectorPrefix+uuid.UUID(id).String()+".bin"), nil
+	case absoluteVector:
+		return l.locate(text), nil
 	}
-	return nil, errs.Unsupportedf("deletion vector storage type %q", v.StorageType)
+	return "", errs.Unsupportedf("deletion vector storage type %q", v.StorageType)
 }
 
 // readVector reads a bitmap that lies between its size and its checksum.
@@ -134,7 +153,6 @@ func portable(native []byte, order binary.ByteOrder) []byte {
 
 // decodeZ85 also takes the short last word of Rust's z85 crate, which has a # for each byte that it lacks.
 func decodeZ85(text string) (data []byte, ok bool) {
-	const digits = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
 	for ; len(text) >= 5; text = text[5:] {
 		lacking := 0
 		for len(text) == 5 && lacking < 3 && text[lacking] == '#' {
@@ -142,7 +160,7 @@ func decodeZ85(text string) (data []byte, ok bool) {
 		}
 		var word uint64
 		for _, c := range []byte(text[lacking:5]) {
-			digit := strings.IndexByte(digits, c)
+			digit := strings.IndexByte(z85Digits, c)
 			if word = word*85 + uint64(digit); digit < 0 || word > math.MaxUint32>>(8*lacking) {
 				return nil, false
 			}

@@ -3,7 +3,6 @@ package hive
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strconv"
@@ -13,6 +12,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/sparkschema"
 )
 
 // Spark describes its own tables (CREATE TABLE … USING) in these parameters. The rest of the
@@ -42,16 +42,16 @@ func sparkColumns(t *metastore.Table) (data, keys []page.Field, err error) {
 	if text == "" {
 		text = strings.Join(numbered(t.Parameters, sparkSchema+".part."), "")
 	}
-	var root sparkType
 	if text == "" {
 		data, err = parseColumns(t.Storage.Columns)
 		keys, keysErr := parseColumns(t.PartitionKeys)
 		return data, keys, errors.Join(err, keysErr)
 	}
-	if err := json.Unmarshal([]byte(text), &root); err != nil {
-		return nil, nil, errs.Corruptf("%s: %w", sparkSchema, err)
+	tree, err := sparkschema.Parse(text)
+	if err != nil {
+		return nil, nil, errs.Corruptf("%s: %.300v", sparkSchema, err)
 	}
-	row, err := root.parse(0)
+	row, err := sparkschema.Dialect{Primitive: sparkPrimitive}.Convert(tree)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -77,56 +77,13 @@ func numbered(parameters map[string]string, prefix string) (values []string) {
 	}
 }
 
-type sparkType struct {
-	Type                            string
-	ElementType, KeyType, ValueType *sparkType
-	SQLType                         *sparkType // what a user-defined type is stored as
-	Fields                          []struct {
-		Name     string
-		Type     *sparkType
-		Metadata struct{ Comment string }
-	}
-}
-
-// UnmarshalJSON takes a bare name as well as an object.
-func (t *sparkType) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, &t.Type)
-	}
-	type object sparkType
-	return json.Unmarshal(data, (*object)(t))
-}
-
 var sparkNames = map[string]string{"byte": "tinyint", "short": "smallint"}
 
-func (t *sparkType) parse(depth int) (*page.Type, error) {
-	if t == nil || depth > page.MaxDepth {
-		return nil, errs.Corruptf("%s has a type that is missing or nested too deeply", sparkSchema)
-	}
-	switch t.Type {
-	case "array":
-		element, err := t.ElementType.parse(depth + 1)
-		return page.ArrayOf(element), err
-	case "map":
-		key, keyErr := t.KeyType.parse(depth + 1)
-		value, err := t.ValueType.parse(depth + 1)
-		return page.MapOf(key, value), cmp.Or(keyErr, err)
-	case "udt":
-		return t.SQLType.parse(depth + 1)
-	case "timestamp":
+func sparkPrimitive(name string) (*page.Type, error) {
+	if name == "timestamp" {
 		return page.Sized(page.Timestamp, 6), nil
-	case "struct":
-		fields := make([]page.Field, len(t.Fields))
-		for i, field := range t.Fields {
-			fieldType, err := field.Type.parse(depth + 1)
-			if err != nil {
-				return nil, err
-			}
-			fields[i] = page.Field{Name: field.Name, Type: fieldType, Comment: field.Metadata.Comment}
-		}
-		return page.RowOf(fields...), nil
 	}
-	return metastore.ParseType(cmp.Or(sparkNames[t.Type], t.Type))
+	return metastore.ParseType(cmp.Or(sparkNames[name], name))
 }
 
 // discoverPartitions serves a table whose partitions Spark finds by listing its folder.
