@@ -7,11 +7,6 @@ import (
 	"strings"
 )
 
-// A Querier is a *sql.DB, *sql.Conn or *sql.Tx.
-type Querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-}
-
 // Lines runs a query. A line is one row's values, as spell gives them, with separator between.
 func Lines(ctx context.Context, db Querier, separator string, spell func(sql.NullString) string, query string, args ...any) (lines []string, err error) {
 	rows, err := db.QueryContext(ctx, query, args...)

@@ -2,6 +2,7 @@ package fn
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -133,6 +134,9 @@ func formatTime(compile func(string) (layout, error)) func(*Kernel) error {
 		l, err := compileOnce(k, k.text(1), compile)
 		if err != nil {
 			return err
+		}
+		if k.Params[0].Kind != page.TimestampTZ && slices.ContainsFunc(l, func(t token) bool { return t.letter|0x20 == 'z' }) {
+			return k.fail("the format has a zone, and a TIMESTAMP has none")
 		}
 		return k.putData(l.append(k.out.Data, k.time(0)))
 	}
