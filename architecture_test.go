@@ -26,7 +26,8 @@ var layers = [][]string{
 	{"readers/internal"},
 	{"readers"},
 	{"lake/internal", "sqlexec/internal"},
-	{"lake/internal/delta", "lake/internal/iceberg", "lake/internal/hive", "sqlexec/internal/plan"},
+	{"lake/internal/delta", "lake/internal/iceberg", "lake/internal/hive", "sqlexec/internal/logical"},
+	{"sqlexec/internal/bind", "sqlexec/internal/optimize", "sqlexec/internal/plan"},
 	{"sqlexec/internal/exec"},
 	{"lake", "sqlexec"},
 	{"."},
@@ -74,6 +75,17 @@ func TestImportsPointOneWay(t *testing.T) {
 				if to, toLayer := layerOf(path.Clean("." + imported)); to != from && toLayer >= fromLayer {
 					t.Errorf("%s imports %s", pkg, module+imported)
 				}
+			}
+		}
+	})
+}
+
+func TestOnlyTheBinderSeesSyntax(t *testing.T) {
+	eachSource(t, func(pkg string, file *ast.File) {
+		for _, spec := range file.Imports {
+			if strings.HasSuffix(spec.Path.Value, `/syntax"`) && strings.Contains(spec.Path.Value, module) &&
+				strings.HasPrefix(pkg, "sqlexec/internal/") && pkg != "sqlexec/internal/bind" {
+				t.Errorf("%s imports syntax", pkg)
 			}
 		}
 	})

@@ -6,7 +6,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/sqlexec/internal/plan"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -21,11 +21,11 @@ func excuse(err error, given bool, kinds ...errs.Kind) error {
 }
 
 func (r *run) createSchema(s *syntax.CreateSchema) error {
-	name, err := r.planner.SchemaName(s.Name)
+	name, err := r.binder.SchemaName(s.Name)
 	if err != nil {
 		return err
 	}
-	location, err := r.planner.SchemaLocation(s)
+	location, err := r.binder.SchemaLocation(s)
 	if err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (r *run) createSchema(s *syntax.CreateSchema) error {
 }
 
 func (r *run) dropSchema(s *syntax.DropSchema) error {
-	name, err := r.planner.SchemaName(s.Name)
+	name, err := r.binder.SchemaName(s.Name)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (r *run) dropSchema(s *syntax.DropSchema) error {
 }
 
 func (r *run) dropTable(s *syntax.DropTable) error {
-	name, err := r.planner.TableName(s.Name)
+	name, err := r.binder.TableName(s.Name)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (r *run) dropTable(s *syntax.DropTable) error {
 }
 
 func (r *run) analyze(s *syntax.Analyze) (int64, error) {
-	analysis, err := r.planner.Analysis(s)
+	analysis, err := r.binder.Analysis(s)
 	if err != nil {
 		return 0, err
 	}
@@ -62,7 +62,7 @@ func (r *run) analyze(s *syntax.Analyze) (int64, error) {
 }
 
 func (r *run) createTable(s *syntax.CreateTable) (inserted int64, err error) {
-	name, err := r.planner.TableName(s.Name)
+	name, err := r.binder.TableName(s.Name)
 	if err != nil {
 		return 0, err
 	}
@@ -71,7 +71,7 @@ func (r *run) createTable(s *syntax.CreateTable) (inserted int64, err error) {
 			return 0, nil
 		}
 	}
-	definition, query, err := r.planner.Definition(s)
+	definition, query, err := r.binder.Definition(s)
 	if err != nil {
 		return 0, err
 	}
@@ -87,13 +87,16 @@ func (r *run) createTable(s *syntax.CreateTable) (inserted int64, err error) {
 }
 
 // fill inserts the rows of CREATE TABLE AS.
-func (r *run) fill(writer table.Writer, query *plan.Query) (int64, error) {
+func (r *run) fill(writer table.Writer, query *logical.Plan) (int64, error) {
 	snapshot, err := writer.Snapshot(r.ctx)
 	if err != nil {
 		return 0, err
 	}
 	columns := snapshot.Definition().Columns
-	node, err := r.planner.Convert(query, columns)
+	if query, err = r.binder.Convert(query, columns); err != nil {
+		return 0, err
+	}
+	node, err := r.lower(query)
 	if err != nil {
 		return 0, err
 	}
@@ -101,7 +104,7 @@ func (r *run) fill(writer table.Writer, query *plan.Query) (int64, error) {
 }
 
 func (r *run) addColumn(s *syntax.AddColumn) error {
-	column, err := r.planner.Column(s.Column)
+	column, err := r.binder.Column(s.Column)
 	if err != nil {
 		return err
 	}

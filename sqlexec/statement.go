@@ -8,7 +8,10 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/bind"
 	"github.com/lakesql/lakesql/sqlexec/internal/exec"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
+	"github.com/lakesql/lakesql/sqlexec/internal/optimize"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 	"github.com/lakesql/lakesql/timetravel"
@@ -22,9 +25,9 @@ type statement struct {
 // A run is one execution of a statement.
 type run struct {
 	*engine
-	ctx     context.Context
-	tx      *transaction
-	planner *plan.Planner
+	ctx    context.Context
+	tx     *transaction
+	binder *bind.Pass
 }
 
 func (s *statement) Run(ctx context.Context, args []table.Argument) (result *table.Result, err error) {
@@ -42,7 +45,7 @@ func (s *statement) Run(ctx context.Context, args []table.Argument) (result *tab
 	} else if err := r.tx.usable(); err != nil {
 		return nil, err
 	}
-	r.planner = plan.New(ctx, plan.Request{
+	r.binder = bind.New(ctx, bind.Request{
 		Parsed: s.parsed, Args: args, Catalog: r.catalog, Resolve: r.tx.resolve,
 		Schema: s.session.schema, Zone: r.env.Zone, Now: r.env.Clock(),
 	})
@@ -59,16 +62,33 @@ func (s *statement) Run(ctx context.Context, args []table.Argument) (result *tab
 }
 
 func (r *run) query(s syntax.Statement) (*table.Result, error) {
-	query, err := r.planner.Query(s)
+	query, err := r.binder.Query(s)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := exec.Run(r.ctx, r.env, query.Root)
+	root, err := r.lower(query)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := exec.Run(r.ctx, r.env, root)
 	return &table.Result{Columns: query.Columns, Rows: rows}, err
 }
 
+// lower optimizes a bound statement, and returns its operators.
+func (r *run) lower(bound *logical.Plan) (plan.Node, error) {
+	if err := optimize.Run(r.ctx, bound); err != nil {
+		return nil, err
+	}
+	return plan.Lower(bound), nil
+}
+
 func (r *run) explain(s *syntax.Explain) (*table.Result, error) {
-	root, err := r.explained(s)
+	bound, err := r.explained(s)
+	if err != nil {
+		return nil, err
+	}
+	bound.Explained = true
+	root, err := r.lower(bound)
 	if err != nil {
 		return nil, err
 	}
@@ -86,15 +106,11 @@ func (r *run) explain(s *syntax.Explain) (*table.Result, error) {
 	return &table.Result{Columns: columns, Rows: page.SourceOf(text)}, nil
 }
 
-// explained plans a query, or the query that supplies a write's rows.
-func (r *run) explained(s *syntax.Explain) (plan.Node, error) {
+// explained binds a query, or the query that supplies a write's rows.
+func (r *run) explained(s *syntax.Explain) (*logical.Plan, error) {
 	target, writes := targetOf(s.Statement)
 	if !writes {
-		query, err := r.planner.Query(s.Statement)
-		if err != nil {
-			return nil, err
-		}
-		return query.Root, nil
+		return r.binder.Query(s.Statement)
 	}
 	if s.Analyze {
 		return nil, errs.Unsupportedf("EXPLAIN ANALYZE of a write")
@@ -103,16 +119,12 @@ func (r *run) explained(s *syntax.Explain) (plan.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	write, err := r.planner.Write(s.Statement, name, snapshot)
-	if err != nil {
-		return nil, err
-	}
-	return write.Rows, nil
+	return r.binder.Write(s.Statement, name, snapshot)
 }
 
 // existing returns the newest version of a table that is no view.
 func (r *run) existing(typed syntax.Name) (table.Name, table.Snapshot, error) {
-	name, err := r.planner.TableName(typed)
+	name, err := r.binder.TableName(typed)
 	if err != nil {
 		return name, nil, err
 	}
@@ -124,7 +136,7 @@ func (r *run) existing(typed syntax.Name) (table.Name, table.Snapshot, error) {
 }
 
 func (r *run) use(s *syntax.Use, session *session) error {
-	name, err := r.planner.SchemaName(s.Schema)
+	name, err := r.binder.SchemaName(s.Schema)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/exec"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
@@ -33,7 +34,7 @@ func (r *run) write(s syntax.Statement) (*table.Result, error) {
 	if !ok {
 		return nil, errs.Unsupportedf("this kind of statement")
 	}
-	name, err := r.planner.TableName(target)
+	name, err := r.binder.TableName(target)
 	if err != nil {
 		return nil, err
 	}
@@ -45,12 +46,17 @@ func (r *run) write(s syntax.Statement) (*table.Result, error) {
 	if err != nil {
 		return nil, onTable(name, err)
 	}
-	write, err := r.planner.Write(s, name, snapshot)
+	bound, err := r.binder.Write(s, name, snapshot)
 	if err != nil {
 		return nil, err
 	}
+	root, err := r.lower(bound)
+	if err != nil {
+		return nil, err
+	}
+	write := bound.Root.(*logical.Write)
 	_, inserts := s.(*syntax.Insert)
-	checked, result := &checkedRows{}, &table.Result{Columns: write.Returned}
+	checked, result := &checkedRows{}, &table.Result{Columns: bound.Columns}
 	if inserts || write.Update {
 		checked.columns = snapshot.Definition().Columns
 	}
@@ -59,11 +65,11 @@ func (r *run) write(s syntax.Statement) (*table.Result, error) {
 		result.Rows = checked.returning
 	}
 	err = r.tx.apply(func() (err error) {
-		result.Affected, err = r.feed(checked, write.Rows, func(rows page.Source) (int64, error) {
+		result.Affected, err = r.feed(checked, root, func(rows page.Source) (int64, error) {
 			if inserts {
 				return writer.Insert(r.ctx, rows)
 			}
-			return writer.Change(r.ctx, table.Change{Rows: rows, Update: write.Update, Read: write.Read})
+			return writer.Change(r.ctx, table.Change{Rows: rows, Update: write.Update, Read: write.Read()})
 		})
 		return err
 	})

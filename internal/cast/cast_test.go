@@ -112,19 +112,6 @@ func TestModes(t *testing.T) {
 	}
 }
 
-func TestPreservesOrder(t *testing.T) {
-	for want, pairs := range map[bool][][2]*page.Type{
-		true:  {{integer, bigint}, {bigint, double}, {date, timestamp}, {zoned, timestamp}, {varbinary, varchar}},
-		false: {{bigint, integer}, {integer, varchar}, {varchar, date}, {varchar, page.Sized(page.Char, 3)}},
-	} {
-		for _, pair := range pairs {
-			if PreservesOrder(pair[0], pair[1]) != want {
-				t.Errorf("%s to %s: want %v", pair[0], pair[1], want)
-			}
-		}
-	}
-}
-
 func TestAnUnusedDictionaryEntryCannotFail(t *testing.T) {
 	c, err := New(varchar, integer, Explicit, 0)
 	if err != nil {

@@ -68,20 +68,6 @@ func widens(from, to *page.Type) bool {
 	return from.Kind == page.Time && to.Kind == page.Time
 }
 
-// PreservesOrder reports whether a scan's conversion never swaps two values or turns one into
-// NULL, so that the bounds of from, if they convert, bound the converted values.
-func PreservesOrder(from, to *page.Type) bool {
-	switch {
-	case from.IsNested():
-		return false
-	case rules{mode: Widen}.relabels(from, to):
-		return true
-	case from.IsNumeric():
-		return Implicit(from, to)
-	}
-	return (from.Kind == page.Date || isStamp(from)) && isStamp(to)
-}
-
 // Implicit reports whether SQL converts from to to without being asked.
 func Implicit(from, to *page.Type) bool {
 	if from.IsNested() && from.Kind == to.Kind {

@@ -121,7 +121,7 @@ func (c *compiler) origins(node plan.Node, column int, streaming bool, visit fun
 	case *plan.Filter:
 		follow(n.Input, column)
 	case *plan.Project:
-		if e := withoutWidening(n.Exprs[column]); e.Op == expr.OpColumn {
+		if e := n.Exprs[column].WithoutWidening(); e.Op == expr.OpColumn {
 			follow(n.Input, e.Index)
 		}
 	case *plan.Unnest:
@@ -147,17 +147,4 @@ func (c *compiler) origins(node plan.Node, column int, streaming bool, visit fun
 			follow(n.Right, from-left)
 		}
 	}
-}
-
-// withoutWidening strips a cast that changes neither values nor how they are held.
-func withoutWidening(e *expr.Expr) *expr.Expr {
-	if e.Op != expr.OpCast {
-		return e
-	}
-	from, to := e.Args[0].Type, e.Type
-	longer := to.Precision == 0 || from.Precision > 0 && to.Precision >= from.Precision
-	if from.IsInteger() && to.IsInteger() && to.Kind >= from.Kind || from.Kind == page.Varchar && to.Kind == page.Varchar && longer {
-		return e.Args[0]
-	}
-	return e
 }

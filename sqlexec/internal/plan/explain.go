@@ -7,6 +7,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
 )
 
@@ -56,7 +57,7 @@ type names []string
 
 func (n names) String() string { return strings.Join(n, ", ") }
 
-func (n names) at(positions []int) names { return pick(n, positions) }
+func (n names) at(positions []int) names { return lists.Pick(n, positions) }
 
 func (n names) spell(e *expr.Expr) string {
 	return e.Rewrite(func(e *expr.Expr) *expr.Expr {
@@ -67,10 +68,10 @@ func (n names) spell(e *expr.Expr) string {
 	}).String()
 }
 
-func (n names) spellAll(exprs []*expr.Expr) names { return mapped(exprs, n.spell) }
+func (n names) spellAll(exprs []*expr.Expr) names { return lists.Map(exprs, n.spell) }
 
 func (n names) sorted(keys []order.Key) names {
-	return mapped(keys, func(k order.Key) string {
+	return lists.Map(keys, func(k order.Key) string {
 		text := n[k.Column]
 		if k.Descending {
 			text += " DESC"
@@ -156,7 +157,7 @@ func (e *explainer) describeAnew(node Node) description {
 	case *Expand:
 		return description{title: fmt.Sprintf("Expand to %d grouping sets", len(n.Lists)), names: expandedNames(n, in)}
 	case *Aggregate:
-		calls := names(mapped(n.Calls, func(c AggregateCall) string { return in.call(c.Func.Name, c.Args, c.Distinct, c.Filter) }))
+		calls := names(lists.Map(n.Calls, func(c AggregateCall) string { return in.call(c.Func.Name, c.Args, c.Distinct, c.Filter) }))
 		return description{title: labelled("Aggregate", " ", calls.String(), " by ", in.at(n.Keys).String()), names: slices.Concat(in.at(n.Keys), calls)}
 	case *Sort:
 		return description{title: labelled("Sort by "+in.sorted(n.Keys).String(), ", top ", rowLimit(n.Limit)), names: in}
@@ -165,7 +166,7 @@ func (e *explainer) describeAnew(node Node) description {
 	case *Join:
 		return describeJoin(n, in, e.describe(n.Right).names)
 	case *Window:
-		calls := names(mapped(n.Calls, func(c WindowCall) string { return in.call(c.Func.Name, c.Args, c.Distinct, c.Filter) }))
+		calls := names(lists.Map(n.Calls, func(c WindowCall) string { return in.call(c.Func.Name, c.Args, c.Distinct, c.Filter) }))
 		title := labelled("Window "+calls.String(), " partition by ", in.at(n.PartitionBy).String(), " order by ", in.sorted(n.OrderBy).String(), ", top ", rowLimit(n.Top))
 		return description{title: title, names: slices.Concat(in, calls)}
 	case *Unnest:
@@ -235,20 +236,15 @@ func hasUnread(t *page.Type) bool {
 	return slices.ContainsFunc(t.Fields, func(f page.Field) bool { return f.Unread || hasUnread(f.Type) })
 }
 
-var joinTitles = [...]string{
-	Inner: "Inner", Left: "Left", Right: "Right", Full: "Full", Single: "Scalar", Semi: "Semi", Anti: "Anti",
-	Mark: "Mark", RightSemi: "Right semi", RightAnti: "Right anti",
-}
-
 func describeJoin(n *Join, left, right names) description {
 	all := slices.Concat(left, right, names{"found"})
-	tests := mapped(n.Keys, func(k JoinKey) string {
+	tests := lists.Map(n.Keys, func(k JoinKey) string {
 		if k.NotDistinct {
 			return left[k.Left] + " IS NOT DISTINCT FROM " + right[k.Right]
 		}
 		return left[k.Left] + " = " + right[k.Right]
 	})
-	d := description{title: labelled(joinTitles[n.Kind]+" join", " on ", strings.Join(tests, " AND ")), names: all.at(n.Output)}
+	d := description{title: labelled(n.Kind.Title(), " on ", strings.Join(tests, " AND ")), names: all.at(n.Output)}
 	if n.Filter != nil {
 		d.details = []string{"filter: " + all.spell(n.Filter)}
 	}

@@ -100,19 +100,23 @@ func (l *lake) anyPlan(ctx context.Context, sql string) (plan.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	var q *plan.Query
+	var q *query
 	switch s := statement.(type) {
 	case *syntax.Insert, *syntax.Update, *syntax.Delete:
-		var w *plan.Write
-		if w, err = l.write(ctx, sql); err == nil {
-			return w.Rows, nil
-		}
+		q, err = l.write(ctx, sql)
 	case *syntax.CreateTable:
-		_, q, err = p.Definition(s)
+		_, rows, err := p.Definition(s)
+		if err != nil || rows == nil {
+			return nil, err
+		}
+		q, err = lower(ctx, rows, nil)
+		if err != nil {
+			return nil, err
+		}
 	default:
-		q, err = p.Query(s)
+		q, err = l.plan(ctx, sql)
 	}
-	if err != nil || q == nil {
+	if err != nil {
 		return nil, err
 	}
 	return q.Root, nil

@@ -17,7 +17,10 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/bind"
 	"github.com/lakesql/lakesql/sqlexec/internal/exec"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
+	"github.com/lakesql/lakesql/sqlexec/internal/optimize"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 	"github.com/lakesql/lakesql/timetravel"
@@ -131,7 +134,7 @@ func (l *lake) add(name string, columns []page.Field, rows *page.Page) *strictTa
 	return t
 }
 
-func (l *lake) planner(ctx context.Context, sql string, args ...table.Argument) (*plan.Planner, syntax.Statement, error) {
+func (l *lake) planner(ctx context.Context, sql string, args ...table.Argument) (*bind.Pass, syntax.Statement, error) {
 	parsed, err := syntax.Parse(sql)
 	if err != nil {
 		return nil, nil, err
@@ -145,16 +148,35 @@ func (l *lake) planner(ctx context.Context, sql string, args ...table.Argument) 
 		snapshot, err := entry.Table.Snapshot(ctx, point)
 		return entry, snapshot, err
 	}
-	request := plan.Request{Parsed: parsed, Args: args, Catalog: l, Resolve: resolve, Zone: l.zone, Now: time.Unix(1e9, 0)}
-	return plan.New(ctx, request), parsed.Statement, nil
+	request := bind.Request{Parsed: parsed, Args: args, Catalog: l, Resolve: resolve, Zone: l.zone, Now: time.Unix(1e9, 0)}
+	return bind.New(ctx, request), parsed.Statement, nil
 }
 
-func (l *lake) plan(ctx context.Context, sql string, args ...table.Argument) (*plan.Query, error) {
+func (l *lake) plan(ctx context.Context, sql string, args ...table.Argument) (*query, error) {
 	p, statement, err := l.planner(ctx, sql, args...)
 	if err != nil {
 		return nil, err
 	}
-	return p.Query(statement)
+	bound, err := p.Query(statement)
+	return lower(ctx, bound, err)
+}
+
+// A query is a logical plan and its operators.
+type query struct {
+	*logical.Plan
+	Root plan.Node
+}
+
+func init() { optimize.Checked = true }
+
+func lower(ctx context.Context, bound *logical.Plan, err error) (*query, error) {
+	if err == nil {
+		err = optimize.Run(ctx, bound)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &query{bound, plan.Lower(bound)}, nil
 }
 
 func collect(ctx context.Context, root plan.Node) (*page.Page, error) {
@@ -176,7 +198,7 @@ func collect(ctx context.Context, root plan.Node) (*page.Page, error) {
 	})
 }
 
-func (l *lake) run(ctx context.Context, sql string, args ...table.Argument) (*plan.Query, *page.Page, error) {
+func (l *lake) run(ctx context.Context, sql string, args ...table.Argument) (*query, *page.Page, error) {
 	q, err := l.plan(ctx, sql, args...)
 	if err != nil {
 		return nil, nil, err

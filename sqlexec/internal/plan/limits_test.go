@@ -9,6 +9,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/optimize"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -26,6 +27,8 @@ func nested(n int, before, middle, after string) string {
 }
 
 func allocatedBy(work func()) uint64 {
+	optimize.Checked = false
+	defer func() { optimize.Checked = true }()
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	work()
@@ -146,6 +149,7 @@ func TestMemoryGrowsInLineWithTheStatement(t *testing.T) {
 
 func BenchmarkLargeStatements(b *testing.B) {
 	l := wideLake(b, 5000)
+	optimize.Checked = false
 	for _, s := range largeStatements {
 		for _, n := range []int{s.n / 10, s.n} {
 			b.Run(fmt.Sprint(s.name, "/", n), func(b *testing.B) {
@@ -160,6 +164,7 @@ func BenchmarkLargeStatements(b *testing.B) {
 
 func BenchmarkPointLookup(b *testing.B) {
 	l := newLake(b)
+	optimize.Checked = false
 	b.ReportAllocs()
 	for b.Loop() {
 		l.mustPlan(b, `SELECT * FROM "a" WHERE "a"."id" = 3 AND "a"."s" IS NULL ORDER BY "a"."id" LIMIT 1`)

@@ -5,44 +5,25 @@ import (
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
-	"github.com/lakesql/lakesql/sqlexec/internal/order"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 )
 
-// A lowerer turns rels into Nodes, leaving out the columns that nothing uses.
+// maxRecursion is the most rounds of WITH RECURSIVE.
+const maxRecursion = 10_000
+
+// A lowerer turns logical nodes into physical ones, leaving out the columns that nothing uses.
 type lowerer struct {
-	*Planner
+	*logical.Plan
 	needs
+	uses   map[*logical.Shared][]*Project // whose expressions still name columns by id
+	rounds map[*logical.Previous]*Previous
 }
 
 // A lowered is a Node and the id of each of its columns.
 type lowered struct {
 	node Node
 	ids  []int
-}
-
-// positions returns a function from a column's id to its position.
-func positions(ids []int) func(int) int {
-	index := make(map[int]int, len(ids))
-	for i, id := range ids {
-		index[id] = i
-	}
-	return func(id int) int {
-		i, ok := index[id]
-		if !ok {
-			panic("plan: an operator uses a column that its input lacks")
-		}
-		return i
-	}
-}
-
-func placed(exprs []*expr.Expr, ids []int) []*expr.Expr {
-	at := positions(ids)
-	return mapped(exprs, func(e *expr.Expr) *expr.Expr { return e.Remap(at) })
-}
-
-func kept(ids []int, needed func(int) bool) []int {
-	ids, _ = partition(ids, needed)
-	return ids
 }
 
 // keptAt returns the positions in ids of the needed columns.
@@ -55,20 +36,21 @@ func keptAt(ids []int, needed func(int) bool) (at []int) {
 	return at
 }
 
-func (p *Planner) lowerAll(root *rel, outputs []int) Node {
-	l := &lowerer{p, needs{parts: map[int]usage{}, since: map[int]int{}}}
-	l.add(outputs...)
-	node := l.exactly(l.lower(root, None), outputs)
-	for _, s := range usersFirst(root) {
-		if len(s.uses) == 0 {
+// Lower returns the operators that yield the Output of an optimized plan. It does no I/O.
+func Lower(p *logical.Plan) Node {
+	l := &lowerer{p, needs{parts: map[int]usage{}, since: map[int]int{}}, map[*logical.Shared][]*Project{}, map[*logical.Previous]*Previous{}}
+	l.add(p.Output...)
+	node := l.exactly(l.lower(p.Root, None), p.Output)
+	for _, s := range logical.SharedBelow(p.Root) {
+		if len(l.uses[s]) == 0 {
 			continue
 		}
-		inner := l.trimmed(s.rel, None)
-		if len(s.uses) > 1 {
-			inner.node = &Shared{inner.node}
+		inner := l.trimmed(s.Input, None)
+		if len(l.uses[s]) > 1 {
+			inner.node = &Shared{*inner.node.estimate(), inner.node}
 		}
-		for _, use := range s.uses {
-			use.Input, use.Exprs = inner.node, placed(use.Exprs, inner.ids)
+		for _, use := range l.uses[s] {
+			use.Input, use.Exprs = inner.node, logical.Placed(use.Exprs, inner.ids)
 		}
 	}
 	return node
@@ -79,229 +61,207 @@ func (l *lowerer) exactly(in lowered, ids []int) Node {
 	if slices.Equal(in.ids, ids) {
 		return in.node
 	}
-	if at := mapped(ids, positions(in.ids)); len(unique(ids)) == len(ids) {
+	if at := lists.Map(ids, logical.Positions(in.ids)); len(lists.Unique(ids)) == len(ids) {
 		switch n := in.node.(type) {
 		case *Project:
-			n.Exprs = pick(n.Exprs, at)
+			n.Exprs = lists.Pick(n.Exprs, at)
 			return n
 		case *Scan:
-			n.Output = pick(n.Output, at)
+			n.Output = lists.Pick(n.Output, at)
 			return n
 		case *Join:
-			n.Output = pick(n.Output, at)
+			n.Output = lists.Pick(n.Output, at)
 			return n
 		}
 	}
-	return &Project{in.node, placed(l.refs(ids), in.ids)}
+	return &Project{*in.node.estimate(), in.node, logical.Placed(l.Refs(ids), in.ids)}
 }
 
 // trimmed lowers the input of an operator that would otherwise hold on to spare columns.
-func (l *lowerer) trimmed(r *rel, limit int64) lowered {
+func (l *lowerer) trimmed(r logical.Node, limit int64) lowered {
 	needed := l.checkpoint()
 	in := l.lower(r, limit)
-	ids := kept(in.ids, needed)
+	ids := lists.Keep(in.ids, needed)
 	return lowered{l.exactly(in, ids), ids}
 }
 
-// lower returns at least the needed columns of r. No more than limit of its rows will be used.
-func (l *lowerer) lower(r *rel, limit int64) lowered {
-	needed := l.checkpoint()
-	switch r.op {
-	case opScan:
-		return l.scan(r, needed, limit)
-	case opValues:
-		at := keptAt(r.defines, needed)
-		return lowered{&Values{&page.Page{Len: r.rows.Len, Blocks: pick(r.rows.Blocks, at)}}, pick(r.defines, at)}
-	case opFilter:
-		l.addExprs(r.exprs)
-		in := l.lower(r.input(), None)
-		return lowered{&Filter{in.node, expr.And(placed(r.exprs, in.ids)...)}, in.ids}
-	case opExtend:
-		return l.extend(r, needed, limit)
-	case opExpand:
-		return l.expand(r, needed)
-	case opAggregate:
-		return l.aggregate(r, needed)
-	case opWindow:
-		return l.window(r, needed)
-	case opSort:
-		l.addKeys(r.order)
-		in := l.trimmed(r.input(), None)
-		return lowered{&Sort{in.node, renumberedKeys(r.order, positions(in.ids)), limit}, in.ids}
-	case opLimit:
-		return l.limit(r)
-	case opJoin:
-		return l.join(r, needed, limit)
-	case opUnnest:
-		return l.unnest(r, needed)
-	case opUnion:
-		return l.union(r, needed, limit)
-	case opShared:
-		at := l.passOn(r, needed)
-		use := &Project{Exprs: l.refs(pick(r.sources[0], at))}
-		r.shared.uses = append(r.shared.uses, use)
-		return lowered{use, pick(r.defines, at)}
-	case opRecursive:
-		l.add(slices.Concat(r.sources...)...)
-		anchor, step := l.exactly(l.lower(r.inputs[0], None), r.sources[0]), l.exactly(l.lower(r.inputs[1], None), r.sources[1])
-		return lowered{&Recursive{anchor, step, r.previous, r.distinct, maxRecursion}, r.defines}
+// lower returns at least the needed columns of n. No more than limit of its rows will be used.
+func (l *lowerer) lower(n logical.Node, limit int64) lowered {
+	out := l.operator(n, l.checkpoint(), limit)
+	if rows, estimated := l.Rows[n]; estimated {
+		out.node.estimate().EstimatedRows = rows
 	}
-	return lowered{r.previous, r.defines}
+	return out
 }
 
-func (l *lowerer) addKeys(keys []order.Key) {
-	for _, key := range keys {
-		l.add(key.Column)
+func (l *lowerer) operator(node logical.Node, needed func(int) bool, limit int64) lowered {
+	switch n := node.(type) {
+	case *logical.Scan:
+		return l.scan(n, needed, limit)
+	case *logical.Values:
+		at := keptAt(n.Defines, needed)
+		return lowered{&Values{Page: &page.Page{Len: n.Rows.Len, Blocks: lists.Pick(n.Rows.Blocks, at)}}, lists.Pick(n.Defines, at)}
+	case *logical.Filter:
+		l.addExprs(n.Conjuncts)
+		in := l.lower(n.Input, None)
+		return lowered{&Filter{Input: in.node, Predicate: expr.And(logical.Placed(n.Conjuncts, in.ids)...)}, in.ids}
+	case *logical.Extend:
+		return l.extend(n, needed, limit)
+	case *logical.Expand:
+		return l.expand(n, needed)
+	case *logical.Aggregate:
+		return l.aggregate(n, needed)
+	case *logical.Window:
+		return l.window(n, needed)
+	case *logical.Sort:
+		l.add(logical.Reads(n)...)
+		in := l.trimmed(n.Input, None)
+		return lowered{&Sort{Input: in.node, Keys: logical.RenumberedKeys(n.Keys, logical.Positions(in.ids)), Limit: limit}, in.ids}
+	case *logical.Limit:
+		return l.limit(n)
+	case *logical.Join:
+		return l.join(n, needed, limit)
+	case *logical.Unnest:
+		return l.unnest(n, needed)
+	case *logical.Union:
+		at := l.passOn(n.Defines, needed, n.Sources...)
+		return lowered{&Union{Branches: l.branches(n, at, limit)}, lists.Pick(n.Defines, at)}
+	case *logical.Use:
+		at := l.passOn(n.Defines, needed, n.Sources)
+		use := &Project{Exprs: l.Refs(lists.Pick(n.Sources, at))}
+		l.uses[n.Shared] = append(l.uses[n.Shared], use)
+		return lowered{use, lists.Pick(n.Defines, at)}
+	case *logical.Recursive:
+		l.add(logical.Reads(n)...)
+		l.rounds[n.Previous] = &Previous{Columns: expr.Types(l.Refs(n.Defines))}
+		parts := l.branches(&n.Union, keptAt(n.Defines, func(int) bool { return true }), None)
+		return lowered{&Recursive{Anchor: parts[0], Step: parts[1], Previous: l.rounds[n.Previous], Distinct: n.Distinct, MaxRounds: maxRecursion}, n.Defines}
+	case *logical.Previous:
+		return lowered{l.rounds[n], n.Defines}
 	}
+	return l.lower(node.(*logical.Write).Input, None)
 }
 
 // passOn needs the sources of the needed columns, and returns their positions.
-func (l *lowerer) passOn(r *rel, needed func(int) bool) []int {
-	at := keptAt(r.defines, needed)
-	for _, sources := range r.sources {
+func (l *lowerer) passOn(defines []int, needed func(int) bool, sources ...[]int) []int {
+	at := keptAt(defines, needed)
+	for _, list := range sources {
 		for _, i := range at {
-			l.addPart(sources[i], l.parts[r.defines[i]])
+			l.addPart(list[i], l.parts[defines[i]])
 		}
 	}
 	return at
 }
 
-func (l *lowerer) scan(r *rel, needed func(int) bool, limit int64) lowered {
-	l.addExprs(r.exprs)
-	at := keptAt(r.defines, l.checkpoint())
-	ids, columns := pick(r.defines, at), pick(r.source.columns, at)
+func (l *lowerer) scan(r *logical.Scan, needed func(int) bool, limit int64) lowered {
+	l.addExprs(r.Filters)
+	at := keptAt(r.Defines, l.checkpoint())
+	ids, columns := lists.Pick(r.Defines, at), lists.Pick(r.Columns, at)
 	for i, id := range ids {
 		columns[i].Type = l.parts[id].pruned(columns[i].Type)
 	}
-	n := &Scan{
-		Name: r.source.name.String() + r.source.suffix, Snapshot: r.source.snapshot, Columns: columns,
-		Domain: l.domainOf(r.exprs), Filters: placed(r.exprs, ids), Output: keptAt(ids, needed), Limit: limit,
-	}
-	r.source.scan = n
-	return lowered{n, kept(ids, needed)}
+	return lowered{&Scan{
+		Name: r.Table.Name.String() + r.Table.Suffix, Snapshot: r.Table.Snapshot, Columns: columns,
+		Domain: r.Domain, Filters: logical.Placed(r.Filters, ids), Output: keptAt(ids, needed), Limit: limit,
+	}, lists.Keep(ids, needed)}
 }
 
-func (l *lowerer) extend(r *rel, needed func(int) bool, limit int64) lowered {
-	at := keptAt(r.defines, needed)
+func (l *lowerer) extend(r *logical.Extend, needed func(int) bool, limit int64) lowered {
+	at := keptAt(r.Defines, needed)
 	for _, i := range at {
-		l.addExpr(r.exprs[i], l.parts[r.defines[i]])
+		l.addExpr(r.Exprs[i], l.parts[r.Defines[i]])
 	}
-	in := l.lower(r.input(), limit)
+	in := l.lower(r.Input, limit)
 	if at == nil {
 		return in
 	}
-	passed := kept(in.ids, needed)
-	exprs, ids := slices.Concat(l.refs(passed), pick(r.exprs, at)), slices.Concat(passed, pick(r.defines, at))
+	passed := lists.Keep(in.ids, needed)
+	exprs, ids := slices.Concat(l.Refs(passed), lists.Pick(r.Exprs, at)), slices.Concat(passed, lists.Pick(r.Defines, at))
 	if slices.ContainsFunc(exprs, func(e *expr.Expr) bool { return e.Op != expr.OpColumn }) {
-		return lowered{&Project{in.node, placed(exprs, in.ids)}, ids}
+		return lowered{&Project{*in.node.estimate(), in.node, logical.Placed(exprs, in.ids)}, ids}
 	}
-	return lowered{l.exactly(in, mapped(exprs, func(e *expr.Expr) int { return e.Index })), ids}
+	return lowered{l.exactly(in, lists.Map(exprs, func(e *expr.Expr) int { return e.Index })), ids}
 }
 
-func (l *lowerer) expand(r *rel, needed func(int) bool) lowered {
-	at := l.passOn(r, needed)
-	in := l.lower(r.input(), None)
-	passed := kept(in.ids, needed)
-	lists := mapped(r.sources, func(sources []int) []*expr.Expr {
-		return placed(l.refs(slices.Concat(passed, pick(sources, at))), in.ids)
-	})
-	return lowered{&Expand{in.node, lists}, slices.Concat(passed, pick(r.defines, at))}
+func (l *lowerer) expand(r *logical.Expand, needed func(int) bool) lowered {
+	at := l.passOn(r.Defines, needed, r.Sources...)
+	in := l.lower(r.Input, None)
+	passed := lists.Keep(in.ids, needed)
+	return lowered{&Expand{Input: in.node, Lists: lists.Map(r.Sources, func(sources []int) []*expr.Expr {
+		return logical.Placed(l.Refs(slices.Concat(passed, lists.Pick(sources, at))), in.ids)
+	})}, slices.Concat(passed, lists.Pick(r.Defines, at))}
 }
 
 // neededCalls returns the calls whose results are needed, and needs their operands.
-func (l *lowerer) neededCalls(r *rel, needed func(int) bool) (calls []call, results []int) {
-	at := keptAt(r.defines, needed)
-	for _, i := range at {
-		r.calls[i].renumbered(func(id int) int {
-			l.add(id)
-			return id
-		})
-	}
-	return pick(r.calls, at), pick(r.defines, at)
+func (l *lowerer) neededCalls(all []logical.Call, defines []int, needed func(int) bool) (calls []logical.Call, results []int) {
+	at := keptAt(defines, needed)
+	calls = lists.Pick(all, at)
+	l.add(logical.Operands(calls...)...)
+	return calls, lists.Pick(defines, at)
 }
 
-func (l *lowerer) aggregate(r *rel, needed func(int) bool) lowered {
-	calls, results := l.neededCalls(r, needed)
-	if len(r.keys) == 0 {
-		if row, known := l.fromMetadata(r.input(), calls); known {
-			return lowered{&Values{row}, results}
-		}
+func (l *lowerer) aggregate(r *logical.Aggregate, needed func(int) bool) lowered {
+	calls, results := l.neededCalls(r.Calls, r.Defines, needed)
+	if len(r.Keys) == 0 && len(calls) == 0 {
+		return l.lower(logical.OneRow(), None)
 	}
-	l.add(r.keys...)
-	in := l.lower(r.input(), None)
-	at := positions(in.ids)
-	n := &Aggregate{Input: in.node, Keys: mapped(r.keys, at), Always: r.always}
+	l.add(r.Keys...)
+	in := l.lower(r.Input, None)
+	at := logical.Positions(in.ids)
+	n := &Aggregate{Input: in.node, Keys: lists.Map(r.Keys, at), Always: r.Always}
 	for _, c := range calls {
-		c = c.renumbered(at)
-		n.Calls = append(n.Calls, AggregateCall{c.function, c.args, c.distinct, c.filter, c.order})
+		c = c.Renumbered(at)
+		n.Calls = append(n.Calls, AggregateCall{Func: c.Func, Args: c.Args, Distinct: c.Distinct, Filter: c.Filter, OrderBy: c.OrderBy})
 	}
-	return lowered{n, slices.Concat(r.keys, results)}
+	return lowered{n, slices.Concat(r.Keys, results)}
 }
 
-// fromMetadata answers count(*) over a whole table, if its metadata gives that exactly.
-func (l *lowerer) fromMetadata(input *rel, calls []call) (*page.Page, bool) {
+func (l *lowerer) window(r *logical.Window, needed func(int) bool) lowered {
+	calls, results := l.neededCalls(r.Calls, r.Defines, needed)
 	if len(calls) == 0 {
-		return &page.Page{Len: 1}, true
+		return l.lower(r.Input, None)
 	}
-	for input.op == opExtend || input.op == opSort {
-		input = input.input()
-	}
-	if c := calls[0]; len(calls) > 1 || c.function.Name != "count" || len(c.args) > 0 || c.filter != None || input.op != opScan || len(input.exprs) > 0 {
-		return nil, false
-	}
-	count, err := input.source.snapshot.Count(l.ctx)
-	l.fail(err)
-	return &page.Page{Len: 1, Blocks: []*page.Block{page.BlockOf(page.Of(page.BigInt), page.IntValue(count.Value))}}, count.OK
-}
-
-func (l *lowerer) window(r *rel, needed func(int) bool) lowered {
-	calls, results := l.neededCalls(r, needed)
-	if len(calls) == 0 {
-		return l.lower(r.input(), None)
-	}
-	l.add(r.keys...)
-	l.addKeys(r.order)
-	in := l.trimmed(r.input(), None)
-	at := positions(in.ids)
-	n := &Window{Input: in.node, PartitionBy: mapped(r.keys, at), OrderBy: renumberedKeys(r.order, at), Top: r.count}
+	l.add(slices.Concat(r.PartitionBy, logical.KeyColumns(r.OrderBy))...)
+	in := l.trimmed(r.Input, None)
+	at := logical.Positions(in.ids)
+	n := &Window{Input: in.node, PartitionBy: lists.Map(r.PartitionBy, at), OrderBy: logical.RenumberedKeys(r.OrderBy, at), Top: r.Top}
 	for _, c := range calls {
-		c = c.renumbered(at)
-		n.Calls = append(n.Calls, WindowCall{c.function, c.args, c.filter, c.distinct, c.ignoreNulls, c.frame})
+		c = c.Renumbered(at)
+		n.Calls = append(n.Calls, WindowCall{c.Func, c.Args, c.Filter, c.Distinct, c.IgnoreNulls, c.Frame})
 	}
 	return lowered{n, slices.Concat(in.ids, results)}
 }
 
-func (l *lowerer) limit(r *rel) lowered {
-	in := l.lower(r.input(), saturatedSum(r.offset, r.count))
-	if sort, ok := in.node.(*Sort); ok && r.offset == 0 && sort.Limit == r.count {
+func (l *lowerer) limit(r *logical.Limit) lowered {
+	in := l.lower(r.Input, logical.LastRow(r.Offset, r.Count))
+	if sort, ok := in.node.(*Sort); ok && r.Offset == 0 && sort.Limit == r.Count {
 		return in
 	}
-	return lowered{&Limit{in.node, r.offset, r.count}, in.ids}
+	return lowered{&Limit{Input: in.node, Offset: r.Offset, Count: r.Count}, in.ids}
 }
 
-func (l *lowerer) unnest(r *rel, needed func(int) bool) lowered {
-	parts := r.defines
-	for _, list := range r.keys {
+func (l *lowerer) unnest(r *logical.Unnest, needed func(int) bool) lowered {
+	parts := r.Defines
+	for _, list := range r.Lists {
 		used := usage{}
-		for i := range l.ref(list).Type.Fields {
+		for i := range l.Ref(list).Type.Fields {
 			used[i], parts = l.parts[parts[0]], parts[1:]
 		}
 		l.addPart(list, used)
 	}
-	in := l.lower(r.input(), None)
-	n := &Unnest{Input: in.node, Keep: keptAt(in.ids, needed), Lists: mapped(r.keys, positions(in.ids)), Outer: r.kind == Left}
-	ids := slices.Concat(kept(in.ids, needed), r.defines)
+	in := l.lower(r.Input, None)
+	n := &Unnest{Input: in.node, Keep: keptAt(in.ids, needed), Lists: lists.Map(r.Lists, logical.Positions(in.ids)), Outer: r.Outer}
+	ids := slices.Concat(lists.Keep(in.ids, needed), r.Defines)
 	if n.Ordinality = needed(parts[0]); !n.Ordinality {
 		ids = ids[:len(ids)-1]
 	}
 	return lowered{n, ids}
 }
 
-func (l *lowerer) union(r *rel, needed func(int) bool, limit int64) lowered {
-	at := l.passOn(r, needed)
-	n := &Union{}
-	for i, input := range r.inputs {
-		n.Branches = append(n.Branches, l.exactly(l.lower(input, limit), pick(r.sources[i], at)))
+// branches returns nodes that yield the union's columns at the given positions.
+func (l *lowerer) branches(r *logical.Union, at []int, limit int64) (nodes []Node) {
+	for i, branch := range r.Branches {
+		nodes = append(nodes, l.exactly(l.lower(branch, limit), lists.Pick(r.Sources[i], at)))
 	}
-	return lowered{n, pick(r.defines, at)}
+	return nodes
 }

@@ -4,25 +4,27 @@ import (
 	"slices"
 
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 )
 
-func (l *lowerer) join(r *rel, needed func(int) bool, limit int64) lowered {
-	sides := [2]columnSet{r.inputs[0].columns(), r.inputs[1].columns()}
-	if r.kind == Mark && !needed(r.defines[0]) || r.kind == Single && !slices.ContainsFunc(sides[1].sorted(), needed) {
-		return l.lower(r.inputs[0], limit)
+func (l *lowerer) join(r *logical.Join, needed func(int) bool, limit int64) lowered {
+	sides := [2]logical.Set{logical.Columns(r.Sides[0]), logical.Columns(r.Sides[1])}
+	if r.Kind == Mark && !needed(r.Defines[0]) || r.Kind == Single && !slices.ContainsFunc(sides[1].Sorted(), needed) {
+		return l.lower(r.Sides[0], limit)
 	}
-	before := [2]*projection{l.projection(sides[0]), l.projection(sides[1])}
-	n := &Join{Kind: r.kind, NullAware: r.nullAware}
+	before := [2]*logical.Projection{l.Projection(sides[0]), l.Projection(sides[1])}
+	n := &Join{Kind: r.Kind, NullAware: r.NullAware}
 	var rest []*expr.Expr
-	if r.nullAware {
-		n.Keys = []JoinKey{{Left: before[0].add(r.exprs[0]), Right: before[1].add(r.exprs[1])}}
+	if r.NullAware {
+		n.Keys = []JoinKey{{Left: before[0].Add(r.Conditions[0]), Right: before[1].Add(r.Conditions[1])}}
 	} else {
-		for _, condition := range r.exprs {
-			eq, isKey := equalityAcross(condition, sides[0].owns, sides[1].owns)
+		for _, condition := range r.Conditions {
+			eq, isKey := logical.EqualityAcross(condition, sides[0].Owns, sides[1].Owns)
 			if isKey {
-				n.Keys = append(n.Keys, JoinKey{before[0].add(eq.left), before[1].add(eq.right), eq.notDistinct})
+				n.Keys = append(n.Keys, JoinKey{before[0].Add(eq.Left), before[1].Add(eq.Right), eq.NotDistinct})
 			}
-			if !isKey || eq.partial {
+			if !isKey || eq.Partial {
 				rest = append(rest, condition)
 			}
 		}
@@ -31,14 +33,14 @@ func (l *lowerer) join(r *rel, needed func(int) bool, limit int64) lowered {
 		l.add(key.Left, key.Right)
 	}
 	l.addExprs(rest)
-	left, right := l.lower(before[0].over(r.inputs[0]), None), l.trimmed(before[1].over(r.inputs[1]), None)
-	leftAt, rightAt := positions(left.ids), positions(right.ids)
+	left, right := l.lower(before[0].Over(r.Sides[0]), None), l.trimmed(before[1].Over(r.Sides[1]), None)
+	leftAt, rightAt := logical.Positions(left.ids), logical.Positions(right.ids)
 	for i, key := range n.Keys {
 		n.Keys[i].Left, n.Keys[i].Right = leftAt(key.Left), rightAt(key.Right)
 	}
-	all := slices.Concat(left.ids, right.ids, r.defines)
+	all := slices.Concat(left.ids, right.ids, r.Defines)
 	if n.Left, n.Right, n.Output = left.node, right.node, keptAt(all, needed); rest != nil {
-		n.Filter = expr.And(placed(rest, all)...)
+		n.Filter = expr.And(logical.Placed(rest, all)...)
 	}
-	return lowered{n, kept(all, needed)}
+	return lowered{n, lists.Keep(all, needed)}
 }

@@ -1,5 +1,4 @@
-// Package plan binds statements to tables and functions, and turns queries into trees of physical
-// operators.
+// Package plan turns logical plans into trees of physical operators, and prints those.
 package plan
 
 import (
@@ -8,8 +7,8 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
-	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
 // A Node is a physical operator. Its expressions and column lists refer to its input's columns by
@@ -17,13 +16,51 @@ import (
 type Node interface {
 	// Types returns the types of the output columns.
 	Types() []*page.Type
+	estimate() *Estimate
 }
 
-// None stands for an absent column or an absent limit.
-const None = -1
+// Estimate is part of every Node.
+type Estimate struct {
+	EstimatedRows float64 // 0 if no estimate was made
+}
+
+func (e *Estimate) estimate() *Estimate { return e }
+
+// These are as in a logical plan.
+type (
+	JoinKind   = logical.JoinKind
+	Frame      = logical.Frame
+	FrameUnit  = logical.FrameUnit
+	FrameBound = logical.FrameBound
+	BoundKind  = logical.BoundKind
+)
+
+// So are their values.
+const (
+	None               = logical.None
+	Inner              = logical.Inner
+	Left               = logical.Left
+	Right              = logical.Right
+	Full               = logical.Full
+	Single             = logical.Single
+	Semi               = logical.Semi
+	Anti               = logical.Anti
+	Mark               = logical.Mark
+	RightSemi          = logical.RightSemi
+	RightAnti          = logical.RightAnti
+	Range              = logical.Range
+	Rows               = logical.Rows
+	Groups             = logical.Groups
+	UnboundedPreceding = logical.UnboundedPreceding
+	Preceding          = logical.Preceding
+	CurrentRow         = logical.CurrentRow
+	Following          = logical.Following
+	UnboundedFollowing = logical.UnboundedFollowing
+)
 
 // Scan reads a table.
 type Scan struct {
+	Estimate
 	Name     string // for EXPLAIN and errors
 	Snapshot table.Snapshot
 	Columns  []page.Field  // what is read, hidden columns included; unused ROW fields are marked Unread
@@ -34,22 +71,28 @@ type Scan struct {
 }
 
 // Values yields fixed rows, perhaps none.
-type Values struct{ Page *page.Page }
+type Values struct {
+	Estimate
+	Page *page.Page
+}
 
 // Filter keeps the rows for which Predicate is true.
 type Filter struct {
+	Estimate
 	Input     Node
 	Predicate *expr.Expr
 }
 
 // Project computes one column for each expression.
 type Project struct {
+	Estimate
 	Input Node
 	Exprs []*expr.Expr
 }
 
 // Expand yields each input row once for each list of expressions. The lists agree in their types.
 type Expand struct {
+	Estimate
 	Input Node
 	Lists [][]*expr.Expr
 }
@@ -57,6 +100,7 @@ type Expand struct {
 // Aggregate yields the keys and then the calls, for each group. With no keys it yields exactly one
 // row, and with no calls it is DISTINCT.
 type Aggregate struct {
+	Estimate
 	Input Node
 	Keys  []int
 	Calls []AggregateCall
@@ -76,6 +120,7 @@ type AggregateCall struct {
 
 // Sort orders its input. With a Limit it keeps only that many rows, and must not allocate by it.
 type Sort struct {
+	Estimate
 	Input Node
 	Keys  []order.Key
 	Limit int64 // or None
@@ -83,31 +128,16 @@ type Sort struct {
 
 // Limit skips Offset rows and then yields at most Count.
 type Limit struct {
+	Estimate
 	Input  Node
 	Offset int64
 	Count  int64 // or None
 }
 
-// JoinKind says which rows a Join yields.
-type JoinKind uint8
-
-// The kinds of join.
-const (
-	Inner     JoinKind = iota
-	Left               // also the left rows that match nothing
-	Right              // also the right rows that match nothing
-	Full               // both
-	Single             // Left, but a left row that matches twice is an error
-	Semi               // each left row that matches, once
-	Anti               // each left row that matches nothing
-	Mark               // each left row, once, with whether it matches
-	RightSemi          // each right row that matches, once
-	RightAnti          // each right row that matches nothing
-)
-
 // Join builds a hash table of Right and probes it with Left. A pair of rows matches if its keys are
 // equal and Filter is true. There may be no keys.
 type Join struct {
+	Estimate
 	Kind        JoinKind
 	Left, Right Node
 	Keys        []JoinKey
@@ -127,6 +157,7 @@ type JoinKey struct {
 
 // Window yields its input's columns and then one for each call.
 type Window struct {
+	Estimate
 	Input       Node
 	PartitionBy []int
 	OrderBy     []order.Key
@@ -146,47 +177,10 @@ type WindowCall struct {
 	Frame       Frame
 }
 
-// A Frame is the part of its partition that a row's window function sees.
-type Frame struct {
-	Unit       FrameUnit
-	Start, End FrameBound
-}
-
-// FrameUnit is what a frame's offsets count.
-type FrameUnit uint8
-
-// The units.
-const (
-	Range FrameUnit = iota
-	Rows
-	Groups
-)
-
-// A FrameBound is one end of a Frame.
-type FrameBound struct {
-	Kind BoundKind
-	// Column, for Preceding and Following, holds a BIGINT offset under Rows and Groups, where NULL
-	// or a negative one is an error. Under Range it holds the row's sort key moved by the offset.
-	Column int
-	// Key, under Range, holds the sort key in the type of Column.
-	Key int
-}
-
-// BoundKind says where a FrameBound lies.
-type BoundKind = syntax.BoundKind
-
-// The kinds of bound, in order.
-const (
-	UnboundedPreceding = syntax.UnboundedPreceding
-	Preceding          = syntax.Preceding
-	CurrentRow         = syntax.CurrentRow
-	Following          = syntax.Following
-	UnboundedFollowing = syntax.UnboundedFollowing
-)
-
 // Unnest yields the Keep columns, then one column for each ARRAY and two for each MAP in Lists, the
 // shorter ones padded with NULL, and then the position from 1 if Ordinality.
 type Unnest struct {
+	Estimate
 	Input      Node
 	Keep       []int
 	Lists      []int
@@ -195,15 +189,22 @@ type Unnest struct {
 }
 
 // Union yields the rows of each branch. The branches agree in their types.
-type Union struct{ Branches []Node }
+type Union struct {
+	Estimate
+	Branches []Node
+}
 
 // Shared may stand at several places in a plan. Its input runs once, and each place reads all the
 // rows.
-type Shared struct{ Input Node }
+type Shared struct {
+	Estimate
+	Input Node
+}
 
 // Recursive yields Anchor's rows, and then runs Step on the rows of the last round until there are
 // none.
 type Recursive struct {
+	Estimate
 	Anchor, Step Node
 	Previous     *Previous // the leaf of Step that reads the last round
 	Distinct     bool      // a row that was yielded before is dropped
@@ -211,4 +212,7 @@ type Recursive struct {
 }
 
 // Previous yields the last round of a Recursive.
-type Previous struct{ Columns []*page.Type }
+type Previous struct {
+	Estimate
+	Columns []*page.Type
+}

@@ -5,25 +5,22 @@ import (
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
 )
-
-func typesOf(exprs []*expr.Expr) []*page.Type {
-	return mapped(exprs, func(e *expr.Expr) *page.Type { return e.Type })
-}
 
 // Types implements Node.
 func (n *Scan) Types() []*page.Type {
-	return mapped(n.Output, func(i int) *page.Type { return n.Columns[i].Type })
+	return lists.Map(n.Output, func(i int) *page.Type { return n.Columns[i].Type })
 }
 
 // Types implements Node.
 func (n *Values) Types() []*page.Type {
-	return mapped(n.Page.Blocks, func(b *page.Block) *page.Type { return b.Type })
+	return lists.Map(n.Page.Blocks, func(b *page.Block) *page.Type { return b.Type })
 }
 
 // Types implements Node.
 func (n *Aggregate) Types() []*page.Type {
-	types := pick(n.Input.Types(), n.Keys)
+	types := lists.Pick(n.Input.Types(), n.Keys)
 	for _, call := range n.Calls {
 		types = append(types, call.Func.Result)
 	}
@@ -32,18 +29,18 @@ func (n *Aggregate) Types() []*page.Type {
 
 // Types implements Node.
 func (n *Join) Types() []*page.Type {
-	return pick(slices.Concat(n.Left.Types(), n.Right.Types(), []*page.Type{page.Of(page.Boolean)}), n.Output)
+	return lists.Pick(slices.Concat(n.Left.Types(), n.Right.Types(), []*page.Type{page.Of(page.Boolean)}), n.Output)
 }
 
 // Types implements Node.
 func (n *Window) Types() []*page.Type {
-	return slices.Concat(n.Input.Types(), mapped(n.Calls, func(c WindowCall) *page.Type { return c.Func.Result }))
+	return slices.Concat(n.Input.Types(), lists.Map(n.Calls, func(c WindowCall) *page.Type { return c.Func.Result }))
 }
 
 // Types implements Node.
 func (n *Unnest) Types() []*page.Type {
 	input := n.Input.Types()
-	types := pick(input, n.Keep)
+	types := lists.Pick(input, n.Keep)
 	for _, list := range n.Lists {
 		for _, part := range input[list].Fields {
 			types = append(types, part.Type)
@@ -59,10 +56,10 @@ func (n *Unnest) Types() []*page.Type {
 func (n *Filter) Types() []*page.Type { return n.Input.Types() }
 
 // Types implements Node.
-func (n *Project) Types() []*page.Type { return typesOf(n.Exprs) }
+func (n *Project) Types() []*page.Type { return expr.Types(n.Exprs) }
 
 // Types implements Node.
-func (n *Expand) Types() []*page.Type { return typesOf(n.Lists[0]) }
+func (n *Expand) Types() []*page.Type { return expr.Types(n.Lists[0]) }
 
 // Types implements Node.
 func (n *Sort) Types() []*page.Type { return n.Input.Types() }

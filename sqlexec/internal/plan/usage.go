@@ -83,7 +83,7 @@ func (n *needs) addExpr(e *expr.Expr, part usage) {
 		n.addPart(e.Index, part)
 	case e.Op == expr.OpField:
 		n.addExpr(e.Args[0], usage{e.Index: part})
-	case part != nil && isCall(e, "[]", "element_at"):
+	case part != nil && e.IsCall("[]", "element_at"):
 		n.addExpr(e.Args[0], usage{len(e.Args[0].Type.Fields) - 1: part})
 		n.addExpr(e.Args[1], nil)
 	default:

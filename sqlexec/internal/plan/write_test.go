@@ -13,18 +13,21 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
-	"github.com/lakesql/lakesql/sqlexec/internal/plan"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
 // write binds a statement that changes table a.
-func (l *lake) write(ctx context.Context, sql string) (*plan.Write, error) {
+func (l *lake) write(ctx context.Context, sql string) (*query, error) {
 	p, statement, err := l.planner(ctx, sql)
 	if err != nil {
 		return nil, err
 	}
-	return p.Write(statement, table.Name{Schema: "main", Table: "a"}, l.table("a"))
+	bound, err := p.Write(statement, table.Name{Schema: "main", Table: "a"}, l.table("a"))
+	return lower(ctx, bound, err)
 }
+
+func (q *query) write() *logical.Write { return q.Plan.Root.(*logical.Write) }
 
 // The rows of UPDATE and DELETE are shown without their path and position.
 var writeCases = []struct{ sql, rows, failure string }{
@@ -57,7 +60,7 @@ func TestWritesYieldWholeRows(t *testing.T) {
 			}
 			continue
 		}
-		rows, err := collect(t.Context(), w.Rows)
+		rows, err := collect(t.Context(), w.Root)
 		if err != nil {
 			t.Fatalf("%s: %v", c.sql, err)
 		}
@@ -76,7 +79,7 @@ func TestAChangeReadsItsFilterUnlessItHasASubquery(t *testing.T) {
 		"DELETE FROM a":             true,
 		"DELETE FROM a WHERE k = 1 AND v < (SELECT max(v) FROM a)": true,
 	} {
-		if w, err := newLake(t).write(t.Context(), sql); err != nil || w.Read.IsAll() != everything {
+		if w, err := newLake(t).write(t.Context(), sql); err != nil || w.write().Read().IsAll() != everything {
 			t.Errorf("%s: got %v, %v", sql, w, err)
 		}
 	}
@@ -87,14 +90,14 @@ func TestReturningReadsTheInsertedRow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, err := collect(t.Context(), w.Rows)
+	rows, err := collect(t.Context(), w.Root)
 	if err == nil {
-		rows, err = expr.NewProjector(w.Returning).Eval(rows)
+		rows, err = expr.NewProjector(w.write().Returning).Eval(rows)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(page.Names(w.Returned), text(rows)); got != "[s next]y 9" {
+	if got := fmt.Sprint(page.Names(w.Columns), text(rows)); got != "[s next]y 9" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,0 +1,35 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+func (p *Pass) checkArguments() {
+	args := p.request.Args
+	if arity := p.text.Arity(); arity >= 0 && arity != len(args) {
+		p.invalid("the statement takes %d arguments, but got %d", arity, len(args))
+	}
+}
+
+func (p *Pass) argument(param *syntax.Param) *expr.Expr {
+	args, i := p.request.Args, param.Ordinal-1
+	if param.Name != "" {
+		if i = slices.IndexFunc(args, func(a table.Argument) bool { return a.Name == param.Name }); i < 0 {
+			i = slices.IndexFunc(args, func(a table.Argument) bool { return strings.EqualFold(a.Name, param.Name) })
+		}
+	}
+	if i < 0 || i >= len(args) || len(p.views) > 0 {
+		names := lists.Map(args, func(a table.Argument) string { return a.Name })
+		p.invalid("no argument for the parameter %s%s", p.source(param.Span), errs.Suggest(param.Name, names))
+		return logical.Unknown()
+	}
+	return expr.Argument(args[i].Type, args[i].Value)
+}

@@ -1,0 +1,78 @@
+package bind
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
+)
+
+func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+func createStatement(name string, d *table.Definition) string {
+	const indent = ",\n   "
+	columns := lists.Map(d.Columns, func(f page.Field) string {
+		text := syntax.Quote(f.Name) + " " + typeText(f.Type)
+		if fallback, ok := d.Defaults[f.Name]; ok {
+			text += " DEFAULT " + fallback
+		}
+		if f.NotNull {
+			text += " NOT NULL"
+		}
+		if f.Comment != "" {
+			text += " COMMENT " + quoteText(f.Comment)
+		}
+		return text
+	})
+	text := fmt.Sprintf("CREATE TABLE %s (\n   %s\n)", name, strings.Join(columns, indent))
+	if d.Comment != "" {
+		text += "\nCOMMENT " + quoteText(d.Comment)
+	}
+	if properties := propertyTexts(d); len(properties) > 0 {
+		text += fmt.Sprintf("\nWITH (\n   %s\n)", strings.Join(properties, indent))
+	}
+	return text
+}
+
+func propertyTexts(d *table.Definition) []string {
+	values := map[string]string{}
+	for name, value := range d.Properties {
+		if _, err := strconv.ParseInt(value, 10, 64); err != nil && value != "true" && value != "false" {
+			value = quoteText(value)
+		}
+		values[name] = value
+	}
+	for name, value := range map[string]string{"table_type": string(d.Type), "format": string(d.Format), "location": d.Location} {
+		if value != "" {
+			values[name] = quoteText(value)
+		}
+	}
+	if len(d.Partitioning) > 0 {
+		name := "partitioned_by"
+		if d.Type == table.Iceberg {
+			name = "partitioning"
+		}
+		values[name] = "ARRAY[" + strings.Join(lists.Map(d.Partitioning, quoteText), ",") + "]"
+	}
+	return lists.Map(slices.Sorted(maps.Keys(values)), func(name string) string { return syntax.Quote(name) + " = " + values[name] })
+}
+
+// typeText spells a type so that it parses again, whatever its fields are called.
+func typeText(t *page.Type) string {
+	if !t.IsNested() {
+		return t.String()
+	}
+	parts := lists.Map(t.Fields, func(f page.Field) string {
+		if t.Kind == page.Row && f.Name != "" {
+			return syntax.Quote(f.Name) + " " + typeText(f.Type)
+		}
+		return typeText(f.Type)
+	})
+	return t.Kind.String() + "(" + strings.Join(parts, ", ") + ")"
+}
