@@ -43,7 +43,7 @@ func TestErrorsHaveKinds(t *testing.T) {
 		{"SELECT amont FROM sales_data", ErrInvalid, `"amount"`},
 		{`SELECT * FROM "sales_data@v99"`, ErrVersionNotFound, "0 to 6"},
 		{`SELECT * FROM "sales_data@t2001-01-01"`, ErrVersionNotFound, "2021-11-01"},
-		{"MERGE INTO stores USING targets ON true WHEN MATCHED THEN DELETE", ErrUnsupported, "MERGE"},
+		{"GRANT SELECT ON stores TO alice", ErrUnsupported, "GRANT"},
 		{"SELECT 1 / (store_id - 3) FROM stores", ErrData, "zero"},
 		{"SELECT n FROM " + numbers(2_000_000) + " ORDER BY n DESC", ErrLimit, "memory_limit"},
 		{"DROP TABLE stores", ErrReadOnly, "readonly"},

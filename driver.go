@@ -14,6 +14,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -67,6 +68,7 @@ type connector struct {
 	catalog  table.Catalog // nil if a cluster runs the statements
 	engine   table.Engine
 	onReport func(context.Context, Report)
+	strays   atomic.Int64 // transactions that were begun through the pool, and that no COMMIT or ROLLBACK has ended
 }
 
 func newConnector(config Config) (*connector, error) {

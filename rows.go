@@ -31,6 +31,7 @@ type rows struct {
 	page               *page.Page
 	row, end           int
 	returned, affected int64
+	lastID             int64
 	failure            error
 }
 
@@ -44,7 +45,7 @@ var (
 
 func newRows(ctx context.Context, cancel context.CancelFunc, result *table.Result, finish func(int64, error)) *rows {
 	return &rows{
-		ctx: ctx, cancel: cancel, finish: finish, source: result.Rows, affected: result.Affected,
+		ctx: ctx, cancel: cancel, finish: finish, source: result.Rows, affected: result.Affected, lastID: result.LastID,
 		fields: result.Columns, names: page.Names(result.Columns), cells: cell.Columns(result.Columns),
 	}
 }

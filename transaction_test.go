@@ -146,9 +146,29 @@ func TestRowsAffectedAndReturning(t *testing.T) {
 func TestATransactionInSQLDoesNotCatchThePoolsNextUser(t *testing.T) {
 	db := openDSN(t, "mem://")
 	db.SetMaxOpenConns(1)
-	run(t, db, "CREATE TABLE t (n bigint)", "BEGIN", "INSERT INTO t VALUES 1")
-	if _, err := db.Exec("ROLLBACK"); !errors.Is(err, ErrInvalid) {
-		t.Errorf("got %v", err)
+	conn, err := db.Conn(t.Context())
+	if err != nil {
+		t.Fatal(err)
 	}
-	expect(t, db, "1", contents)
+	run(t, conn, "CREATE TABLE t (n bigint)", "BEGIN", "INSERT INTO t VALUES 1")
+	if err := conn.Close(); err != nil {
+		t.Fatal(err)
+	}
+	run(t, db, "INSERT INTO t VALUES 2")
+	expect(t, db, "2", contents)
+}
+
+func TestNothingIsWrittenBehindABeginOnThePool(t *testing.T) {
+	for _, idle := range []int{0, 2} {
+		db := openDSN(t, t.TempDir())
+		db.SetMaxIdleConns(idle)
+		run(t, db, "CREATE TABLE t AS SELECT 1 AS n", "BEGIN")
+		for _, refused := range []string{"DELETE FROM t", "DROP TABLE t", "ROLLBACK"} {
+			if _, err := db.Exec(refused); !errors.Is(err, ErrInvalid) {
+				t.Errorf("%s: %v", refused, err)
+			}
+		}
+		run(t, db, "INSERT INTO t VALUES 2")
+		expect(t, db, "1;2", contents)
+	}
 }

@@ -13,7 +13,7 @@ func (r *run) modify(s syntax.Statement, alone bool) (result *table.Result, err 
 	switch {
 	case r.env.ReadOnly:
 		return nil, errs.New(errs.ReadOnly, "the statement writes, and the DSN has readonly=true")
-	case r.tx.readOnly:
+	case r.tx.ReadOnly:
 		return nil, errs.New(errs.ReadOnly, "the statement writes, and the transaction is read-only")
 	}
 	if name, work := r.immediate(s); work != nil {
@@ -66,5 +66,20 @@ func (r *run) stage(s syntax.Statement) (result *table.Result, err error) {
 	case *syntax.AddColumn:
 		return &table.Result{}, r.addColumn(s)
 	}
+	if unbound(s) {
+		return nil, errs.Unsupportedf("this form of the statement")
+	}
 	return r.write(s)
+}
+
+func unbound(s syntax.Statement) bool {
+	switch s := s.(type) {
+	case *syntax.Insert:
+		return s.With != nil || s.Branch != "" || s.Overwrite || s.OnConflict != nil
+	case *syntax.Update:
+		return s.With != nil || s.Branch != "" || s.From != nil || s.Returning != nil
+	case *syntax.Delete:
+		return s.With != nil || s.Branch != "" || s.Using != nil || s.Returning != nil
+	}
+	return true
 }

@@ -28,12 +28,14 @@ func (s *session) Prepare(sql string) (prepared table.Statement, err error) {
 	return &statement{s, parsed}, nil
 }
 
-func (s *session) Begin(_ context.Context, readOnly bool) error {
+func (s *statement) Effect() table.Effect { return syntax.EffectOf(s.parsed.Statement) }
+
+func (s *session) Begin(_ context.Context, options table.TxOptions) error {
 	if s.tx != nil {
 		return errs.New(errs.Invalid, "a transaction is already in progress")
 	}
 	s.tx = newTransaction(s.catalog)
-	s.tx.readOnly = readOnly
+	s.tx.TxOptions = options
 	return nil
 }
 
@@ -59,7 +61,7 @@ func (s *session) Rollback(ctx context.Context) (err error) {
 func (s *session) control(ctx context.Context, t *syntax.Transaction) error {
 	switch {
 	case t.Action == syntax.Begin:
-		return s.Begin(ctx, t.ReadOnly)
+		return s.Begin(ctx, t.TxOptions)
 	case s.tx == nil:
 		return errNoTransaction
 	case t.Action == syntax.Commit:

@@ -17,10 +17,10 @@ const cleanUpTime = 10 * time.Second
 // A transaction pins each table's snapshot at first use, and gathers the writes to one table.
 // A statement outside any transaction has one of its own.
 type transaction struct {
-	catalog  table.Catalog
-	readOnly bool
-	entries  map[table.Name]table.Entry // by the name as typed
-	pins     map[pin]table.Snapshot
+	table.TxOptions
+	catalog table.Catalog
+	entries map[table.Name]table.Entry // by the name as typed
+	pins    map[pin]table.Snapshot
 
 	writer     table.Writer
 	written    table.Name

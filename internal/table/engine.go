@@ -26,14 +26,29 @@ type Engine interface {
 type Session interface {
 	// Prepare checks the syntax. Names are looked up at each Run.
 	Prepare(sql string) (Statement, error)
-	Begin(ctx context.Context, readOnly bool) error
+	Begin(context.Context, TxOptions) error
 	Commit(context.Context) error
 	// Rollback does nothing outside a transaction.
 	Rollback(context.Context) error
 }
 
+// TxOptions are those of BEGIN. An engine refuses what it cannot give.
+type TxOptions struct{ ReadOnly, Serializable bool }
+
+// An Effect is what running a statement does.
+type Effect uint8
+
+// The effects.
+const (
+	Reads Effect = iota
+	Writes
+	Begins // a transaction
+	Ends   // one, by COMMIT or ROLLBACK
+)
+
 // A Statement can be run many times.
 type Statement interface {
+	Effect() Effect
 	// Run starts a query or completes any other statement. ctx lasts until the result is closed.
 	Run(ctx context.Context, args []Argument) (*Result, error)
 }
@@ -50,4 +65,5 @@ type Result struct {
 	Columns  []page.Field
 	Rows     page.Source // nil if the statement is not a query
 	Affected int64
+	LastID   int64 // the identity of the last row that was inserted, if the table has one
 }

@@ -71,7 +71,7 @@ type rewriter struct {
 // When marking, it writes ? for each text or integer instead.
 func (e *engine) rewrite(parsed *syntax.Parsed, args bindings, marking bool) (*request, error) {
 	w := rewriter{engine: e, parsed: parsed, args: maps.Clone(args), marking: marking, edits: []edit{{Span: syntax.Span{From: 0, To: parsed.From}}}}
-	if name := targetOf(parsed.Statement); name != nil {
+	if name := parsed.Target; name != nil {
 		w.replace(name.Span, w.nameText(name.Parts))
 	}
 	for _, ref := range parsed.Tables {
@@ -120,28 +120,6 @@ func (w *rewriter) param(param *syntax.Param) error {
 
 func (w *rewriter) inAsOf(param *syntax.Param) bool {
 	return slices.ContainsFunc(w.parsed.Tables, func(ref *syntax.TableRef) bool { return param.From >= ref.Name.To && param.To <= ref.End })
-}
-
-func targetOf(statement syntax.Statement) *syntax.Name {
-	switch s := statement.(type) {
-	case *syntax.Insert:
-		return &s.Table
-	case *syntax.Delete:
-		return &s.Table
-	case *syntax.Update:
-		return &s.Table
-	case *syntax.CreateTable:
-		return &s.Name
-	case *syntax.DropTable:
-		return &s.Name
-	case *syntax.AddColumn:
-		return &s.Table
-	case *syntax.Analyze:
-		return &s.Table
-	case *syntax.Explain:
-		return targetOf(s.Statement)
-	}
-	return nil
 }
 
 // nameText quotes a table's name, and lets the catalog option stand for the cluster's catalog.

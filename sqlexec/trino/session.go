@@ -38,7 +38,10 @@ func (s *session) Prepare(sql string) (table.Statement, error) {
 	return &statement{s, sql, parsed, err}, nil
 }
 
-func (s *session) Begin(ctx context.Context, readOnly bool) error {
+func (s *session) Begin(ctx context.Context, options table.TxOptions) error {
+	if options.Serializable {
+		return errs.Unsupportedf("the isolation level SERIALIZABLE on Trino")
+	}
 	if s.tx != nil {
 		return errs.New(errs.Invalid, "a transaction is already open")
 	}
@@ -46,7 +49,7 @@ func (s *session) Begin(ctx context.Context, readOnly bool) error {
 	if err != nil {
 		return err
 	}
-	s.tx, err = conn.BeginTx(ctx, driver.TxOptions{ReadOnly: readOnly || s.env.ReadOnly})
+	s.tx, err = conn.BeginTx(ctx, driver.TxOptions{ReadOnly: options.ReadOnly || s.env.ReadOnly})
 	return s.explain(ctx, nil, err)
 }
 
@@ -75,6 +78,13 @@ type statement struct {
 	unparsed error // why parsed is nil
 }
 
+func (st *statement) Effect() table.Effect {
+	if st.unparsed != nil {
+		return table.Writes
+	}
+	return syntax.EffectOf(st.parsed.Statement)
+}
+
 func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Result, error) {
 	s := st.session
 	if st.unparsed != nil {
@@ -86,7 +96,7 @@ func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Res
 	if control, ok := st.parsed.Statement.(*syntax.Transaction); ok {
 		return &table.Result{}, s.control(ctx, control)
 	}
-	if writes(st.parsed.Statement) && s.env.ReadOnly {
+	if st.Effect() == table.Writes && s.env.ReadOnly {
 		return nil, errs.New(errs.ReadOnly, "the connection is read-only (readonly=true)")
 	}
 	bound, err := bind(st.parsed, args)
@@ -108,7 +118,7 @@ func (st *statement) send(ctx context.Context, args bindings) (*table.Result, er
 	if err != nil {
 		return nil, err
 	}
-	r.mayWrite = writes(st.parsed.Statement)
+	r.mayWrite = st.Effect() == table.Writes
 	switch st.parsed.Statement.(type) {
 	case *syntax.Query, *syntax.Show, *syntax.Explain:
 		return st.session.query(ctx, r)
@@ -116,20 +126,10 @@ func (st *statement) send(ctx context.Context, args bindings) (*table.Result, er
 	return st.session.exec(ctx, r)
 }
 
-func writes(statement syntax.Statement) bool {
-	switch s := statement.(type) {
-	case *syntax.Query, *syntax.Show, *syntax.Use:
-		return false
-	case *syntax.Explain:
-		return s.Analyze && writes(s.Statement)
-	}
-	return true
-}
-
 func (s *session) control(ctx context.Context, t *syntax.Transaction) error {
 	switch t.Action {
 	case syntax.Begin:
-		return s.Begin(ctx, t.ReadOnly)
+		return s.Begin(ctx, t.TxOptions)
 	case syntax.Commit:
 		return s.Commit(ctx)
 	case syntax.Rollback:

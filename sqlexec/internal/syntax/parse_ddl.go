@@ -1,157 +1,115 @@
 package syntax
 
-import "strings"
-
 func (p *parser) create() Statement {
-	if p.acceptAny("schema", "database") != "" {
-		s := &CreateSchema{IfNotExists: p.accept("if", "not", "exists"), Name: p.name()}
+	from := p.start()
+	replace := p.accept("or", "replace")
+	ifNotExists := func() bool {
+		given := p.accept("if", "not", "exists")
+		if given && replace {
+			p.syntaxError(from, "OR REPLACE and IF NOT EXISTS cannot be given together")
+		}
+		return given
+	}
+	switch {
+	case p.accept("table"):
+		return p.createTable(&CreateTable{Replace: replace, IfNotExists: ifNotExists(), Name: p.target(p.name())})
+	case p.accept("view"):
+		return p.createView(&CreateView{Replace: replace, IfNotExists: ifNotExists(), Name: p.target(p.name())})
+	case p.atAny("branch", "tag"):
+		return p.createRef(&CreateRef{Tag: p.next().key == "tag", Replace: replace, IfNotExists: ifNotExists(), Name: p.ident()})
+	case replace:
+		return p.otherObject("create or replace", "TABLE or VIEW")
+	case p.atAny("index", "unique"):
+		return p.createIndex()
+	case p.acceptAny("schema", "database") != "":
+		s := &CreateSchema{IfNotExists: ifNotExists(), Name: p.name()}
 		p.refuse("authorization")
 		s.Properties = p.properties()
 		return s
 	}
-	if !p.accept("table") {
-		return p.otherObject("create", "TABLE or SCHEMA")
-	}
-	s := &CreateTable{IfNotExists: p.accept("if", "not", "exists"), Name: p.name()}
-	if after := p.peek(2).key; p.at("(") && (after == "," || after == ")") {
-		s.Aliases = p.columnNames()
-	} else if p.accept("(") {
-		p.tableElements(s)
-	}
-	if p.accept("comment") {
+	return p.otherObject("create", "TABLE, VIEW or SCHEMA")
+}
+
+func (p *parser) createView(s *CreateView) Statement {
+	if s.Aliases = p.columnNames(); p.accept("comment") {
 		s.Comment = p.text()
 	}
-	p.refuse("using", "partitioned by", "stored as", "location", "tblproperties", "like")
-	s.Properties = p.properties()
-	if s.Columns == nil {
-		p.expect("as")
-		s.Query = p.query()
-		if p.accept("with") {
-			s.NoData = p.accept("no")
-			p.expect("data")
-		}
+	if p.accept("security") { // there are no users, so both mean the same
+		p.expectAny("definer", "invoker")
 	}
+	p.expect("as")
+	from := p.start()
+	s.Query = p.query()
+	s.Text = p.since(from)
 	return s
 }
 
-func (p *parser) tableElements(s *CreateTable) {
-	for more := true; more; more = p.accept(",") {
-		if p.accept("constraint") {
-			p.ident()
-		}
-		switch {
-		case p.accept("primary", "key"):
-			p.columnNames()
-		case p.accept("foreign", "key"):
-			p.columnNames()
-			p.expect("references")
-			p.references()
-		case p.atIndex():
-			for !p.at("(") && p.err == nil {
-				p.ident()
-			}
-			enclosed(p, p.sortItem)
-		default:
-			if p.at("like") || p.at("check", "(") {
-				p.unsupported(strings.ToUpper(p.peek(0).key) + " in CREATE TABLE")
-			}
-			s.Columns = append(s.Columns, p.columnDef())
-		}
+func (p *parser) createIndex() Statement {
+	c := Constraint{Span: p.peek(0).Span, Kind: Unique}
+	unique := p.accept("unique")
+	p.expect("index")
+	p.accept("concurrently")
+	ifNotExists := p.accept("if", "not", "exists")
+	if !p.at("on") {
+		c.Name = p.ident().Name
 	}
-	if s.Columns == nil {
-		p.expected("a column")
+	p.expect("on")
+	altered := Altered{Table: p.target(p.name())}
+	if p.accept("using") {
+		p.ident()
 	}
-	p.expect(")")
-}
-
-// atIndex tells an index from a column that is called index, key or unique.
-func (p *parser) atIndex() bool {
-	if !p.atAny("index", "key", "unique") {
-		return false
+	if !unique {
+		s := &CreateIndex{Altered: altered, Columns: enclosed(p, p.sortItem)}
+		p.clause("where")
+		return s
 	}
-	second := p.peek(1)
-	if second.kind == wordToken && isTypeName(second.key) {
-		return false
+	if c.Columns = p.keyColumns(); p.at("where") {
+		p.unsupported("a unique index with WHERE")
 	}
-	return second.key == "(" || second.key == "index" || second.key == "key" || p.peek(2).key == "("
-}
-
-func (p *parser) references() {
-	p.name()
-	p.columnNames()
-	for p.accept("on") {
-		p.expectAny("delete", "update")
-		if !p.accept("no", "action") && !p.accept("restrict") {
-			p.unsupported("a foreign key that changes other rows")
-		}
-	}
-}
-
-func (p *parser) columnDef() ColumnDef {
-	c := ColumnDef{Name: p.ident()}
-	p.refuse("serial", "bigserial", "smallserial")
-	c.Type = p.dataType()
-	for {
-		switch {
-		case p.accept("not", "null"):
-			c.NotNull = true
-		case p.accept("null"), p.accept("unique"), p.accept("primary", "key"):
-		case p.accept("default"):
-			c.Default = p.value()
-		case p.accept("comment"):
-			c.Comment = p.text()
-		case p.accept("references"):
-			p.references()
-		default:
-			p.refuse("auto_increment", "autoincrement", "generated", "check", "collate", "with")
-			return c
-		}
-	}
+	return &AddConstraint{Altered: altered, Constraint: p.enforcement(c), IfNotExists: ifNotExists}
 }
 
 func (p *parser) properties() []Property {
 	if !p.accept("with") {
 		return nil
 	}
-	return enclosed(p, func() Property {
-		name := p.ident()
-		p.expect("=")
-		return Property{name, p.expr()}
-	})
+	return enclosed(p, p.property)
+}
+
+func (p *parser) property() Property {
+	name := p.ident()
+	p.expect("=")
+	return Property{name, p.expr()}
 }
 
 func (p *parser) drop() Statement {
 	switch {
 	case p.accept("table"):
-		s := &DropTable{IfExists: p.accept("if", "exists"), Name: p.name()}
-		p.acceptAny("cascade", "restrict") // nothing depends on a table
-		return s
+		defer p.acceptAny("cascade", "restrict") // nothing is dropped along with a table
+		return &DropTable{IfExists: p.accept("if", "exists"), Name: p.target(p.name())}
+	case p.accept("view"):
+		defer p.acceptAny("cascade", "restrict")
+		return &DropView{IfExists: p.accept("if", "exists"), Name: p.target(p.name())}
+	case p.accept("index"):
+		return p.dropIndex()
+	case p.atAny("branch", "tag"):
+		return &DropRef{Tag: p.next().key == "tag", IfExists: p.accept("if", "exists"), Name: p.ident(), Table: p.inTable()}
 	case p.acceptAny("schema", "database") != "":
 		s := &DropSchema{IfExists: p.accept("if", "exists"), Name: p.name()}
 		p.refuse("cascade")
 		p.accept("restrict")
 		return s
 	}
-	return p.otherObject("drop", "TABLE or SCHEMA")
+	return p.otherObject("drop", "TABLE, VIEW or SCHEMA")
 }
 
-func (p *parser) alter() Statement {
-	if !p.accept("table") {
-		return p.otherObject("alter", "TABLE")
+func (p *parser) dropIndex() Statement {
+	defer p.acceptAny("cascade", "restrict")
+	p.accept("concurrently")
+	p.accept("if", "exists") // a plain index is not stored, so one that is missing is never an error
+	s := &DropIndex{Name: p.name()}
+	if !p.accept("on") {
+		return s
 	}
-	s := &AddColumn{IfExists: p.accept("if", "exists"), Table: p.name()}
-	if !p.accept("add") {
-		return p.otherObject("alter table …", "ADD COLUMN")
-	}
-	if p.at("constraint") || p.at("primary", "key") || p.at("foreign", "key") {
-		return p.otherObject("alter table … add", "COLUMN")
-	}
-	p.accept("column")
-	s.IfNotExists = p.accept("if", "not", "exists")
-	if p.peek(1).key == "." {
-		p.unsupported("adding a field to a ROW")
-	}
-	s.Column = p.columnDef()
-	p.refuse("first", "after")
-	return s
+	return &DropConstraint{Altered: Altered{Table: p.target(p.name())}, Name: Ident{s.Name.Span, s.Name.Last()}, IfConstraintExists: true}
 }

@@ -1,7 +1,5 @@
 package syntax
 
-import "strings"
-
 func (p *parser) atQuery() bool { return p.atAny("select", "with", "values", "table") }
 
 // atQueryTail reports whether what follows a query in parentheses makes it part of a larger one.
@@ -12,18 +10,19 @@ func (p *parser) atQueryTail() bool {
 func (p *parser) query() *Query {
 	defer p.restore(p.depth)
 	p.deeper()
-	q := &Query{}
 	outer := len(p.common)
-	if p.accept("with") {
-		recursive := p.accept("recursive")
-		q.With = list(p, func() *CommonTable { return p.commonTable(recursive) })
-		if p.atAny("insert", "update", "delete") {
-			p.unsupported("WITH before " + strings.ToUpper(p.peek(0).key))
-		}
-	}
-	p.queryTail(q, p.queryPrimary())
+	q := p.queryTail(&Query{With: p.with()}, p.queryPrimary())
 	p.common = p.common[:outer]
 	return q
+}
+
+// with parses WITH, if it comes next, and leaves its names in scope.
+func (p *parser) with() []*CommonTable {
+	if !p.accept("with") {
+		return nil
+	}
+	recursive := p.accept("recursive")
+	return list(p, func() *CommonTable { return p.commonTable(recursive) })
 }
 
 func (p *parser) enclosedQuery() *Query {

@@ -2,11 +2,12 @@ package syntax
 
 import "strings"
 
-var otherStatements = wordSet(`merge call grant revoke deny prepare execute deallocate set reset comment
-	refresh vacuum optimize copy lock replace upsert`)
+var otherStatements = wordSet(`grant revoke deny prepare execute deallocate set reset refresh copy lock replace upsert`)
 
 func (p *parser) statement() Statement {
 	switch key := p.peek(0).key; {
+	case p.atAny("with", "insert", "update", "delete", "merge"):
+		return p.writeOrQuery()
 	case p.atQuery() || key == "(":
 		return p.query()
 	case p.accept("explain"):
@@ -23,17 +24,12 @@ func (p *parser) statement() Statement {
 		return p.drop()
 	case p.accept("alter"):
 		return p.alter()
-	case p.accept("insert"):
-		return p.insert()
-	case p.accept("update"):
-		return p.update()
-	case p.accept("delete"):
-		return p.deleteFrom()
+	case p.accept("comment", "on"):
+		return p.comment()
 	case p.accept("truncate"):
-		p.accept("table")
-		return &Delete{Table: p.name()}
-	case p.accept("analyze"):
-		return &Analyze{Table: p.name(), Properties: p.properties()}
+		return p.truncate()
+	case p.atAny("analyze", "optimize", "vacuum", "restore", "call"):
+		return p.upkeep()
 	case p.atAny("begin", "start", "commit", "rollback", "savepoint", "release"):
 		return p.transaction()
 	case otherStatements[key]:
@@ -44,7 +40,7 @@ func (p *parser) statement() Statement {
 	return nil
 }
 
-// otherObject refuses a statement such as CREATE VIEW by its first words.
+// otherObject refuses a statement such as CREATE ROLE by its first words.
 func (p *parser) otherObject(verb, expected string) Statement {
 	for p.atAny("or", "replace", "materialized", "unique", "temporary", "temp", "external") {
 		verb += " " + p.next().key
@@ -83,6 +79,10 @@ func (p *parser) show() Statement {
 		s.What, s.Table = ShowColumns, p.tableRef()
 	case p.accept("create", "table"), p.accept("create", "view"):
 		return &Show{What: ShowCreate, Table: p.tableRef()}
+	case p.accept("branches"):
+		p.expectAny("from", "in")
+		p.expect("table")
+		return &Show{What: ShowBranches, Table: p.tableRef()}
 	case p.accept("stats"):
 		if p.expect("for"); p.at("(") {
 			p.unsupported("SHOW STATS for a query")
@@ -135,60 +135,9 @@ func (p *parser) transaction() Statement {
 		case p.accept("isolation", "level", "repeatable", "read"):
 		default:
 			p.expect("isolation", "level", "serializable")
+			begin.Serializable = true
 		}
 		p.accept(",")
 	}
 	return begin
-}
-
-func (p *parser) insert() Statement {
-	p.refuse("overwrite", "ignore into", "or replace", "or ignore")
-	p.expect("into")
-	s := &Insert{Table: p.name()}
-	if p.accept("as") {
-		s.Alias = p.ident().Name
-	}
-	if p.at("(") && p.peek(1).isName() {
-		s.Columns = p.columnNames()
-	}
-	if !p.accept("default", "values") {
-		s.Query = p.query()
-	}
-	p.refuse("on conflict", "on duplicate key update")
-	if p.accept("returning") {
-		s.Returning = list(p, p.selectItem)
-	}
-	return s
-}
-
-func (p *parser) update() Statement {
-	s := &Update{Table: p.name(), Alias: p.alias().Name}
-	p.expect("set")
-	s.Set = list(p, func() Assignment {
-		column := p.ident()
-		if p.at(".") && (strings.EqualFold(column.Name, s.Table.Last()) || strings.EqualFold(column.Name, s.Alias)) {
-			p.next()
-			column = p.label()
-		}
-		if p.at(".") {
-			p.unsupported("assigning to a field of a ROW")
-		}
-		p.expect("=")
-		return Assignment{column, p.expr()}
-	})
-	s.Where = p.changedRows("UPDATE")
-	return s
-}
-
-func (p *parser) deleteFrom() Statement {
-	p.expect("from")
-	return &Delete{Table: p.name(), Alias: p.alias().Name, Where: p.changedRows("DELETE")}
-}
-
-func (p *parser) changedRows(verb string) Expr {
-	where := p.clause("where")
-	if p.atAny("from", "using", "returning", "order", "limit", "join") {
-		p.unsupported(verb + " … " + strings.ToUpper(p.peek(0).key))
-	}
-	return where
 }

@@ -70,6 +70,9 @@ func (p *parser) baseType(depth int) *page.Type {
 	case page.Double:
 		p.accept("precision")
 	case page.Decimal:
+		if word.key == "numeric" && !p.at("(") { // in PostgreSQL it keeps any fraction, which no decimal does
+			p.fail(word.From, errs.New(errs.Invalid, "the type numeric needs a precision and a scale, as in numeric(18, 4)"))
+		}
 		return p.decimalType()
 	case page.Varchar, page.Char:
 		if kind == page.Varchar || p.accept("varying") {

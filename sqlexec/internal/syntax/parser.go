@@ -214,19 +214,35 @@ func (p *parser) label() Ident {
 	}
 }
 
-func (p *parser) name() Name {
+// path parses names with dots between them.
+func (p *parser) path() Name {
 	from := p.start()
 	parts := []string{p.ident().Name}
 	for p.accept(".") {
 		parts = append(parts, p.label().Name)
 	}
-	if len(parts) > 3 {
-		p.syntaxError(from, "a name has at most three parts: catalog.schema.table")
-	}
-	if p.atAny("@", "$") && p.start() == p.end {
-		p.syntaxError(from, `a name with %s in it needs double quotes, as in "orders@v4"`, p.peek(0).key)
-	}
 	return Name{p.since(from), parts}
+}
+
+func (p *parser) name() Name {
+	name := p.checkedName(p.path())
+	if p.atAny("@", "$") && p.start() == p.end {
+		p.syntaxError(name.From, `a name with %s in it needs double quotes, as in "orders@v4"`, p.peek(0).key)
+	}
+	return name
+}
+
+func (p *parser) checkedName(name Name) Name {
+	if len(name.Parts) > 3 {
+		p.syntaxError(name.From, "a name has at most three parts: catalog.schema.table")
+	}
+	return name
+}
+
+// target notes name as that of what the statement makes or changes.
+func (p *parser) target(name Name) Name {
+	p.parsed.Target = &name
+	return name
 }
 
 // list parses one or more items, separated by commas.

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
 // Limits on one statement.
@@ -21,6 +21,7 @@ type Parsed struct {
 	Text      string
 	Span      // of the statement, without the comments around it or a final semicolon
 	Statement Statement
+	Target    *Name       // the table or view that the statement makes or changes, if any
 	Params    []*Param    // in the order of the text
 	Tables    []*TableRef // every name in a FROM clause, those of WITH queries too, in the order of the text
 }
@@ -50,8 +51,39 @@ func (p *Parsed) At(err error, offset int) error {
 	return errs.At(err, strings.Count(before, "\n")+1, utf8.RuneCountInString(line)+1)
 }
 
-// A Statement is a *Query, or a pointer to one of the types in this file.
+// A Statement is a *Query, or a pointer to one of the types in this file, write.go, ddl.go and upkeep.go.
 type Statement interface{ statement() }
+
+// A Changer is a Statement that changes the lake.
+type Changer interface {
+	Statement
+	changer()
+}
+
+// changes is embedded to make a Changer.
+type changes struct{}
+
+func (*changes) statement() {}
+func (*changes) changer()   {}
+
+// EffectOf says what running s does.
+func EffectOf(s Statement) table.Effect {
+	switch s := s.(type) {
+	case Changer:
+		return table.Writes
+	case *Explain:
+		if s.Analyze {
+			return EffectOf(s.Statement)
+		}
+	case *Transaction:
+		if s.Action == Begin {
+			return table.Begins
+		} else if s.Action == Commit || s.Action == Rollback {
+			return table.Ends
+		}
+	}
+	return table.Reads
+}
 
 // A Name has one to three parts, as written but without quotes.
 type Name struct {
@@ -80,7 +112,7 @@ type Explain struct {
 type Show struct {
 	What         ShowKind
 	Name         Name      // the catalog or schema whose contents are listed, if given
-	Table        *TableRef // for ShowColumns, ShowCreate and ShowStats
+	Table        *TableRef // for ShowColumns, ShowCreate, ShowStats and ShowBranches
 	Like, Escape Expr
 }
 
@@ -96,6 +128,7 @@ const (
 	ShowCreate
 	ShowStats
 	ShowFunctions
+	ShowBranches
 )
 
 // Use sets the default schema.
@@ -105,7 +138,7 @@ type Use struct{ Schema Name }
 type Transaction struct {
 	Action    Action
 	Savepoint string
-	ReadOnly  bool
+	table.TxOptions
 }
 
 // Action is what a Transaction does.
@@ -127,101 +160,8 @@ type Property struct {
 	Value Expr
 }
 
-// CreateSchema is CREATE SCHEMA.
-type CreateSchema struct {
-	Name        Name
-	IfNotExists bool
-	Properties  []Property
-}
-
-// DropSchema is DROP SCHEMA.
-type DropSchema struct {
-	Name     Name
-	IfExists bool
-}
-
-// CreateTable has either Columns or a Query. Keys and indexes are parsed and left out.
-type CreateTable struct {
-	Name        Name
-	IfNotExists bool
-	Columns     []ColumnDef
-	Comment     string
-	Properties  []Property
-	Query       *Query
-	Aliases     []Ident // names for the Query's columns
-	NoData      bool
-}
-
-// A ColumnDef declares a column.
-type ColumnDef struct {
-	Name    Ident
-	Type    *page.Type
-	NotNull bool
-	Default Expr
-	Comment string
-}
-
-// DropTable is DROP TABLE.
-type DropTable struct {
-	Name     Name
-	IfExists bool
-}
-
-// AddColumn is ALTER TABLE … ADD COLUMN.
-type AddColumn struct {
-	Table       Name
-	IfExists    bool // of the table
-	Column      ColumnDef
-	IfNotExists bool // of the column
-}
-
-// Insert is INSERT INTO. Its Query is nil for DEFAULT VALUES.
-type Insert struct {
-	Table     Name
-	Alias     string
-	Columns   []Ident
-	Query     *Query
-	Returning []SelectItem
-}
-
-// Update is UPDATE.
-type Update struct {
-	Table Name
-	Alias string
-	Set   []Assignment
-	Where Expr
-}
-
-// An Assignment is an entry of SET.
-type Assignment struct {
-	Column Ident
-	Value  Expr
-}
-
-// Delete is DELETE or TRUNCATE.
-type Delete struct {
-	Table Name
-	Alias string
-	Where Expr
-}
-
-// Analyze is ANALYZE.
-type Analyze struct {
-	Table      Name
-	Properties []Property
-}
-
-func (*Query) statement()        {}
-func (*Explain) statement()      {}
-func (*Show) statement()         {}
-func (*Use) statement()          {}
-func (*Transaction) statement()  {}
-func (*CreateSchema) statement() {}
-func (*DropSchema) statement()   {}
-func (*CreateTable) statement()  {}
-func (*DropTable) statement()    {}
-func (*AddColumn) statement()    {}
-func (*Insert) statement()       {}
-func (*Update) statement()       {}
-func (*Delete) statement()       {}
-func (*Analyze) statement()      {}
+func (*Query) statement()       {}
+func (*Explain) statement()     {}
+func (*Show) statement()        {}
+func (*Use) statement()         {}
+func (*Transaction) statement() {}

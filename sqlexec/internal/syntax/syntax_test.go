@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/table"
 )
 
 func tokensOf(text string) (sources []string) {
@@ -69,7 +70,7 @@ func TestTypes(t *testing.T) {
 		"TIMESTAMPTZ":                        "timestamp(6) with time zone",
 		"timestamp without time zone":        "timestamp(3)",
 		"character varying(9)[]":             "array(varchar(9))",
-		"NUMERIC":                            "decimal(38,0)",
+		"NUMERIC(38)":                        "decimal(38,0)",
 		"map<int, array<BYTEA>>":             "map(integer, array(varbinary))",
 		"row(date date, date, \"A\" JSONB)":  "row(date date, date, A json)",
 		"row(time timestamp with time zone)": "row(time timestamp(3) with time zone)",
@@ -107,9 +108,12 @@ func TestSyntaxErrorsGiveThePlace(t *testing.T) {
 }
 
 var unsupportedClauses = map[string]string{
-	"INSERT INTO t VALUES (1) ON CONFLICT (id) DO NOTHING":   "ON CONFLICT",
+	"CREATE MATERIALIZED VIEW v AS SELECT 1":                 "CREATE MATERIALIZED VIEW",
+	"CREATE UNIQUE INDEX i ON t (a) WHERE b":                 "a unique index with WHERE",
+	"CREATE TABLE t (a int UNIQUE DEFERRABLE)":               "DEFERRABLE",
+	"ALTER TABLE t SET AUTHORIZATION a":                      "ALTER TABLE … SET AUTHORIZATION",
+	"DELETE FROM t ORDER BY a":                               "ORDER BY",
 	"INSERT INTO t VALUES (1) ON DUPLICATE KEY UPDATE a = 1": "ON DUPLICATE KEY UPDATE",
-	"INSERT OVERWRITE t SELECT 1":                            "OVERWRITE",
 	"SELECT * FROM t FOR UPDATE":                             "FOR UPDATE",
 	"SELECT * FROM t LIMIT 1, 2":                             "LIMIT offset, count",
 	"SELECT DISTINCT ON (a) b FROM t":                        "DISTINCT ON",
@@ -118,14 +122,6 @@ var unsupportedClauses = map[string]string{
 	"SELECT * FROM t MATCH_RECOGNIZE (PATTERN (a))":          "MATCH_RECOGNIZE",
 	"SELECT a->>'b' FROM t":                                  "->>",
 	"SELECT 1; SELECT 2":                                     "more than one statement",
-	"MERGE INTO t USING u ON true":                           "MERGE",
-	"CREATE OR REPLACE VIEW v AS SELECT 1":                   "CREATE OR REPLACE VIEW",
-	"CREATE UNIQUE INDEX i ON t (a)":                         "CREATE UNIQUE INDEX",
-	"CREATE TABLE t (a int AUTO_INCREMENT)":                  "AUTO_INCREMENT",
-	"CREATE TABLE t (a int, CONSTRAINT c CHECK (a > 0))":     "CHECK",
-	"ALTER TABLE t DROP COLUMN a":                            "ALTER TABLE … DROP",
-	"UPDATE t SET a = 1 FROM u":                              "UPDATE … FROM",
-	"DELETE FROM t RETURNING a":                              "DELETE … RETURNING",
 }
 
 func TestUnsupportedClausesAreNamed(t *testing.T) {
@@ -153,7 +149,7 @@ func TestMigratorsCreateTable(t *testing.T) {
 
 func TestTransactionStatements(t *testing.T) {
 	for text, want := range map[string]Transaction{
-		"START TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY": {Action: Begin, ReadOnly: true},
+		"START TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY": {Action: Begin, TxOptions: table.TxOptions{ReadOnly: true}},
 		"commit work":             {Action: Commit},
 		"ROLLBACK":                {Action: Rollback},
 		"SAVEPOINT s":             {Action: Savepoint, Savepoint: "s"},
