@@ -27,6 +27,16 @@ func (w *watchedWriter) Insert(ctx context.Context, rows page.Source) (int64, er
 	return w.Writer.Insert(ctx, rows)
 }
 
+func (w *watchedWriter) Start(ctx context.Context, operation table.Operation) (table.Edit, error) {
+	if inserting := w.inserting; inserting != nil {
+		w.inserting = nil
+		if err := inserting(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return w.Writer.Start(ctx, operation)
+}
+
 func (w *watchedWriter) Commit(ctx context.Context) error {
 	err := w.Writer.Commit(ctx)
 	if err == nil || errors.Is(err, errs.CommitUnknown) {

@@ -14,8 +14,9 @@ func (k Kind) Error() string { return string(k) }
 // The kinds of failure.
 const (
 	Syntax          Kind = "syntax error"
-	Invalid         Kind = "invalid input" // a wrong name, type, option or argument
-	Data            Kind = "data error"    // overflow, division by zero, a cast that fails
+	Invalid         Kind = "invalid input"       // a wrong name, type, option or argument
+	Data            Kind = "data error"          // overflow, division by zero, a cast that fails
+	Constraint      Kind = "constraint violated" // a key or a CHECK
 	TableNotFound   Kind = "table not found"
 	SchemaNotFound  Kind = "schema not found"
 	VersionNotFound Kind = "version not found"

@@ -105,6 +105,10 @@ type Definition struct {
 	// Properties are the other entries of WITH, such as checkpoint_interval, as text.
 	// Create refuses one that it does not know.
 	Properties map[string]string
-	// Defaults are the SQL text of each DEFAULT, by the column's exact name. See DefaultProperties.
-	Defaults map[string]string
+	Rules
+
+	// What follows is not for Create.
+	ID          string    // tells the table from another that had or will have its name; empty if there is none
+	SortedBy    []SortKey // the order that OPTIMIZE keeps
+	ClusteredBy []string  // the columns by whose Z-order it does so otherwise
 }

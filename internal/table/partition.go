@@ -22,7 +22,9 @@ func NewMatcher(c Constraint) *Matcher {
 }
 
 // Clone returns a Matcher for another goroutine.
-func (m *Matcher) Clone() *Matcher { return NewMatcher(Constraint{m.domain, m.filters}) }
+func (m *Matcher) Clone() *Matcher {
+	return NewMatcher(Constraint{Domain: m.domain, Filters: m.filters})
+}
 
 // Narrow also rules out what lies outside d.
 func (m *Matcher) Narrow(d domain.Domain) { m.domain = m.domain.Intersect(d) }

@@ -26,8 +26,13 @@ type Snapshot interface {
 	Changes(ctx context.Context, since int64) (Snapshot, error)
 	// Analyze runs ANALYZE and returns the number of rows that it read.
 	Analyze(context.Context, Analysis) (int64, error)
-	// Begin starts a commit on top of this version, or says why the table cannot be written.
+	// Begin starts a commit on top of this version, or says why the table cannot be written. On the
+	// head of a branch, the commit goes to that branch.
 	Begin(context.Context) (Writer, error)
+	// Sequence returns the last number that an application stored with Writer.Mark.
+	Sequence(ctx context.Context, app string) (Known[int64], error)
+	// Vacuum runs VACUUM. It takes effect without a Writer.
+	Vacuum(context.Context, Vacuum) (Vacuumed, error)
 }
 
 // Known is a value that may be unknown, as the zero one is.
@@ -67,7 +72,10 @@ const (
 	PositionColumn = "$row_position" // within the file, from 0, counting deleted rows
 )
 
-// FileColumns returns those columns.
+// RowIDColumn is a hidden BIGINT of the tables that keep a row's identity through updates and rewrites.
+const RowIDColumn = "$row_id"
+
+// FileColumns returns the hidden columns of every file.
 func FileColumns() []page.Field {
 	return []page.Field{
 		{Name: PathColumn, Type: page.Of(page.Varchar)},
@@ -110,6 +118,16 @@ func (*Basic) Analyze(context.Context, Analysis) (int64, error) {
 // Begin implements Snapshot.
 func (*Basic) Begin(context.Context) (Writer, error) {
 	return nil, errs.New(errs.ReadOnly, "this kind of table is read-only")
+}
+
+// Sequence implements Snapshot.
+func (*Basic) Sequence(context.Context, string) (Known[int64], error) {
+	return Known[int64]{}, errs.Unsupportedf("a sequence number on anything but a Delta or Iceberg table")
+}
+
+// Vacuum implements Snapshot.
+func (*Basic) Vacuum(context.Context, Vacuum) (Vacuumed, error) {
+	return Vacuumed{}, errs.Unsupportedf("VACUUM on anything but a Delta or Iceberg table")
 }
 
 // Computed returns a snapshot whose rows come from code, as a metadata table's do.

@@ -67,6 +67,14 @@ type Split struct {
 	Deletes func(context.Context) (Deletes, error)
 	// Computed, if set, yields rows with all of Columns, in place of File.
 	Computed func(context.Context) (page.Source, error)
+	// Record is set if the Constraint asked for it.
+	Record Record
+}
+
+// A Record is a table format's own entry for a file, which it gets back when the file is changed.
+type Record interface {
+	// Partition is the same for exactly the files that lie in one partition.
+	Partition() string
 }
 
 // SplitsOf yields the given splits.
@@ -104,4 +112,5 @@ type Filter struct {
 type Constraint struct {
 	Domain  domain.Domain
 	Filters []Filter
+	Records bool // a writer asks: each file is one Split, with its Record
 }

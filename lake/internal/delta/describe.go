@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
@@ -27,9 +28,9 @@ func (t *transaction) describe(changes *write.Changes) *commitInfo {
 		info.Operation = "ADD COLUMNS"
 	case len(changes.Removed) == 0:
 		info.Operation, info.OperationParameters["mode"] = "WRITE", json.RawMessage(`"Append"`)
-	case changes.Inserted+changes.Updated == 0:
+	case changes.Operation == table.Delete:
 		info.Operation = "DELETE"
-	case changes.Inserted+changes.Deleted == 0:
+	case changes.Operation == table.Update:
 		info.Operation = "UPDATE"
 	default:
 		info.Operation = "MERGE"

@@ -18,10 +18,18 @@ type snapshot struct {
 	definition table.Definition
 }
 
+func (*snapshot) Sequence(ctx context.Context, app string) (table.Known[int64], error) {
+	return new(table.Basic).Sequence(ctx, app)
+}
+
+func (*snapshot) Vacuum(ctx context.Context, v table.Vacuum) (table.Vacuumed, error) {
+	return new(table.Basic).Vacuum(ctx, v)
+}
+
 func (l *log) snapshot(st *state) *snapshot {
 	s := &snapshot{l, st, table.Definition{
 		Type: table.Delta, Format: table.Parquet, Location: l.Dir, Columns: st.schema.fields,
-		Comment: st.metadata.Description, Properties: shownProperties(st.metadata), Defaults: table.DefaultsIn(st.metadata.Configuration),
+		Comment: st.metadata.Description, Properties: shownProperties(st.metadata), Rules: table.Rules{Defaults: table.DefaultsIn(st.metadata.Configuration)},
 	}}
 	for _, i := range st.schema.partitions {
 		s.definition.Partitioning = append(s.definition.Partitioning, st.schema.fields[i].Name)

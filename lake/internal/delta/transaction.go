@@ -108,7 +108,16 @@ func (t *transaction) Split(f write.File) table.Split {
 	return split
 }
 
-func (t *transaction) AddColumn(column page.Field) error {
+func (t *transaction) Alter(_ context.Context, alteration table.Alteration) (write.Target, error) {
+	add, ok := alteration.(table.AddColumn)
+	if !ok || len(add.Parent) > 0 {
+		return nil, errs.Unsupportedf("%s on a Delta table", alteration.Statement())
+	}
+	altered := *t
+	return &altered, altered.addColumn(add.Column)
+}
+
+func (t *transaction) addColumn(column page.Field) error {
 	if page.Find(t.view.schema.fields, column.Name) >= 0 {
 		return errs.New(errs.AlreadyExists, "column %q already exists", column.Name)
 	}

@@ -144,7 +144,7 @@ func parseDeclaration(name string, data []byte) (*declared, error) {
 			return nil, fmt.Errorf("partition key %q is not a column", key)
 		}
 	}
-	def := table.Definition{Type: table.Hive, Format: stored.Format, Columns: columns, Partitioning: stored.PartitionedBy, Comment: stored.Comment, Defaults: stored.Defaults}
+	def := table.Definition{Type: table.Hive, Format: stored.Format, Columns: columns, Partitioning: stored.PartitionedBy, Comment: stored.Comment, Rules: table.Rules{Defaults: stored.Defaults}}
 	return &declared{def, stored.Commits, number + 1}, nil
 }
 

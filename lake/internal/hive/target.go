@@ -23,7 +23,7 @@ type target struct {
 	def     table.Definition
 	altered bool // def has not been stored: the table is new, or has gained a column
 	id      string
-	staged  atomic.Int64
+	staged  *atomic.Int64
 }
 
 // A keeper holds a table's description: it is a metastore, or the table's own folder.
@@ -38,7 +38,7 @@ type keeper interface {
 }
 
 func (t *target) writer() table.Writer {
-	t.id = NewID()
+	t.id, t.staged = NewID(), new(atomic.Int64)
 	return write.NewWriter(t)
 }
 
@@ -108,8 +108,17 @@ func (t *target) Split(file write.File) table.Split {
 	return split
 }
 
-// AddColumn puts the column before the partition keys that end the table, as Hive does.
-func (t *target) AddColumn(column page.Field) error {
+func (t *target) Alter(_ context.Context, alteration table.Alteration) (write.Target, error) {
+	add, ok := alteration.(table.AddColumn)
+	if !ok || len(add.Parent) > 0 {
+		return nil, errs.Unsupportedf("%s on a Hive table", alteration.Statement())
+	}
+	altered := *t
+	return &altered, altered.addColumn(add.Column)
+}
+
+// addColumn puts the column before the partition keys that end the table, as Hive does.
+func (t *target) addColumn(column page.Field) error {
 	if page.Find(t.def.Columns, column.Name) >= 0 {
 		return errs.New(errs.AlreadyExists, "table %s already has a column %q", t.site.Name, column.Name)
 	}

@@ -29,7 +29,7 @@ func (m *metadata) fileFormat() table.Format {
 func (v *version) definition(s *schema) table.Definition {
 	def := table.Definition{
 		Type: table.Iceberg, Columns: s.fields, Format: v.fileFormat(), Location: v.paths.dir,
-		Defaults: table.DefaultsIn(v.Properties), Comment: v.Properties[commentProperty], Properties: map[string]string{versionOption: strconv.Itoa(v.FormatVersion)},
+		Rules: table.Rules{Defaults: table.DefaultsIn(v.Properties)}, Comment: v.Properties[commentProperty], Properties: map[string]string{versionOption: strconv.Itoa(v.FormatVersion)},
 	}
 	if spec, err := v.partitioning(v.DefaultSpecID, s); err == nil { // reading needs no default spec
 		for _, key := range spec.keys {

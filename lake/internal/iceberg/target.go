@@ -137,8 +137,16 @@ func (t *target) Split(f write.File) table.Split {
 // CheckChange implements write.Target.
 func (*target) CheckChange() error { return nil }
 
-// AddColumn implements write.Target.
-func (t *target) AddColumn(field page.Field) error {
+func (t *target) Alter(_ context.Context, alteration table.Alteration) (write.Target, error) {
+	add, ok := alteration.(table.AddColumn)
+	if !ok || len(add.Parent) > 0 {
+		return nil, errs.Unsupportedf("%s on an Iceberg table", alteration.Statement())
+	}
+	altered := *t
+	return &altered, altered.addColumn(add.Column)
+}
+
+func (t *target) addColumn(field page.Field) error {
 	base := t.base
 	switch {
 	case page.Find(t.view.columns.fields, field.Name) >= 0:

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"sync"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -46,6 +45,9 @@ func Publish(ctx context.Context, store storage.FS, path string, data []byte) er
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if joined, err := Join(ctx, Put{store, path, data}); joined {
+		return err
+	}
 	err := store.PutIfAbsent(ctx, path, data)
 	if err == nil || errors.Is(err, errs.Unsupported) || errors.Is(err, errs.ReadOnly) || errors.Is(err, errs.Denied) {
 		return err
@@ -64,34 +66,17 @@ func Publish(ctx context.Context, store storage.FS, path string, data []byte) er
 	return errs.New(errs.CommitUnknown, "the commit may or may not have happened: %s", err.Error())
 }
 
-// A journal lists the files that a Writer has started. It is safe for concurrent use.
-type journal struct {
-	mu    sync.Mutex
-	files map[string]storage.FS
-}
+// A Fence keeps a table from being dropped, made or renamed until release is called. It may be nil.
+type Fence func(context.Context) (release func(), err error)
 
-func (j *journal) add(store storage.FS, path string) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.files == nil {
-		j.files = map[string]storage.FS{}
+// Around runs work inside the fence.
+func (f Fence) Around(ctx context.Context, work func() error) error {
+	if f != nil {
+		release, err := f(ctx)
+		if err != nil {
+			return err
+		}
+		defer release()
 	}
-	j.files[path] = store
-}
-
-// keep takes files off the list.
-func (j *journal) keep(files []File) {
-	for _, f := range files {
-		delete(j.files, f.Path)
-	}
-}
-
-// discard removes the listed files. No version names them, so one that stays costs only space.
-func (j *journal) discard(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyFor)
-	defer cancel()
-	for path, store := range j.files {
-		_ = store.Remove(ctx, path)
-	}
-	j.files = nil
+	return work()
 }

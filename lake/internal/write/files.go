@@ -3,9 +3,11 @@ package write
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
@@ -14,7 +16,7 @@ import (
 )
 
 const (
-	targetFileSize = 256 << 20
+	usualFileSize = 256 << 20
 	// A partition's rows wait in memory until there are this many bytes, since an open file costs more.
 	openAtBytes  = 1 << 20
 	maxOpenFiles = 16
@@ -26,6 +28,8 @@ const (
 // short, it finishes the fullest partitions' files early, so such input costs files and not memory.
 type fileSet struct {
 	layout  Layout
+	origin  origin
+	budget  *budget
 	stored  []int
 	fields  []page.Field
 	created *journal
@@ -38,15 +42,34 @@ type fileSet struct {
 	mu      sync.Mutex // guards open and files while partitions finish in parallel
 }
 
-func newFileSet(layout Layout, created *journal) *fileSet {
-	s := &fileSet{
-		layout: layout, stored: layout.stored(), created: created,
-		split: newPartitioner(layout.Keys), account: layout.Env.Account("a write"),
+// A budget is the memory that the file sets of one statement divide among them.
+type budget struct {
+	limit int64
+	sets  atomic.Int64
+}
+
+func newBudget(e *env.Env) *budget { return &budget{limit: min(maxBuffered, e.MemoryLimit/4)} }
+
+func newFileSet(layout Layout, created *journal, o origin) *fileSet {
+	return newBudget(layout.Env).newFileSet(layout, created, o)
+}
+
+func (b *budget) newFileSet(layout Layout, created *journal, o origin) *fileSet {
+	s := &fileSet{origin: o, budget: b, created: created, split: newPartitioner(layout.Keys), account: layout.Env.Account("a write")}
+	switch o {
+	case inserted:
+		layout.Lineage = nil
+	case recorded:
+		layout = layout.forChanges()
+	default:
+		layout = layout.withLineage()
 	}
+	s.layout, s.stored = layout, layout.stored()
 	for _, i := range s.stored {
 		s.fields = append(s.fields, layout.Columns[i])
 	}
 	s.scratch = page.NewPage(s.fields)
+	b.sets.Add(1)
 	return s
 }
 
@@ -57,12 +80,61 @@ func (s *fileSet) write(ctx context.Context, p *page.Page) error {
 		}
 		s.measure(part)
 	}
-	if limit := min(maxBuffered, s.layout.Env.MemoryLimit/4); s.memory > limit {
+	return s.fit(ctx)
+}
+
+// fit keeps s within its share of the budget.
+func (s *fileSet) fit(ctx context.Context) error {
+	if limit := s.budget.limit / s.budget.sets.Load(); s.memory > limit {
 		if err := s.shrink(ctx, limit/2); err != nil {
 			return err
 		}
 	}
 	return s.account.Set(s.memory)
+}
+
+// absorb takes over the rows of other that no file has yet.
+func (s *fileSet) absorb(ctx context.Context, other *fileSet) (err error) {
+	for name, theirs := range other.split.partitions {
+		if theirs.waiting == nil {
+			continue
+		}
+		part := s.split.partitions[name]
+		if part == nil {
+			part = &partition{values: theirs.values}
+			s.split.partitions[name] = part
+		}
+		switch {
+		case part.out != nil:
+			err = part.encode(theirs.waiting)
+		case part.waiting == nil:
+			part.waiting = theirs.waiting
+		default:
+			appendPage(part.waiting, theirs.waiting)
+		}
+		if err != nil {
+			return err
+		}
+		theirs.waiting = nil
+		other.measure(theirs)
+		s.measure(part)
+	}
+	return errors.Join(other.account.Set(other.memory), s.account.Set(s.memory))
+}
+
+// closeAll closes file sets of one origin.
+func closeAll(ctx context.Context, sets []*fileSet) ([]File, error) {
+	for i := 1; i < len(sets); i++ {
+		if err := sets[0].absorb(ctx, sets[i]); err != nil {
+			return nil, err
+		}
+	}
+	files := make([][]File, len(sets))
+	err := inParallel(ctx, len(sets), len(sets), func(_, i int) (err error) {
+		files[i], err = sets[i].close(ctx)
+		return err
+	})
+	return slices.Concat(files...), err
 }
 
 // add gives part its rows of p.
@@ -73,7 +145,7 @@ func (s *fileSet) add(ctx context.Context, part *partition, p *page.Page) error 
 		}
 		s.scratch.Len = 0
 		s.gather(s.scratch, p, part.rows)
-		if err := part.encode(s.scratch); err != nil || part.out.Size() < targetFileSize {
+		if err := part.encode(s.scratch); err != nil || part.out.Size() < s.layout.fileSize() {
 			return err
 		}
 		return s.finish(ctx, part)
@@ -110,7 +182,8 @@ func (s *fileSet) measure(part *partition) {
 // start opens a file for the rows that wait.
 func (s *fileSet) start(ctx context.Context, part *partition) (err error) {
 	l := &s.layout
-	part.file = File{Partition: part.values, Columns: emptyStats(nil, s.fields)}
+	part.described = len(s.fields) - len(l.Lineage)
+	part.file = File{Partition: part.values, Columns: emptyStats(nil, s.fields[:part.described]), HasLineage: len(l.Lineage) > 0, origin: s.origin}
 	if part.file.Path, err = l.Path(part.values); err != nil {
 		return err
 	}
@@ -127,16 +200,20 @@ func (s *fileSet) start(ctx context.Context, part *partition) (err error) {
 	s.mu.Unlock()
 	waiting := part.waiting
 	part.out, part.waiting = out, nil
-	for from := 0; from < waiting.Len && err == nil; from += page.BatchRows {
-		err = part.encode(waiting.Slice(from, min(from+page.BatchRows, waiting.Len)))
-	}
-	return err
+	return part.encode(waiting)
 }
 
-func (part *partition) encode(p *page.Page) error {
+// encode adds flat rows to the open file.
+func (part *partition) encode(p *page.Page) (err error) {
 	part.file.Rows += int64(p.Len)
-	observe(part.file.Columns, p.Blocks)
-	return part.out.Write(p)
+	observe(part.file.Columns, p.Blocks[:part.described])
+	if p.Len <= page.BatchRows {
+		return part.out.Write(p)
+	}
+	for from := 0; from < p.Len && err == nil; from += page.BatchRows {
+		err = part.out.Write(p.Slice(from, min(from+page.BatchRows, p.Len)))
+	}
+	return err
 }
 
 // finish turns all that part holds into a file.
@@ -189,4 +266,7 @@ func (s *fileSet) release() {
 		}
 	}
 	s.account.Close()
+	s.budget.sets.Add(-1)
 }
+
+func (l *Layout) fileSize() int64 { return cmp.Or(l.FileSize, usualFileSize) }

@@ -30,6 +30,19 @@ type Layout struct {
 	ChangePath func(partition []page.Value) (string, error)
 	// Check, if set, refuses rows that the format cannot store.
 	Check func(*page.Page) error
+	// FileSize is the size at which a file is finished, or 0 for 256 MB.
+	FileSize int64
+	// MergeOnRead, if set, says whether a Delete, Update or Merge masks rows and leaves their files as they are.
+	MergeOnRead func(table.Operation) bool
+	// Lineage, if the table keeps it, is table.RowIDColumn and then the hidden column of the version that
+	// last changed the row. A file with updated or copied rows stores both, under their ID and
+	// Physical[0]. The version of an updated row is NULL.
+	Lineage []page.Field
+	// Table names the table, and branch, for the queue of its writers. If it is empty there is none.
+	Table string
+	// Shape, if set, is the same for those Targets of a Table that can commit each other's appended files.
+	Shape string
+	Fence Fence // held around a commit's attempts
 }
 
 // A Key is one field of a table's partitioning.
@@ -55,8 +68,11 @@ const (
 type File struct {
 	storage.Info // Path, Size, and ModTime by the Env's clock
 	Rows         int64
-	Partition    []page.Value // one for each Key
-	Columns      []ColumnStats
+	Partition    []page.Value  // one for each Key
+	Columns      []ColumnStats // of the table's columns that the file holds
+	HasLineage   bool          // it also holds those of Layout.Lineage
+
+	origin origin
 }
 
 // ColumnStats describe, in one file, a column or a field reached through ROWs alone. A ROW itself has none.
@@ -79,10 +95,16 @@ func (l *Layout) stored() (positions []int) {
 	return positions
 }
 
+// withLineage returns the layout of files whose rows were in the table before.
+func (l Layout) withLineage() Layout {
+	l.Columns = slices.Concat(l.Columns, l.Lineage)
+	return l
+}
+
 // forChanges returns the layout of change files.
 func (l Layout) forChanges() Layout {
 	l.Columns = append(slices.Clip(l.Columns), page.Field{Name: ChangeColumn, Type: page.Of(page.Varchar)})
-	l.Path = l.ChangePath
+	l.Path, l.Lineage = l.ChangePath, nil
 	return l
 }
 

@@ -9,12 +9,13 @@ import (
 
 // A partition gathers the rows that have one value of each key.
 type partition struct {
-	values  []page.Value
-	rows    []int32    // those of the current page
-	waiting *page.Page // rows that no file has yet, or nil
-	out     table.FileWriter
-	file    File  // what out has so far
-	memory  int64 // of waiting and out, when last measured
+	values    []page.Value
+	rows      []int32    // those of the current page
+	waiting   *page.Page // rows that no file has yet, or nil
+	out       table.FileWriter
+	file      File  // what out has so far
+	described int   // the leading columns that file has statistics of
+	memory    int64 // of waiting and out, when last measured
 }
 
 // A partitioner finds each row's partition.
