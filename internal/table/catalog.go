@@ -49,7 +49,18 @@ type Catalog interface {
 	DropSchema(ctx context.Context, schema string) error
 	// Create returns a Writer whose Commit makes the table, with whatever was inserted.
 	Create(context.Context, Name, Definition) (Writer, error)
+	// Drop refuses a view, and DropView a table.
 	Drop(context.Context, Name) error
+	// Rename takes a table or a view.
+	Rename(ctx context.Context, from, to Name) error
+	// CreateView replaces a view of that name if asked to, but never a table.
+	CreateView(ctx context.Context, name Name, view View, replace bool) error
+	DropView(context.Context, Name) error
+
+	// CheckTogether says why tables of the given types cannot be committed as one, if they cannot.
+	CheckTogether(context.Context, ...Type) error
+	// CommitTogether is Commit for all of the writers or for none.
+	CommitTogether(context.Context, []Writer) error
 	io.Closer
 }
 

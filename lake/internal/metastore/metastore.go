@@ -62,6 +62,23 @@ type Native interface {
 	Drop(ctx context.Context, name table.Name) error
 }
 
+// A Renamer is a service that can rename its tables and views.
+type Renamer interface {
+	Rename(ctx context.Context, from, to table.Name) error
+}
+
+// A ViewKeeper is a Native that has views.
+type ViewKeeper interface {
+	CreateView(ctx context.Context, name table.Name, view table.View, replace bool) error
+	DropView(ctx context.Context, name table.Name) error
+}
+
+// A JointCommitter is a Native that may be able to commit to several tables as one.
+type JointCommitter interface {
+	CheckTogether(ctx context.Context) error
+	CommitTogether(ctx context.Context, writers []table.Writer) error
+}
+
 // A Schema is a database or namespace.
 type Schema struct {
 	Name     string
@@ -92,6 +109,7 @@ type Table struct {
 	PartitionKeys []Column
 	Parameters    map[string]string
 	ViewText      string // the view's original text
+	Created       string // when, in the service's own spelling; empty if it does not say
 }
 
 // String returns the qualified name.
@@ -111,6 +129,7 @@ type Storage struct {
 	BucketColumns   []string
 	BucketCount     int // not above zero if there are no buckets
 	Sorted          bool
+	Subfolders      bool // the files in subfolders count too
 }
 
 // A Partition is one registered partition of a Hive table.
@@ -130,6 +149,8 @@ type Change struct {
 	Columns []Column
 	// ExpectColumns, if not nil, must still be the data columns.
 	ExpectColumns []Column
+	// ViewText, if not empty, replaces a view's original text.
+	ViewText string
 }
 
 // DistrustStats is the Change that withdraws a record's claim that its statistics are exact.
