@@ -48,6 +48,8 @@ start_servers() {
 	# The builds of deltalake and pyiceberg need different versions of Python.
 	conda peers python=3.12 deltalake=1.5.0 pyarrow fastavro
 	conda pyiceberg python=3.13 pyiceberg=0.11.1 pyarrow sqlalchemy fastavro
+	conda duckdb python=3.12 python-duckdb pytz
+	export LAKESQL_TEST_DUCKDB=$programs/duckdb/bin/python
 	export LAKESQL_TEST_PYTHON=$programs/peers/bin/python LAKESQL_TEST_PYICEBERG=$programs/pyiceberg/bin/python
 	serve s3 S3 0
 	serve azure AZURE 10

@@ -1,5 +1,5 @@
-// Package ormtest_test runs the libraries that applications put over database/sql against the driver.
-package ormtest_test
+// Package orm_test runs the libraries that applications put over database/sql against the driver.
+package orm_test
 
 import (
 	"database/sql"

@@ -1,4 +1,4 @@
-package ormtest_test
+package orm_test
 
 import (
 	"errors"
