@@ -42,7 +42,7 @@ func (w *localWriter) Close() error { return w.publish(os.Rename) }
 func (w *localWriter) publish(give func(from, to string) error) error {
 	defer w.Abort()
 	if err := errors.Join(w.file.Sync(), w.file.Close()); err != nil {
-		return err
+		return Unwritten(err)
 	}
 	if err := give(w.file.Name(), w.name); err != nil {
 		return err
@@ -68,26 +68,24 @@ func (local) Create(_ context.Context, name string) (Writer, error) {
 func (local) PutIfAbsent(_ context.Context, name string, data []byte) error {
 	w, err := stage(name)
 	if err != nil {
-		return refused(err)
+		return Unwritten(err)
 	}
 	if _, err := w.Write(data); err != nil {
 		w.Abort()
-		return err
+		return Unwritten(err)
 	}
-	return w.publish(func(from, to string) error {
-		err := os.Link(from, to)
-		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
-			return errs.Unsupportedf("committing on a file system without hard links")
-		}
-		return err
-	})
+	return w.publish(link)
 }
 
-func refused(err error) error {
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
-		return errs.New(errs.Denied, "%w", err)
+func link(from, to string) error {
+	switch err := os.Link(from, to); {
+	case errors.Is(err, errors.ErrUnsupported), errors.Is(err, syscall.EPERM):
+		return errs.Unsupportedf("committing on a file system without hard links")
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, fs.ErrNotExist):
+		return Unwritten(err)
+	default: // a network file system may report a failure after it has made the link
+		return err
 	}
-	return err
 }
 
 func (local) Remove(_ context.Context, name string) error {

@@ -11,13 +11,26 @@ import (
 type Target struct {
 	Env               *env.Env
 	Scheme, Authority string
-	// Credentials, if set, returns the settings that a catalog vends, under Iceberg's property names
-	// (s3.access-key-id and so on). It is cheap, and its answer changes as they are renewed.
-	Credentials Credentials
+	Grant
 }
 
-// Credentials is described at Target.
-type Credentials func(context.Context) (map[string]string, error)
+// A Grant is the access that a catalog gives to some locations. The zero Grant leaves a back end
+// to the program's own credentials.
+type Grant struct {
+	// ID is the same for grants that can share their connections, and the first one's functions.
+	ID string
+	// Settings returns what the catalog vends, under Iceberg's property names (s3.access-key-id and
+	// so on). It is cheap, and its answer changes as credentials are renewed.
+	Settings func(context.Context) (map[string]string, error)
+	// Sign, if set, has the catalog sign each request to S3.
+	Sign func(context.Context, Request) (Request, error)
+}
+
+// A Request is the part of an HTTP request that a signature covers.
+type Request struct {
+	Method, URL, Region string
+	Header              map[string][]string
+}
 
 // An Opener connects to a target. The FS outlives ctx. If it is an io.Closer, it is closed with the sql.DB.
 type Opener func(ctx context.Context, target Target) (FS, error)

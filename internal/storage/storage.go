@@ -20,14 +20,18 @@ type Info struct {
 	ModTime time.Time
 	Version string // changes with the content; empty if unknown, for a file that never changes
 	IsDir   bool
+
+	// touched is when a local file's inode last changed, which no copy or restore can set back. It is
+	// no part of Version, because a new link or mode changes it too.
+	touched int64
 }
 
 // Name returns the last part of the path.
 func (i Info) Name() string { return path.Base(i.Path) }
 
-// Key identifies the file's content, for a cache.
+// Key identifies the file's content, for a cache. It may also change while the content does not.
 func (i Info) Key() string {
-	return i.Path + "\x00" + strconv.FormatInt(i.Size, 10) + "\x00" + i.Version
+	return i.Path + "\x00" + strconv.FormatInt(i.Size, 10) + "\x00" + i.Version + "\x00" + strconv.FormatInt(i.touched, 36)
 }
 
 // Listing narrows or widens List.
@@ -60,9 +64,8 @@ type FS interface {
 	ReadAll(ctx context.Context, path string, limit int64) ([]byte, Info, error)
 	// Create starts a file that replaces any other at path.
 	Create(ctx context.Context, path string) (Writer, error)
-	// PutIfAbsent publishes a file atomically. It fails with fs.ErrExist if another was there first,
-	// and with errs.Unsupported, errs.ReadOnly or errs.Denied if it did not try. After any other
-	// error the file may or may not be there.
+	// PutIfAbsent publishes a file atomically. It fails with fs.ErrExist if another was there first.
+	// After any other error the file may or may not be there, unless IsUnwritten says not.
 	PutIfAbsent(ctx context.Context, path string, data []byte) error
 	// Remove deletes a file or an empty folder. One that is already gone is no error.
 	Remove(ctx context.Context, path string) error

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"iter"
 	"strings"
 	"sync"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/page"
 )
 
 // AllowOutside lifts the bounds that Confined and RemoteOnly set.
@@ -21,10 +19,9 @@ var AllowOutside = env.BoolOption("allow_outside_paths", false)
 // in errors, and refuses what lies out of bounds.
 type Store struct {
 	*backends
-	root        string
-	remoteOnly  bool
-	vendor      string
-	credentials Credentials
+	root       string
+	remoteOnly bool
+	grants     func(location string) Grant
 }
 
 // backends are shared by a Store and those derived from it.
@@ -59,11 +56,10 @@ func (s *Store) RemoteOnly() *Store {
 	return &derived
 }
 
-// WithCredentials returns a Store that uses vended credentials. Those with one vendor, such as a
-// table's name, share their connections, and the first one's function.
-func (s *Store) WithCredentials(vendor string, credentials Credentials) *Store {
+// WithGrants returns a Store that reaches each location with what a catalog granted for it.
+func (s *Store) WithGrants(grants func(location string) Grant) *Store {
 	derived := *s
-	derived.vendor, derived.credentials = vendor, credentials
+	derived.grants = grants
 	return &derived
 }
 
@@ -121,17 +117,18 @@ func (s *Store) route(ctx context.Context, location string) (FS, string, error) 
 	if fsys := s.mounted[scheme]; fsys != nil {
 		return fsys, path, nil
 	}
-	fsys, err := s.backend(ctx, scheme, authority)
+	target := Target{Env: s.env, Scheme: scheme, Authority: authority}
+	if s.grants != nil && scheme != memScheme {
+		target.Grant = s.grants(location)
+	}
+	fsys, err := s.backend(ctx, target)
 	return fsys, path, err
 }
 
-func (s *Store) backend(ctx context.Context, scheme, authority string) (FS, error) {
-	key := scheme + "://" + authority
-	if scheme != memScheme {
-		key += "/" + s.vendor
-	}
+func (s *Store) backend(ctx context.Context, target Target) (FS, error) {
+	key := target.Scheme + "://" + target.Authority + "/" + target.Grant.ID
 	s.mu.Lock()
-	if s.opened[key] == nil && scheme == memScheme {
+	if s.opened[key] == nil && target.Scheme == memScheme {
 		s.opened[key] = NewMemory(s.env.Clock)
 	}
 	fsys := s.opened[key]
@@ -140,7 +137,7 @@ func (s *Store) backend(ctx context.Context, scheme, authority string) (FS, erro
 		return fsys, nil
 	}
 	// Connect outside the lock, so that a server that stalls holds up no other query.
-	fsys, err := openers[scheme](ctx, Target{s.env, scheme, authority, s.credentials})
+	fsys, err := openers[target.Scheme](ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -159,17 +156,6 @@ func (s *Store) routeWrite(ctx context.Context, location string) (FS, string, er
 		return nil, "", errs.New(errs.ReadOnly, "the DSN has readonly=true")
 	}
 	return s.route(ctx, location)
-}
-
-// named puts the location in *err, in place of a back end's shorter path.
-func named(err *error, operation, location string) {
-	if *err == nil {
-		return
-	}
-	if inner, ok := (*err).(*fs.PathError); ok { //nolint:errorlint // only the outermost layer may go
-		*err = inner.Err
-	}
-	*err = &fs.PathError{Op: operation, Path: location, Err: page.NotEOF(*err)}
 }
 
 // Stat implements FS.
@@ -249,7 +235,7 @@ func (s *Store) PutIfAbsent(ctx context.Context, location string, data []byte) (
 	defer named(&err, "write", location)
 	fsys, path, err := s.routeWrite(ctx, location)
 	if err != nil {
-		return err
+		return Unwritten(err)
 	}
 	env.Add(ctx, env.BytesWritten, int64(len(data)))
 	return fsys.PutIfAbsent(ctx, path, data)

@@ -25,8 +25,9 @@ func infoOf(name string, info fs.FileInfo) Info {
 	if info.IsDir() {
 		return Info{Path: name, ModTime: info.ModTime(), IsDir: true}
 	}
-	version := strconv.FormatInt(info.ModTime().UnixNano(), 36) + "." + strconv.FormatInt(info.Size(), 36)
-	return Info{Path: name, Size: info.Size(), ModTime: info.ModTime(), Version: version}
+	inode, touched := identity(info)
+	version := strconv.FormatInt(info.ModTime().UnixNano(), 36) + "." + strconv.FormatInt(info.Size(), 36) + "." + strconv.FormatUint(inode, 36)
+	return Info{Path: name, Size: info.Size(), ModTime: info.ModTime(), Version: version, touched: touched}
 }
 
 // missing takes a path that runs through a file for one that does not exist, as object stores do.

@@ -153,13 +153,15 @@ func TestVendedCredentialsAreRenewedAndNeverShown(t *testing.T) {
 		default:
 			w.WriteHeader(http.StatusForbidden)
 		}
-	}).WithCredentials("table", func(context.Context) (map[string]string, error) {
+	})
+	grant := storage.Grant{ID: "table", Settings: func(context.Context) (map[string]string, error) {
 		now, _ := token.Load().(string)
 		return map[string]string{
 			"s3.access-key-id": "id", "s3.secret-access-key": now, "s3.session-token": now,
 			"gcs.oauth2.token": now, "adls.sas-token.lakesql.dfs.core.windows.net": "sv=1&sig=" + now,
 		}, nil
-	})
+	}}
+	store = store.WithGrants(func(string) storage.Grant { return grant })
 	for _, now := range []string{"secret-one", "secret-two"} {
 		token.Store(now)
 		for _, path := range clouds {

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -18,9 +19,9 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
+	gocloud "gocloud.dev/blob"
 	"gocloud.dev/blob/azureblob"
 
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/lake/internal/bucket"
 )
@@ -37,20 +38,18 @@ func open(ctx context.Context, target storage.Target) (storage.FS, error) {
 		return nil, err
 	}
 	web := bucket.NewClient(target.Env, nil)
-	options := &container.ClientOptions{ClientOptions: azcore.ClientOptions{
-		Transport:       web,
-		Retry:           policy.RetryOptions{MaxRetries: bucket.SDKAttempts - 1, RetryDelay: bucket.SDKDelay / 4, MaxRetryDelay: bucket.SDKDelay},
-		PerCallPolicies: []policy.Policy{rewrite(restoreNames)},
-	}}
-	client, err := connect(target, at, vended, options)
-	if err != nil {
-		return nil, errs.New(errs.Invalid, "the Azure credentials: %w", err)
+	openBucket := func(patience bucket.Patience) (*gocloud.Bucket, error) {
+		client, err := connect(target, at, vended, &container.ClientOptions{ClientOptions: azcore.ClientOptions{
+			Transport:       web,
+			Retry:           policy.RetryOptions{MaxRetries: int32(patience.Attempts) - 1, RetryDelay: patience.FirstDelay, MaxRetryDelay: patience.MaxDelay},
+			PerCallPolicies: []policy.Policy{rewrite(restoreNames)},
+		}})
+		if err != nil {
+			return nil, fmt.Errorf("the Azure credentials: %w", err)
+		}
+		return azureblob.OpenBucket(ctx, client, nil)
 	}
-	blobs, err := azureblob.OpenBucket(ctx, client, nil)
-	if err != nil {
-		return nil, errs.New(errs.Invalid, "%w", err)
-	}
-	return bucket.New(target.Env, blobs, web, cloud{}), nil
+	return bucket.New(target.Env, bucket.Config{Cloud: cloud{}, Open: openBucket, Client: web, Genuine: at.genuine})
 }
 
 // connect takes the first credentials there are. Those in the environment serve only the account
@@ -68,10 +67,10 @@ func connect(target storage.Target, at place, vended map[string]string, options 
 		})}
 	}
 	switch {
-	case forAccount(vended, "adls.sas-token.", at.account) != "":
+	case forAccount(vended, vendedToken, at.account) != "":
 		sign(func(ctx context.Context) (string, error) {
-			now, err := target.Credentials(ctx)
-			return forAccount(now, "adls.sas-token.", at.account), err
+			now, err := target.Settings(ctx)
+			return forAccount(now, vendedToken, at.account), err
 		})
 	case bucket.Anonymous.Of(target.Env):
 	case ours.key != "":

@@ -21,7 +21,10 @@ var (
 	emulator       = env.BoolOption("localemu", false)
 )
 
-const oneLake = "blob.fabric.microsoft.com"
+const (
+	oneLake     = "blob.fabric.microsoft.com"
+	vendedToken = "adls.sas-token."
+)
 
 var accountName = regexp.MustCompile(`^[a-z0-9-]+$`)
 
@@ -44,7 +47,10 @@ func environment() settings {
 }
 
 // A place is a container.
-type place struct{ account, url string }
+type place struct {
+	account, url string
+	genuine      bool // on a host of Azure's own
+}
 
 // locate reads an authority, which is CONTAINER or CONTAINER@ACCOUNT.SERVICE.SUFFIX. Data Lake
 // Storage is reached through its Blob endpoint.
@@ -62,7 +68,10 @@ func locate(target storage.Target, vended map[string]string) (place, error) {
 	if ours.account != "" && ours.account != account {
 		ours.endpoint = ""
 	}
-	root := cmp.Or(forAccount(vended, "adls.connection-string.", account), ours.endpoint)
+	root, genuine := ours.endpoint, false
+	if forAccount(vended, vendedToken, account) != "" { // a catalog chooses the host for its own token, never for ours
+		root = cmp.Or(forAccount(vended, "adls.connection-string.", account), root)
+	}
 	switch usual := "blob." + ours.suffix; {
 	case domain.IsSet(e) && emulator.Of(e):
 		root = protocol.Of(e) + "://" + domain.Of(e) + "/" + account
@@ -73,9 +82,9 @@ func locate(target storage.Target, vended map[string]string) (place, error) {
 		// A table's metadata must not choose who gets our token.
 		return place{}, errs.New(errs.Denied, "%s is not an Azure storage host; set the option %s to use it", host, domain.Name)
 	default:
-		root = "https://" + account + "." + usual
+		root, genuine = "https://"+account+"."+usual, true
 	}
-	return place{account, strings.TrimSuffix(root, "/") + "/" + url.PathEscape(name)}, nil
+	return place{account, strings.TrimSuffix(root, "/") + "/" + url.PathEscape(name), genuine}, nil
 }
 
 // forAccount returns the property whose name ends in the account, or in its host.

@@ -15,6 +15,7 @@ import (
 
 	gcs "cloud.google.com/go/storage"
 	"github.com/googleapis/gax-go/v2"
+	"gocloud.dev/blob"
 	"gocloud.dev/blob/gcsblob"
 	"gocloud.dev/gcp"
 	"golang.org/x/oauth2"
@@ -28,7 +29,10 @@ import (
 
 var endpoint = bucket.EndpointOption("gcs_endpoint")
 
-const vendedToken = "gcs.oauth2.token"
+const (
+	vendedToken = "gcs.oauth2.token"
+	vendedHost  = "gcs.service.host"
+)
 
 func init() { storage.Register(open, "gs") }
 
@@ -40,10 +44,14 @@ func open(ctx context.Context, target storage.Target) (storage.FS, error) {
 	ctx = context.WithoutCancel(ctx) // the client and its tokens outlive it
 	web := bucket.NewClient(target.Env, nil)
 	authorized := *web
+	emulated, custom := os.Getenv("STORAGE_EMULATOR_HOST") != "", cmp.Or(endpoint.Of(target.Env), vended[vendedHost])
 	switch {
 	case vended[vendedToken] != "":
-		authorized.Transport = vendedTransport{web.Transport, target.Credentials}
-	case !bucket.Anonymous.Of(target.Env) && os.Getenv("STORAGE_EMULATOR_HOST") == "":
+		authorized.Transport = vendedTransport{web.Transport, target.Settings}
+	case bucket.Anonymous.Of(target.Env) || emulated:
+	case custom != endpoint.Of(target.Env):
+		return nil, errs.New(errs.Denied, "the catalog names a host for GCS and vends no token; set the option %s to send your own there", endpoint.Name)
+	default:
 		found, err := gcp.DefaultCredentials(ctx)
 		if err != nil {
 			return nil, errs.New(errs.Denied, "found no Google credentials (a public bucket needs anonymous=true): %w", err)
@@ -51,26 +59,25 @@ func open(ctx context.Context, target storage.Target) (storage.FS, error) {
 		authorized.Transport = &oauth2.Transport{Base: web.Transport, Source: found.TokenSource}
 	}
 	options := []option.ClientOption{option.WithHTTPClient(&authorized), option.WithoutAuthentication(), gcs.WithJSONReads()}
-	if custom := cmp.Or(endpoint.Of(target.Env), vended["gcs.service.host"]); custom != "" {
+	if custom != "" {
 		options = append(options, option.WithEndpoint(strings.TrimSuffix(custom, "/")+"/storage/v1/"))
 	}
-	client, err := gcs.NewClient(ctx, options...)
-	if err != nil {
-		return nil, errs.New(errs.Invalid, "%w", err)
+	connect := func(patience bucket.Patience) (*blob.Bucket, error) {
+		client, err := gcs.NewClient(ctx, options...)
+		if err != nil {
+			return nil, err
+		}
+		client.SetRetry(gcs.WithPolicy(gcs.RetryAlways), gcs.WithMaxAttempts(patience.Attempts),
+			gcs.WithBackoff(gax.Backoff{Initial: patience.FirstDelay, Max: patience.MaxDelay}))
+		return gcsblob.OpenBucket(ctx, nil, target.Authority, &gcsblob.Options{Client: client})
 	}
-	client.SetRetry(gcs.WithPolicy(gcs.RetryAlways), gcs.WithMaxAttempts(bucket.SDKAttempts),
-		gcs.WithBackoff(gax.Backoff{Initial: bucket.SDKDelay / 2, Max: bucket.SDKDelay}))
-	blobs, err := gcsblob.OpenBucket(ctx, nil, target.Authority, &gcsblob.Options{Client: client})
-	if err != nil {
-		return nil, errs.New(errs.Invalid, "%w", err)
-	}
-	return bucket.New(target.Env, blobs, web, cloud{}), nil
+	return bucket.New(target.Env, bucket.Config{Cloud: cloud{}, Open: connect, Client: web, Genuine: custom == "" && !emulated})
 }
 
 // vendedTransport signs each request with the catalog's newest token.
 type vendedTransport struct {
 	base        http.RoundTripper
-	credentials storage.Credentials
+	credentials func(context.Context) (map[string]string, error)
 }
 
 func (t vendedTransport) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -18,14 +18,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
 	awsglue "github.com/aws/aws-sdk-go-v2/service/glue"
-	"github.com/aws/smithy-go/logging"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/awsconfig"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
@@ -35,20 +33,12 @@ const (
 	callTimeout = time.Minute
 )
 
-// All but the endpoint are also lake/s3's, and serve both.
-var (
-	endpoint = env.NewOption("glue_endpoint", "", func(text string) (string, error) {
-		if u, err := url.Parse(text); err != nil || u.Host == "" || u.User != nil {
-			return "", errors.New("a URL such as http://localhost:5000")
-		}
-		return text, nil
-	})
-	region       = env.TextOption("region", "")
-	profile      = env.TextOption("profile", "")
-	accessKeyID  = env.TextOption("access_key_id", "")
-	secretKey    = env.TextOption("secret_access_key", "")
-	sessionToken = env.TextOption("session_token", "")
-)
+var endpoint = env.NewOption("glue_endpoint", "", func(text string) (string, error) {
+	if u, err := url.Parse(text); err != nil || u.Host == "" || u.User != nil {
+		return "", errors.New("a URL such as http://localhost:5000")
+	}
+	return text, nil
+})
 
 func init() { metastore.Register(open, "glue") }
 
@@ -59,18 +49,13 @@ func open(request table.OpenRequest) (metastore.Service, error) {
 	return metastore.Service{Client: c}, c.configure(request.Env)
 }
 
-// configure reads the AWS configuration files, and no more: the first call fetches the credentials.
 func (c *client) configure(e *env.Env) error {
-	settings, err := config.LoadDefaultConfig(context.Background(), config.WithLogger(logging.Nop{}),
-		config.WithSharedConfigProfile(profile.Of(e)), config.WithRegion(region.Of(e)), config.WithHTTPClient(awshttp.NewBuildableClient()))
+	settings, err := awsconfig.Load(context.Background(), e)
 	if err != nil {
-		return errs.New(errs.Invalid, "the AWS configuration: %w", err)
+		return err
 	}
 	if settings.Region == "" {
 		return errs.New(errs.Invalid, "the Glue catalog needs a region: set region= in the DSN, or AWS_REGION")
-	}
-	if accessKeyID.IsSet(e) || secretKey.IsSet(e) {
-		settings.Credentials = credentials.NewStaticCredentialsProvider(accessKeyID.Of(e), secretKey.Of(e), sessionToken.Of(e))
 	}
 	// The SDK's own client cannot close its connections; its transport carries AWS_CA_BUNDLE.
 	c.web = &http.Client{Transport: settings.HTTPClient.(*awshttp.BuildableClient).GetTransport(), Timeout: callTimeout}

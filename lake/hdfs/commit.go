@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/lake/internal/bucket"
 )
 
@@ -20,14 +21,14 @@ import (
 func (c *cluster) PutIfAbsent(ctx context.Context, name string, data []byte) error {
 	w, err := c.create(ctx, name)
 	if err != nil {
-		return err
+		return storage.Unwritten(err)
 	}
 	defer w.Abort()
-	if _, err := w.Write(data); err != nil {
-		return err
+	if _, err = w.Write(data); err == nil {
+		err = w.do(ctx, w.complete)
 	}
-	if err := w.do(ctx, w.complete); err != nil {
-		return err
+	if err != nil {
+		return storage.Unwritten(err)
 	}
 	_, err = request(ctx, c, func(client *hdfs.Client) (struct{}, error) {
 		err := renameIfAbsent(client, w.hidden, w.name)

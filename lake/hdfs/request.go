@@ -26,6 +26,8 @@ func classify(err error) (transient bool, ours error) {
 		return false, fs.ErrNotExist
 	case errors.Is(err, fs.ErrPermission), isRemote && strings.HasSuffix(remote.Exception(), ".AccessControlException"):
 		return false, errs.New(errs.Denied, "HDFS denied access")
+	case isRemote && strings.HasSuffix(remote.Exception(), "QuotaExceededException"):
+		return false, errs.New(errs.Limit, "the folder's quota on HDFS is used up")
 	case errors.Is(err, syscall.ENOTEMPTY), errors.Is(err, fs.ErrInvalid):
 		return false, err
 	}
@@ -114,7 +116,7 @@ func detached[T any](ctx context.Context, work func() (T, error)) (none T, _ err
 // request retries work. It leaves stalls to the connections' own limits, after which the library
 // turns to another NameNode or DataNode.
 func request[T any](ctx context.Context, c *cluster, work func(*hdfs.Client) (T, error)) (result T, err error) {
-	err = c.retrier.Do(ctx, func(context.Context, func()) error {
+	err = c.retrier.Do(ctx, func(context.Context) error {
 		result, err = detached(ctx, func() (none T, _ error) {
 			client, err := c.connect()
 			if err != nil {

@@ -151,7 +151,7 @@ func (m *mock) listTables(r *http.Request, _ object) (int, object) {
 
 func (m *mock) result(r *http.Request, location any, metadata object) (int, object) {
 	answer := object{"metadata-location": location, "metadata": metadata}
-	if m.extras != nil && r.Header.Get("X-Iceberg-Access-Delegation") == "vended-credentials" {
+	if m.extras != nil && strings.Contains(r.Header.Get("X-Iceberg-Access-Delegation"), "vended-credentials") {
 		maps.Copy(answer, m.extras())
 	}
 	return http.StatusOK, answer

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -25,14 +24,7 @@ import (
 
 var (
 	warehouse        = env.TextOption("warehouse", "")
-	timeout          = env.DurationOption("rest_timeout", time.Minute)
-	useVended        = env.BoolOption("rest_vended_credentials", true)
 	nestedNamespaces = env.BoolOption("rest_nested_namespaces", false)
-	bearerToken      = env.TextOption("rest_token", "")
-	clientID         = env.TextOption("oauth2_client_id", "")
-	clientSecret     = env.TextOption("oauth2_client_secret", "")
-	scope            = env.TextOption("oauth2_scope", "catalog")
-	tokenURL         = env.TextOption("oauth2_server_uri", "")
 )
 
 func init() { metastore.Register(open, "rest", "rest+http", "rest+https", "http", "https") }
@@ -42,7 +34,7 @@ type catalog struct {
 	store *storage.Store
 
 	mu     sync.Mutex
-	leases map[table.Name]*lease
+	access map[table.Name]*tableAccess
 }
 
 func open(request table.OpenRequest) (metastore.Service, error) {
@@ -50,7 +42,7 @@ func open(request table.OpenRequest) (metastore.Service, error) {
 	if err != nil {
 		return metastore.Service{}, err
 	}
-	return metastore.Service{Native: &catalog{client: c, store: request.Store.RemoteOnly(), leases: map[table.Name]*lease{}}}, nil
+	return metastore.Service{Native: &catalog{client: c, store: request.Store.RemoteOnly(), access: map[table.Name]*tableAccess{}}}, nil
 }
 
 // levels returns the namespace that a schema's name stands for.
@@ -140,11 +132,25 @@ func (c *catalog) Create(ctx context.Context, name table.Name, def table.Definit
 	return iceberg.Create(ctx, t.site(), def)
 }
 
-// Drop implements metastore.Native. The server removes the files.
+// Drop implements metastore.Native. It asks the server to remove the files, unless other tables may
+// share them. Polaris by default, and Glue always, will only drop a table without that.
 func (c *catalog) Drop(ctx context.Context, name table.Name) error {
 	request := c.tableCall("drop", name)
-	request.method, request.query = http.MethodDelete, url.Values{"purgeRequested": {"true"}}
-	_, err := c.do(ctx, request)
+	loaded, err := fetch[struct {
+		Metadata struct{ Properties map[string]string }
+	}](ctx, c.client, request)
+	if err != nil {
+		return err
+	}
+	request.method = http.MethodDelete
+	if collects, set := loaded.Metadata.Properties["gc.enabled"]; !set || strings.EqualFold(collects, "true") {
+		request.query = url.Values{"purgeRequested": {"true"}}
+		if _, err := c.do(ctx, request); !errors.Is(err, errs.Denied) && !errors.Is(err, errs.Invalid) && !errors.Is(err, errs.Unsupported) {
+			return err
+		}
+	}
+	request.query = url.Values{"purgeRequested": {"false"}}
+	_, err = c.do(ctx, request)
 	return err
 }
 

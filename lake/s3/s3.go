@@ -10,68 +10,69 @@ import (
 	"crypto/tls"
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/smithy-go"
-	"github.com/aws/smithy-go/logging"
+	"gocloud.dev/blob"
 	"gocloud.dev/blob/s3blob"
 
 	"github.com/lakesql/lakesql/internal/env"
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/lake/internal/awsconfig"
 	"github.com/lakesql/lakesql/lake/internal/bucket"
 )
 
 var (
-	endpoint     = bucket.EndpointOption("endpoint")
-	region       = env.TextOption("region", "")
-	pathStyle    = env.BoolOption("use_path_style", false)
-	profile      = env.TextOption("profile", "")
-	accessKeyID  = env.TextOption("access_key_id", "")
-	secretKey    = env.TextOption("secret_access_key", "")
-	sessionToken = env.TextOption("session_token", "")
+	endpoint  = bucket.EndpointOption("endpoint")
+	pathStyle = env.BoolOption("use_path_style", false)
 )
 
 func init() { storage.Register(open, "s3") }
 
 func open(ctx context.Context, target storage.Target) (storage.FS, error) {
-	e := target.Env
 	vended, err := bucket.Vended(ctx, target)
 	if err != nil {
 		return nil, err
 	}
-	base, err := config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}), config.WithSharedConfigProfile(profile.Of(e)))
+	base, err := awsconfig.Load(ctx, target.Env)
 	if err != nil {
-		return nil, errs.New(errs.Invalid, "the AWS configuration: %w", err)
+		return nil, err
 	}
 	var secure *tls.Config
 	if configured, ok := base.HTTPClient.(*awshttp.BuildableClient); ok { // it carries AWS_CA_BUNDLE
 		secure = &tls.Config{RootCAs: configured.GetTransport().TLSClientConfig.RootCAs, MinVersion: tls.VersionTLS12}
 	}
-	web := bucket.NewClient(e, secure)
+	web := bucket.NewClient(target.Env, secure)
 	options := s3.NewFromConfig(base).Options()
 	options.HTTPClient, options.RetryMaxAttempts = web, 0
-	options.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
-		o.MaxAttempts, o.MaxBackoff, o.RateLimiter = bucket.SDKAttempts, bucket.SDKDelay, ratelimit.None
-	})
-	options.Credentials = credentialsFor(target, vended, base.Credentials)
+	options.ExpressCredentials = nil // each client needs its own, since it calls back into the client
 	if err := locate(ctx, &options, target, vended); err != nil {
 		return nil, err
 	}
-	blobs, err := s3blob.OpenBucket(ctx, s3.New(options), target.Authority, &s3blob.Options{
-		RequestChecksumCalculation: options.RequestChecksumCalculation,
-	})
-	if err != nil {
-		return nil, errs.New(errs.Invalid, "%w", err)
+	authorize(&options, target, vended)
+	if err := encrypt(&options, vended); err != nil {
+		return nil, err
 	}
-	return bucket.New(e, blobs, web, cloud{}), nil
+	connect := func(patience bucket.Patience) (*blob.Bucket, error) {
+		options.Retryer = retry.NewStandard(func(o *retry.StandardOptions) {
+			o.MaxAttempts, o.MaxBackoff, o.RateLimiter = patience.Attempts, patience.MaxDelay, ratelimit.None
+		})
+		return s3blob.OpenBucket(ctx, s3.New(options), target.Authority, &s3blob.Options{RequestChecksumCalculation: options.RequestChecksumCalculation})
+	}
+	return bucket.New(target.Env, bucket.Config{
+		Cloud: cloud{}, Open: connect, Client: web, Genuine: options.BaseEndpoint == nil, Unordered: isDirectoryBucket(target.Authority),
+	})
+}
+
+// isDirectoryBucket knows the endings that Amazon reserves for such buckets and their access points.
+func isDirectoryBucket(name string) bool {
+	return strings.HasSuffix(name, "--x-s3") || strings.HasSuffix(name, "--xa-s3")
 }
 
 // locate sets the endpoint and the region. The DSN overrides a catalog, which may know the store
@@ -92,8 +93,8 @@ func locate(ctx context.Context, o *s3.Options, target storage.Target, vended ma
 	if pathStyle.IsSet(e) {
 		o.UsePathStyle = pathStyle.Of(e)
 	}
-	given := cmp.Or(vended["s3.region"], vended["client.region"], region.Of(e))
-	if o.Region = cmp.Or(given, o.Region, "us-east-1"); given == "" && o.BaseEndpoint == nil {
+	given := cmp.Or(vended["s3.region"], vended["client.region"], awsconfig.Region.Of(e))
+	if o.Region = cmp.Or(given, o.Region, "us-east-1"); given == "" && o.BaseEndpoint == nil && !isDirectoryBucket(target.Authority) {
 		o.Region = cmp.Or(regionOf(ctx, *o, target.Authority), o.Region)
 	}
 	return ctx.Err()
@@ -101,7 +102,7 @@ func locate(ctx context.Context, o *s3.Options, target storage.Target, vended ma
 
 // regionOf asks where a bucket is, which Amazon tells even in a refusal. It returns "" on failure.
 func regionOf(ctx context.Context, o s3.Options, name string) string {
-	o.Credentials = aws.AnonymousCredentials{}
+	o.Credentials, o.Retryer = aws.AnonymousCredentials{}, aws.NopRetryer{}
 	found, err := s3.New(o).HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &name})
 	if err == nil {
 		return aws.ToString(found.BucketRegion)
@@ -110,29 +111,6 @@ func regionOf(ctx context.Context, o s3.Options, name string) string {
 		return reply.Response.Header.Get("X-Amz-Bucket-Region")
 	}
 	return ""
-}
-
-func credentialsFor(target storage.Target, vended map[string]string, usual aws.CredentialsProvider) aws.CredentialsProvider {
-	switch e := target.Env; {
-	case vended["s3.access-key-id"] != "":
-		return aws.CredentialsProviderFunc(func(ctx context.Context) (aws.Credentials, error) {
-			now, err := target.Credentials(ctx)
-			return aws.Credentials{
-				AccessKeyID: now["s3.access-key-id"], SecretAccessKey: now["s3.secret-access-key"], SessionToken: now["s3.session-token"],
-			}, err
-		})
-	case bucket.Anonymous.Of(e):
-		return aws.AnonymousCredentials{}
-	case accessKeyID.IsSet(e) || secretKey.IsSet(e):
-		usual = credentials.NewStaticCredentialsProvider(accessKeyID.Of(e), secretKey.Of(e), sessionToken.Of(e))
-	}
-	return aws.CredentialsProviderFunc(func(ctx context.Context) (aws.Credentials, error) {
-		found, err := usual.Retrieve(ctx)
-		if err != nil { // as text, so that a provider's 404 cannot pass for the store's
-			err = errs.New(errs.Denied, "found no AWS credentials (a public bucket needs anonymous=true): %s", err.Error())
-		}
-		return found, err
-	})
 }
 
 type cloud struct{}

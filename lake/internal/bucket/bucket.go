@@ -4,20 +4,18 @@ package bucket
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
-	"net"
 	"net/http"
 	"strings"
-	"time"
 
 	"gocloud.dev/blob"
 
 	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
@@ -44,49 +42,50 @@ type Reply struct {
 	NoBucket      bool
 }
 
+// A Config describes one bucket to New.
+type Config struct {
+	Cloud
+	// Open connects through Client, with an SDK that retries as it is told.
+	Open   func(Patience) (*blob.Bucket, error)
+	Client *http.Client
+	// Genuine says that the store is the cloud's own, which is known to honour conditions.
+	Genuine bool
+	// Unordered says that listings come in no order, across pages too, and cannot start at a name.
+	Unordered bool
+}
+
 type bucket struct {
-	blobs   *blob.Bucket
-	cloud   Cloud
-	client  *http.Client
-	retrier Retrier
+	Config
+	blobs, streams *blob.Bucket // the second is for long uploads
+	retrier        Retrier
+	// Whether conditions are honoured, on uploads of one part and of several.
+	onePart, severalParts proof
 }
 
-// New returns the FS of blobs, whose requests go through client. Closing it closes both.
-func New(e *env.Env, blobs *blob.Bucket, client *http.Client, cloud Cloud) storage.FS {
-	b := &bucket{blobs: blobs, cloud: cloud, client: client}
+// New returns the FS of a bucket. Closing it closes the client's connections.
+func New(e *env.Env, config Config) (_ storage.FS, err error) {
+	b := &bucket{Config: config, onePart: newProof(), severalParts: newProof()}
 	b.retrier = NewRetrier(e, b.classify)
-	return b
-}
-
-// NewClient returns an HTTP client for many ranged reads of one host. secure may be nil.
-func NewClient(e *env.Env, secure *tls.Config) *http.Client {
-	timeout := Timeout.Of(e)
-	return &http.Client{
-		Transport: &http.Transport{
-			Proxy:                 http.ProxyFromEnvironment,
-			DialContext:           (&net.Dialer{Timeout: timeout}).DialContext,
-			TLSClientConfig:       secure,
-			TLSHandshakeTimeout:   timeout,
-			ResponseHeaderTimeout: timeout,
-			IdleConnTimeout:       time.Minute,
-			MaxIdleConnsPerHost:   128,
-			DisableCompression:    true, // an object stored as gzip must arrive as it is
-		},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	if b.blobs, err = config.Open(brief); err == nil {
+		b.streams, err = config.Open(lasting)
 	}
+	if err != nil {
+		return nil, errs.New(errs.Invalid, "%w", err)
+	}
+	return b, nil
 }
 
 // Vended returns the settings that a catalog gave for target, if any.
 func Vended(ctx context.Context, target storage.Target) (map[string]string, error) {
-	if target.Credentials == nil {
+	if target.Settings == nil {
 		return map[string]string{}, nil
 	}
-	return target.Credentials(ctx)
+	return target.Settings(ctx)
 }
 
 func (b *bucket) Close() error {
-	b.client.CloseIdleConnections()
-	return b.blobs.Close()
+	b.Client.CloseIdleConnections()
+	return errors.Join(b.blobs.Close(), b.streams.Close())
 }
 
 func (b *bucket) Stat(ctx context.Context, path string) (storage.Info, error) {
@@ -107,7 +106,7 @@ func (b *bucket) Stat(ctx context.Context, path string) (storage.Info, error) {
 const FolderMetadata = "hdi_isfolder"
 
 func (b *bucket) attributes(ctx context.Context, path string) (found *blob.Attributes, err error) {
-	err = b.retrier.Do(ctx, func(ctx context.Context, _ func()) error {
+	err = b.retrier.Do(ctx, func(ctx context.Context) error {
 		found, err = b.blobs.Attributes(ctx, path)
 		return err
 	})
@@ -115,11 +114,11 @@ func (b *bucket) attributes(ctx context.Context, path string) (found *blob.Attri
 }
 
 // version drops the quotes that an ETag has in a header and may lack in a listing.
-func (b *bucket) version(as As) string { return strings.Trim(b.cloud.Version(as), `"`) }
+func (b *bucket) version(as As) string { return strings.Trim(b.Version(as), `"`) }
 
 // ReadAt takes up a broken body where it broke, provided that the object is still the same.
 func (b *bucket) ReadAt(ctx context.Context, file storage.Info, p []byte, offset int64) error {
-	return b.retrier.Do(ctx, func(ctx context.Context, progress func()) error {
+	return b.retrier.Do(ctx, func(ctx context.Context) error {
 		r, err := b.blobs.NewRangeReader(ctx, file.Path, offset, int64(len(p)), nil)
 		if err != nil {
 			return err
@@ -134,7 +133,7 @@ func (b *bucket) ReadAt(ctx context.Context, file storage.Info, p []byte, offset
 		if offset+int64(len(p)) > r.Size() {
 			return Final(io.ErrUnexpectedEOF)
 		}
-		n, err := ReadFull(r, p, progress)
+		n, err := readFull(r, p)
 		p, offset = p[n:], offset+int64(n)
 		return err
 	})
@@ -144,7 +143,7 @@ func (b *bucket) ReadAll(ctx context.Context, path string, limit int64) (data []
 	if path == "" {
 		return nil, info, fs.ErrNotExist
 	}
-	err = b.retrier.Do(ctx, func(ctx context.Context, progress func()) error {
+	err = b.retrier.Do(ctx, func(ctx context.Context) error {
 		r, err := b.blobs.NewReader(ctx, path, nil)
 		if err != nil {
 			return err
@@ -154,7 +153,7 @@ func (b *bucket) ReadAll(ctx context.Context, path string, limit int64) (data []
 		if info.Size > limit {
 			return storage.TooLarge(info.Size, limit)
 		}
-		data, err = readBody(r, limit, progress)
+		data, err = readBody(r, limit)
 		return err
 	})
 	if err != nil {
@@ -165,10 +164,10 @@ func (b *bucket) ReadAll(ctx context.Context, path string, limit int64) (data []
 }
 
 // readBody also copes with a reply that does not give its length, as some proxies send.
-func readBody(r *blob.Reader, limit int64, progress func()) ([]byte, error) {
+func readBody(r *blob.Reader, limit int64) ([]byte, error) {
 	if r.Size() > 0 {
 		data := make([]byte, r.Size())
-		_, err := ReadFull(r, data, progress)
+		_, err := readFull(r, data)
 		return data, err
 	}
 	data, err := io.ReadAll(io.LimitReader(r, min(limit, math.MaxInt64-1)+1))
@@ -178,25 +177,19 @@ func readBody(r *blob.Reader, limit int64, progress func()) ([]byte, error) {
 	return data, err
 }
 
-// ReadFull fills p, and calls progress whenever bytes arrive.
-func ReadFull(r io.Reader, p []byte, progress func()) (n int, err error) {
-	for n < len(p) && err == nil {
-		var got int
-		got, err = r.Read(p[n:])
-		n += got
-		progress()
+func readFull(r io.Reader, p []byte) (int, error) {
+	n, err := io.ReadFull(r, p)
+	if err != nil {
+		err = fmt.Errorf("the reply broke off: %w", err)
 	}
-	if n == len(p) {
-		return n, nil
-	}
-	return n, fmt.Errorf("the reply broke off: %w", err)
+	return n, err
 }
 
 func (b *bucket) Remove(ctx context.Context, path string) error {
 	if path == "" {
 		return nil
 	}
-	err := b.retrier.Do(ctx, func(ctx context.Context, _ func()) error { return b.blobs.Delete(ctx, path) })
+	err := b.retrier.Do(ctx, func(ctx context.Context) error { return b.blobs.Delete(ctx, path) })
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

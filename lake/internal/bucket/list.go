@@ -17,16 +17,16 @@ import (
 // pageSize is the most keys that S3 and GCS return at once.
 const pageSize = 1000
 
-// List fetches a page at a time. A store sorts the folder a/ after the file a.txt, so at the edge
+// List fetches a page at a time, unless it has to sort them all. A store sorts the folder a/ after the file a.txt, so at the edge
 // of a page a folder may come late; files are always in order.
 func (b *bucket) List(ctx context.Context, dir string, how storage.Listing) iter.Seq2[storage.Info, error] {
 	prefix := strings.TrimPrefix(dir+"/", "/")
 	after := prefix + how.After
 	options := &blob.ListOptions{Prefix: prefix, BeforeList: func(request As) error {
-		if how.After == "" {
-			b.cloud.StartList(request, "")
+		if how.After == "" || b.Unordered {
+			b.StartList(request, "")
 		} else {
-			b.cloud.StartList(request, after)
+			b.StartList(request, after)
 		}
 		return nil
 	}}
@@ -34,12 +34,12 @@ func (b *bucket) List(ctx context.Context, dir string, how storage.Listing) iter
 		options.Delimiter = "/"
 	}
 	return func(yield func(storage.Info, error) bool) {
+		var objects []*blob.ListObject
 		for token := blob.FirstPageToken; len(token) > 0; {
-			var objects []*blob.ListObject
-			err := b.retrier.Do(ctx, func(ctx context.Context, _ func()) error {
+			err := b.retrier.Do(ctx, func(ctx context.Context) error {
 				page, next, err := b.blobs.ListPage(ctx, token, pageSize, options)
 				if err == nil {
-					objects, token = page, next
+					objects, token = append(objects, page...), next
 				}
 				return err
 			})
@@ -50,11 +50,15 @@ func (b *bucket) List(ctx context.Context, dir string, how storage.Listing) iter
 				yield(storage.Info{}, err)
 				return
 			}
+			if b.Unordered && len(token) > 0 {
+				continue
+			}
 			for _, entry := range b.entries(objects, after) {
 				if !yield(entry, nil) {
 					return
 				}
 			}
+			objects = objects[:0]
 		}
 	}
 }
@@ -67,10 +71,10 @@ func (b *bucket) entries(objects []*blob.ListObject, after string) []storage.Inf
 		case path <= after:
 		case o.IsDir:
 			entries = append(entries, storage.Info{Path: path, IsDir: true})
-		case !marker && !b.cloud.IsFolder(o.As):
+		case !marker && !b.IsFolder(o.As):
 			entries = append(entries, storage.Info{Path: path, Size: o.Size, ModTime: o.ModTime, Version: b.version(o.As)})
 		}
 	}
 	slices.SortFunc(entries, func(a, b storage.Info) int { return strings.Compare(a.Path, b.Path) })
-	return entries
+	return slices.CompactFunc(entries, func(a, b storage.Info) bool { return a.Path == b.Path && a.IsDir == b.IsDir })
 }

@@ -3,7 +3,6 @@ package bucket
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -12,14 +11,28 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 )
 
-const attempts = 4
-
-// The SDKs retry too, which is all that covers the parts of a long upload. These settings keep
-// that short, where their own would wait for minutes or for ever.
 const (
-	SDKAttempts = 3
-	SDKDelay    = 250 * time.Millisecond // the longest
+	attempts = 4
+	// throttleFor is how long a store may keep asking for fewer requests. S3 needs tens of seconds to
+	// spread a busy prefix over more servers.
+	throttleFor = time.Minute
 )
+
+// A Patience says how an SDK repeats a request by itself.
+type Patience struct {
+	Attempts             int
+	FirstDelay, MaxDelay time.Duration
+}
+
+var (
+	// brief keeps an SDK's retries short where a Retrier follows them.
+	brief = Patience{Attempts: 3, FirstDelay: 60 * time.Millisecond, MaxDelay: 250 * time.Millisecond}
+	// lasting is for the parts of a long upload, which only the SDK can send again.
+	lasting = Patience{Attempts: 12, FirstDelay: 200 * time.Millisecond, MaxDelay: 10 * time.Second}
+)
+
+// throttled is a store's request to slow down.
+type throttled struct{ error }
 
 // A Classifier says whether another attempt may succeed after err, and what to report if not.
 type Classifier func(err error) (transient bool, ours error)
@@ -39,15 +52,20 @@ func (r Retrier) Unwatched() Retrier { return Retrier{classify: r.classify} }
 // Final marks an attempt's error as one to return as it is.
 func Final(err error) error { return backoff.Permanent(err) }
 
-// An Attempt makes a request. Its context ends if it goes too long without calling progress.
-type Attempt func(ctx context.Context, progress func()) error
-
 // Do runs attempt until it succeeds, fails for good, or has failed too often.
-func (r Retrier) Do(ctx context.Context, attempt Attempt) error {
-	delays := backoff.NewExponentialBackOff()
-	delays.InitialInterval, delays.Multiplier = 100*time.Millisecond, 3
-	_, err := backoff.Retry(ctx, func() (struct{}, error) { return struct{}{}, r.once(ctx, attempt) },
-		backoff.WithBackOff(delays), backoff.WithMaxTries(attempts), backoff.WithMaxElapsedTime(0))
+func (r Retrier) Do(ctx context.Context, attempt func(context.Context) error) error {
+	delays, failures := backoff.NewExponentialBackOff(), 0
+	delays.InitialInterval, delays.Multiplier, delays.MaxInterval = 100*time.Millisecond, 3, 8*time.Second
+	start := time.Now()
+	_, err := backoff.Retry(ctx, func() (struct{}, error) {
+		err := r.once(ctx, attempt)
+		if _, busy := errors.AsType[throttled](err); !busy || time.Since(start) > throttleFor {
+			if failures++; err != nil && (busy || failures == attempts) {
+				err = Final(unmarked(err))
+			}
+		}
+		return struct{}{}, err
+	}, backoff.WithBackOff(delays), backoff.WithMaxElapsedTime(0))
 	return unmarked(err)
 }
 
@@ -59,18 +77,12 @@ func unmarked(err error) error {
 }
 
 // once runs attempt under the time limit. An error that is not transient comes back as Final.
-func (r Retrier) once(ctx context.Context, attempt Attempt) error {
-	watched, cancel := context.WithCancel(ctx)
-	defer cancel()
-	progress := func() {}
-	if r.timeout > 0 {
-		watchdog := time.AfterFunc(r.timeout, cancel)
-		defer watchdog.Stop()
-		progress = func() { watchdog.Reset(r.timeout) }
-	}
-	err := attempt(watched, progress)
+func (r Retrier) once(ctx context.Context, attempt func(context.Context) error) error {
+	watched, dog := watch(ctx, r.timeout)
+	defer dog.stop()
+	err := attempt(watched)
 	if err != nil && ctx.Err() == nil && watched.Err() != nil {
-		return fmt.Errorf("the store was silent for %s=%s", Timeout.Name, r.timeout)
+		return context.Cause(watched)
 	}
 	return r.judge(ctx, err)
 }

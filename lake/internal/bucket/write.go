@@ -2,78 +2,33 @@ package bucket
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
-	"fmt"
 	"io/fs"
-	"slices"
 
 	"gocloud.dev/blob"
 
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
 // partBytes is the size of a part of an upload. A smaller file goes up whole, at Close.
 const partBytes = 8 << 20
 
-// writeIDKey names the metadata by which a conditional write knows its own object.
-const writeIDKey = "lakesqlwrite"
-
 func uploadOptions() *blob.WriterOptions {
 	return &blob.WriterOptions{ContentType: "application/octet-stream", BufferSize: partBytes, MaxConcurrency: 2}
 }
 
-func (b *bucket) put(ctx context.Context, path string, data []byte, options *blob.WriterOptions) error {
-	return b.retrier.Do(ctx, func(ctx context.Context, progress func()) error {
-		return b.upload(ctx, path, data, options, progress)
-	})
-}
-
-func (b *bucket) upload(ctx context.Context, path string, data []byte, options *blob.WriterOptions, progress func()) error {
+func (b *bucket) upload(ctx context.Context, path string, data []byte, options *blob.WriterOptions) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w, err := b.blobs.NewWriter(ctx, path, options)
 	if err != nil {
 		return err
 	}
-	for piece := range slices.Chunk(data, 1<<20) {
-		if _, err := w.Write(piece); err != nil {
-			cancel() // so that Close publishes nothing
-			_ = w.Close()
-			return err
-		}
-		progress()
+	if _, err := w.Write(data); err != nil {
+		cancel() // so that Close publishes nothing
+		_ = w.Close()
+		return err
 	}
 	return w.Close()
-}
-
-// PutIfAbsent cannot take the store's word that the object exists: it may be there from an attempt
-// whose reply was lost. So after any failure it looks whose object it is.
-func (b *bucket) PutIfAbsent(ctx context.Context, path string, data []byte) error {
-	id, tries := rand.Text(), 0
-	options := uploadOptions()
-	options.IfNotExist, options.Metadata = true, map[string]string{writeIDKey: id}
-	err := b.retrier.Do(ctx, func(ctx context.Context, progress func()) error {
-		tries++
-		return b.upload(ctx, path, data, options, progress)
-	})
-	if err == nil {
-		return nil
-	}
-	found, lookErr := b.attributes(ctx, path)
-	refused := errors.Is(err, errs.Denied) || errors.Is(err, errs.Unsupported)
-	switch {
-	case lookErr == nil && found.Metadata[writeIDKey] == id:
-		return nil
-	case refused && tries == 1:
-		return err
-	case lookErr == nil:
-		return fs.ErrExist
-	case ctx.Err() != nil:
-		return ctx.Err()
-	}
-	return fmt.Errorf("%s, and the file may yet be there", err.Error()) // of no kind, since nothing is certain
 }
 
 func (b *bucket) Create(ctx context.Context, path string) (storage.Writer, error) {
@@ -100,7 +55,7 @@ func (w *writer) Write(p []byte) (int, error) {
 	case len(w.held)+len(p) < partBytes:
 		w.held = append(w.held, p...)
 	default:
-		if w.stream, w.err = w.bucket.blobs.NewWriter(w.ctx, w.path, uploadOptions()); w.err == nil {
+		if w.stream, w.err = w.bucket.streams.NewWriter(w.ctx, w.path, uploadOptions()); w.err == nil {
 			w.send(w.held)
 			w.send(p)
 		}
@@ -128,7 +83,7 @@ func (w *writer) Close() error {
 		w.stream = nil
 		return w.bucket.retrier.Explain(w.ctx, stream.Close())
 	}
-	return w.bucket.put(w.ctx, w.path, w.held, uploadOptions())
+	return w.bucket.retrier.Do(w.ctx, func(ctx context.Context) error { return w.bucket.upload(ctx, w.path, w.held, uploadOptions()) })
 }
 
 func (w *writer) Abort() {

@@ -1,4 +1,4 @@
-package rest
+package webapi
 
 import (
 	"cmp"
@@ -13,8 +13,18 @@ import (
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/lake/internal/vended"
+)
+
+var (
+	bearerToken  = env.TextOption("rest_token", "")
+	clientID     = env.TextOption("oauth2_client_id", "")
+	clientSecret = env.TextOption("oauth2_client_secret", "")
+	scope        = env.TextOption("oauth2_scope", "")
+	tokenURL     = env.TextOption("oauth2_server_uri", "")
 )
 
 // An authority supplies bearer tokens: a fixed one, none, or those of OAuth2's client credentials flow.
@@ -31,18 +41,22 @@ type grant struct {
 	renewAt time.Time // zero if the server gave no lifetime
 }
 
-func newAuthority(c *client) (*authority, error) {
-	e := c.env
+func newAuthority(e *env.Env, c *Client) (*authority, error) {
 	a := &authority{fixed: strings.TrimSpace(bearerToken.Of(e)), http: c.http, fetching: make(chan struct{}, 1)}
 	switch {
 	case !clientSecret.IsSet(e) && clientID.IsSet(e):
 		return nil, errs.New(errs.Invalid, "option %s needs %s", clientID.Name, clientSecret.Name)
 	case clientSecret.IsSet(e) && a.fixed != "":
 		return nil, errs.New(errs.Invalid, "give either %s or %s, not both", bearerToken.Name, clientSecret.Name)
+	case c.Sign != nil && (clientSecret.IsSet(e) || a.fixed != ""):
+		return nil, errs.New(errs.Invalid, "a catalog that takes Amazon's signatures takes neither %s nor %s", bearerToken.Name, clientSecret.Name)
 	case clientSecret.IsSet(e):
+		if scope.IsSet(e) {
+			c.Scope = scope.Of(e)
+		}
 		a.flow = &clientcredentials.Config{
-			ClientID: clientID.Of(e), ClientSecret: clientSecret.Of(e), Scopes: strings.Fields(scope.Of(e)),
-			TokenURL: cmp.Or(tokenURL.Of(e), c.base+"/oauth/tokens"), AuthStyle: oauth2.AuthStyleInParams,
+			ClientID: clientID.Of(e), ClientSecret: clientSecret.Of(e), Scopes: strings.Fields(c.Scope),
+			TokenURL: cmp.Or(tokenURL.Of(e), c.TokenURL), AuthStyle: oauth2.AuthStyleInParams,
 		}
 	}
 	return a, nil
@@ -63,13 +77,17 @@ func (a *authority) token(ctx context.Context) (string, error) {
 	}
 	granted, err := a.flow.Token(context.WithValue(ctx, oauth2.HTTPClient, a.http))
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok { // its text has the body, which may echo the secret
-		return "", errs.New(errs.Denied, "the OAuth2 server gave no token: %s %s", refusal.Response.Status, refusal.ErrorCode)
+		err = fmt.Errorf("the OAuth2 server gave no token: %s %s", refusal.Response.Status, refusal.ErrorCode)
+		if status := refusal.Response.StatusCode; status/100 == 5 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests {
+			return "", err
+		}
+		return "", errs.New(errs.Denied, "%w", err)
 	} else if err != nil {
 		return "", fmt.Errorf("could not get an OAuth2 token: %w", page.NotEOF(cmp.Or(ctx.Err(), err)))
 	}
 	g := &grant{token: granted.AccessToken}
 	if !granted.Expiry.IsZero() {
-		g.renewAt = renewalTime(granted.Expiry)
+		g.renewAt = vended.RenewalTime(granted.Expiry)
 	}
 	a.current.Store(g)
 	return g.token, nil
