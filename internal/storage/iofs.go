@@ -26,4 +26,5 @@ var errReadOnlyFS = errs.New(errs.ReadOnly, "an fs.FS is read-only")
 
 func (readOnly) Create(context.Context, string) (Writer, error)    { return nil, errReadOnlyFS }
 func (readOnly) PutIfAbsent(context.Context, string, []byte) error { return errReadOnlyFS }
+func (readOnly) Rename(context.Context, string, string) error      { return errReadOnlyFS }
 func (readOnly) Remove(context.Context, string) error              { return errReadOnlyFS }

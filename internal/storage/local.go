@@ -26,13 +26,25 @@ type localWriter struct {
 	name string
 }
 
-func stage(name string) (*localWriter, error) {
-	dir := filepath.Dir(name)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
+// inFolder makes a folder and runs fill, again if another writer removes the folder while it is empty.
+func inFolder(dir string, fill func() error) (err error) {
+	for range 10 {
+		if err = os.MkdirAll(dir, 0o777); err == nil {
+			err = fill()
+		}
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.EEXIST) {
+			break
+		}
 	}
-	file, err := os.OpenFile(filepath.Join(dir, "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	return &localWriter{file, name}, err
+	return err
+}
+
+func stage(name string) (*localWriter, error) {
+	w, dir := &localWriter{name: name}, filepath.Dir(name)
+	return w, inFolder(dir, func() (err error) {
+		w.file, err = os.OpenFile(filepath.Join(dir, "."+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		return err
+	})
 }
 
 func (w *localWriter) Write(p []byte) (int, error) { return w.file.Write(p) }
@@ -47,11 +59,15 @@ func (w *localWriter) publish(give func(from, to string) error) error {
 	if err := give(w.file.Name(), w.name); err != nil {
 		return err
 	}
-	// The new name should survive a power cut too, but not every system can sync a folder.
-	if dir, err := os.Open(filepath.Dir(w.name)); err == nil {
+	syncFolderOf(w.name)
+	return nil
+}
+
+// syncFolderOf lets a new name survive a power cut, on the systems that can sync a folder.
+func syncFolderOf(name string) {
+	if dir, err := os.Open(filepath.Dir(name)); err == nil {
 		_, _ = dir.Sync(), dir.Close()
 	}
-	return nil
 }
 
 func (w *localWriter) Abort() { _, _ = w.file.Close(), os.Remove(w.file.Name()) }
@@ -93,4 +109,17 @@ func (local) Remove(_ context.Context, name string) error {
 		return err
 	}
 	return nil
+}
+
+// Rename cannot keep a file from replacing one that appears at that very moment. A folder never
+// replaces one that holds anything.
+func (local) Rename(_ context.Context, from, to string) error {
+	if _, err := os.Lstat(from); err != nil {
+		return missing(err)
+	}
+	if _, err := os.Lstat(to); err == nil {
+		return fs.ErrExist
+	}
+	defer syncFolderOf(to)
+	return inFolder(filepath.Dir(to), func() error { return os.Rename(from, to) })
 }

@@ -6,11 +6,15 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
 )
 
 const memScheme = "mem"
@@ -42,19 +46,46 @@ func (m *memory) get(path string) (memoryFile, error) {
 	return memoryFile{}, fs.ErrNotExist
 }
 
-func (m *memory) put(path string, data []byte, replace bool) error {
+// put writes all the files, which it keeps, or none.
+func (m *memory) put(files map[string][]byte, replace bool) error {
 	now := m.clock()
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	i, exists := slices.BinarySearch(m.paths, path)
-	if !exists {
-		m.paths = slices.Insert(m.paths, i, path)
-	} else if !replace {
-		return fs.ErrExist
+	for path := range files {
+		if _, exists := m.files[path]; exists && !replace {
+			return fs.ErrExist
+		}
 	}
-	m.writes++
-	m.files[path] = memoryFile{Info{Path: path, Size: int64(len(data)), ModTime: now, Version: strconv.Itoa(m.writes)}, data}
+	for path, data := range files {
+		if i, exists := slices.BinarySearch(m.paths, path); !exists {
+			m.paths = slices.Insert(m.paths, i, path)
+		}
+		m.writes++
+		m.files[path] = memoryFile{Info{Path: path, Size: int64(len(data)), ModTime: now, Version: strconv.Itoa(m.writes)}, data}
+	}
 	return nil
+}
+
+// PutAllIfAbsent publishes files of one mem:// in one step, or none with fs.ErrExist.
+func (s *Store) PutAllIfAbsent(ctx context.Context, files map[string][]byte) error {
+	var shared *memory
+	byPath := map[string][]byte{}
+	for location, data := range files {
+		fsys, path, err := s.routeWrite(ctx, location)
+		m, inMemory := fsys.(*memory)
+		if err == nil && (!inMemory || shared != nil && m != shared) {
+			err = errs.Unsupportedf("publishing several files in one step, outside one mem://,")
+		}
+		if named(&err, "write", location); err != nil {
+			return Unwritten(err)
+		}
+		env.Add(ctx, env.BytesWritten, int64(len(data)))
+		shared, byPath[path] = m, bytes.Clone(data)
+	}
+	if shared == nil {
+		return nil
+	}
+	return shared.put(byPath, false)
 }
 
 func (m *memory) Stat(_ context.Context, path string) (Info, error) {
@@ -118,7 +149,7 @@ func (m *memory) Create(_ context.Context, path string) (Writer, error) {
 }
 
 func (m *memory) PutIfAbsent(_ context.Context, path string, data []byte) error {
-	return m.put(path, bytes.Clone(data), false)
+	return m.put(map[string][]byte{path: bytes.Clone(data)}, false)
 }
 
 func (m *memory) Remove(_ context.Context, path string) error {
@@ -128,6 +159,35 @@ func (m *memory) Remove(_ context.Context, path string) error {
 		m.paths = slices.Delete(m.paths, i, i+1)
 		delete(m.files, path)
 	}
+	return nil
+}
+
+// under returns the paths of a file or of a folder's files.
+func (m *memory) under(path string) []string {
+	if _, isFile := m.files[path]; isFile {
+		return []string{path}
+	}
+	first, _ := slices.BinarySearch(m.paths, path+"/")
+	end, _ := slices.BinarySearch(m.paths, path+string('/'+1))
+	return m.paths[first:end]
+}
+
+func (m *memory) Rename(_ context.Context, from, to string) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	moved := m.under(from)
+	if len(moved) == 0 {
+		return fs.ErrNotExist
+	} else if len(m.under(to)) > 0 {
+		return fs.ErrExist
+	}
+	for _, path := range moved {
+		file := m.files[path]
+		delete(m.files, path)
+		file.info.Path = to + path[len(from):]
+		m.files[file.info.Path] = file
+	}
+	m.paths = slices.Sorted(maps.Keys(m.files))
 	return nil
 }
 
@@ -143,7 +203,7 @@ func (w *memoryWriter) Close() error {
 		return fs.ErrClosed
 	}
 	w.ended = true
-	return w.memory.put(w.path, bytes.Clone(w.Bytes()), true)
+	return w.memory.put(map[string][]byte{w.path: bytes.Clone(w.Bytes())}, true)
 }
 
 func (w *memoryWriter) Abort() { w.ended = true }

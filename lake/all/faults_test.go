@@ -121,6 +121,8 @@ func TestConditionalWriteWhoseReplyIsLost(t *testing.T) {
 		defer mu.Unlock()
 		_, _ = io.Copy(io.Discard, r.Body)
 		switch {
+		case strings.HasSuffix(r.URL.Path, ".tmp"): // the test of conditions
+			w.WriteHeader(http.StatusPreconditionFailed)
 		case r.Method == http.MethodHead && blind.Load():
 			w.WriteHeader(http.StatusForbidden)
 		case r.Method == http.MethodHead:

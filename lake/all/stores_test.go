@@ -243,3 +243,37 @@ func TestOtherSpellingsOfALocation(t *testing.T) {
 		})
 	}
 }
+
+func TestCopiesAndRenames(t *testing.T) {
+	test := func(t *testing.T, store *storage.Store, root string) {
+		ctx, from := t.Context(), root+"/t/k=a%2Fb +#?é/file"
+		check(t, storage.Put(ctx, store, from, []byte("0123456789")))
+		info, err := store.Stat(ctx, from)
+		check(t, err)
+		for _, name := range []string{"/t/k=a%2Fb+#?é", "/t/copy +%20"} {
+			check(t, store.Copy(ctx, info, root+name))
+			info, err = store.Stat(ctx, root+name)
+			check(t, err)
+		}
+		check(t, store.Remove(ctx, root+"/t/k=a%2Fb+#?é"))
+		if data, _, err := store.ReadAll(ctx, root+"/t/copy +%20", 10); err != nil || string(data) != "0123456789" {
+			t.Errorf("the copy holds %q (%v)", data, err)
+		}
+		check(t, storage.Put(ctx, store, root+"/taken/x", nil))
+		if err := store.Rename(ctx, root+"/t", root+"/taken"); storage.HasFolders(root) || !storage.IsRemote(root) {
+			wantError(t, err, fs.ErrExist)
+		} else {
+			wantError(t, err, errs.Unsupported)
+			return
+		}
+		check(t, store.Rename(ctx, root+"/t", root+"/s/u"))
+		check(t, store.Rename(ctx, root+"/taken/x", root+"/s/x"))
+		wantError(t, store.Rename(ctx, root+"/t", root+"/v"), fs.ErrNotExist)
+		if got := names(t, store, root, storage.Listing{Recursive: true}); !slices.Equal(got, []string{"s/u/copy +%20", "s/u/k=a%2Fb +#?é/file", "s/x"}) {
+			t.Errorf("found %v", got)
+		}
+	}
+	test(t, server{}.store(t), "mem://lake")
+	test(t, server{}.store(t), storage.Clean(t.TempDir()))
+	onStores(t, everyStore, test)
+}

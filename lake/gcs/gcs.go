@@ -71,7 +71,7 @@ func open(ctx context.Context, target storage.Target) (storage.FS, error) {
 			gcs.WithBackoff(gax.Backoff{Initial: patience.FirstDelay, Max: patience.MaxDelay}))
 		return gcsblob.OpenBucket(ctx, nil, target.Authority, &gcsblob.Options{Client: client})
 	}
-	return bucket.New(target.Env, bucket.Config{Cloud: cloud{}, Open: connect, Client: web, Genuine: custom == "" && !emulated})
+	return bucket.New(target.Env, bucket.Config{Cloud: cloud{}, Open: connect, Client: web, Genuine: custom == "" && !emulated, Copies: true})
 }
 
 // vendedTransport signs each request with the catalog's newest token.

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"reflect"
 	"strings"
+	"sync/atomic"
 
 	"github.com/colinmarc/hdfs/v2"
 	"google.golang.org/protobuf/proto"
@@ -30,19 +32,42 @@ func (c *cluster) PutIfAbsent(ctx context.Context, name string, data []byte) err
 	if err != nil {
 		return storage.Unwritten(err)
 	}
-	_, err = request(ctx, c, func(client *hdfs.Client) (struct{}, error) {
-		err := renameIfAbsent(client, w.hidden, w.name)
+	err = c.rename(ctx, w.hidden, w.name)
+	w.ended = err == nil
+	return err
+}
+
+// Rename implements storage.Renamer.
+func (c *cluster) Rename(ctx context.Context, from, to string) error {
+	_, err := request(ctx, c, func(client *hdfs.Client) (struct{}, error) {
+		if _, err := client.Stat("/" + from); err != nil {
+			return struct{}{}, err
+		}
+		return struct{}{}, client.MkdirAll(path.Dir("/"+to), 0o755)
+	})
+	if err != nil {
+		return err
+	}
+	return c.rename(ctx, "/"+from, "/"+to)
+}
+
+func (c *cluster) rename(ctx context.Context, from, to string) error {
+	var tries atomic.Int32
+	_, err := request(ctx, c, func(client *hdfs.Client) (struct{}, error) {
+		repeated := tries.Add(1) > 1
+		err := renameIfAbsent(client, from, to)
 		var remote hdfs.Error
 		switch {
 		case !errors.As(err, &remote):
 		case strings.HasSuffix(remote.Exception(), ".FileAlreadyExistsException"):
 			err = bucket.Final(fs.ErrExist)
+		case strings.HasSuffix(remote.Exception(), ".FileNotFoundException") && repeated:
+			_, err = client.Stat(to) // if it is there, a rename whose reply was lost moved it
 		case strings.HasSuffix(remote.Exception(), ".FileNotFoundException"):
-			_, err = client.Stat(w.name) // if it is there, a rename whose reply was lost moved it
+			err = fs.ErrNotExist
 		}
 		return struct{}{}, err
 	})
-	w.ended = err == nil
 	return err
 }
 

@@ -67,6 +67,7 @@ func open(ctx context.Context, target storage.Target) (storage.FS, error) {
 	}
 	return bucket.New(target.Env, bucket.Config{
 		Cloud: cloud{}, Open: connect, Client: web, Genuine: options.BaseEndpoint == nil, Unordered: isDirectoryBucket(target.Authority),
+		Copies: target.Sign == nil && vended["s3.sse.type"] == "",
 	})
 }
 

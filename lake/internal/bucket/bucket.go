@@ -52,6 +52,8 @@ type Config struct {
 	Genuine bool
 	// Unordered says that listings come in no order, across pages too, and cannot start at a name.
 	Unordered bool
+	// Copies says that the server can copy an object, and needs nothing more for it than for a put.
+	Copies bool
 }
 
 type bucket struct {

@@ -3,6 +3,7 @@ package bucket
 import (
 	"context"
 	"io/fs"
+	"strings"
 
 	"gocloud.dev/blob"
 
@@ -29,6 +30,16 @@ func (b *bucket) upload(ctx context.Context, path string, data []byte, options *
 		return err
 	}
 	return w.Close()
+}
+
+// Copy implements storage.Copier.
+func (b *bucket) Copy(ctx context.Context, from storage.Info, to string) (bool, error) {
+	const largestCopy = 5 << 30 // S3's
+	// gocloud spells a space in the source as a plus, which not every store reads back.
+	if !b.Copies || from.Size > largestCopy || strings.Contains(from.Path, " ") {
+		return false, nil
+	}
+	return true, b.retrier.Unwatched().Do(ctx, func(ctx context.Context) error { return b.blobs.Copy(ctx, to, from.Path, nil) })
 }
 
 func (b *bucket) Create(ctx context.Context, path string) (storage.Writer, error) {

@@ -49,7 +49,7 @@ func Publish(ctx context.Context, store storage.FS, path string, data []byte) er
 		return err
 	}
 	err := store.PutIfAbsent(ctx, path, data)
-	if err == nil || errors.Is(err, errs.Unsupported) || errors.Is(err, errs.ReadOnly) || errors.Is(err, errs.Denied) {
+	if err == nil || storage.IsUnwritten(err) {
 		return err
 	}
 	// Even "it exists" may be the answer to a repeat, by the store's client, of our own request.

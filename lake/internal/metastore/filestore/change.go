@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -27,7 +26,7 @@ func (c *client) put(ctx context.Context, file string, r *record) error {
 		return err
 	}
 	err = c.store.PutIfAbsent(ctx, file, data)
-	if err == nil || slices.ContainsFunc([]error{fs.ErrExist, errs.Unsupported, errs.ReadOnly, errs.Denied}, func(sure error) bool { return errors.Is(err, sure) }) {
+	if err == nil || errors.Is(err, fs.ErrExist) || storage.IsUnwritten(err) {
 		return err
 	}
 	return errs.New(errs.CommitUnknown, "the record may or may not have been written: %s", err.Error())
