@@ -8,6 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
 // wire says how a value is encoded, and so how to read it or step over it.
@@ -122,7 +123,7 @@ func (c *compiler) record(s *hamba.RecordSchema, depth int) (*node, error) {
 		name := cmp.Or(textProp(f, icebergNameProp), textProp(f, nameProp))
 		fields[i], parts[i] = fieldOf(name, part, f.Prop("field-id")), part
 	}
-	return recordNode(fields, parts), nil
+	return recordNode(format.RenameRepeats(fields), parts), nil
 }
 
 func recordNode(fields []page.Field, parts []*node) *node {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
 // typeInstant is TIMESTAMP WITH LOCAL TIME ZONE, which is newer than the proto package.
@@ -115,6 +116,7 @@ func sqlType(t *proto.Type, parts []page.Field, attributes map[string]string) (*
 		for i := range parts {
 			parts[i].Name = t.FieldNames[i]
 		}
+		format.RenameRepeats(parts)
 		return page.RowOf(parts...), nil
 	case kind == proto.Type_UNION && len(parts) <= maxBranches:
 		for i := range parts {

@@ -100,13 +100,16 @@ func fromFloat16(dst *page.Block, raw []byte, _ int) error {
 	return nil
 }
 
-// scaled multiplies the integers that convert appends.
-func scaled(convert converter, factor int64) converter {
+// timeOfDay turns units of so many nanoseconds into nanoseconds.
+func timeOfDay(convert converter, unit int64) converter {
 	return func(dst *page.Block, raw []byte, width int) error {
 		had := len(dst.Ints)
 		err := convert(dst, raw, width)
 		for i := had; i < len(dst.Ints); i++ {
-			dst.Ints[i] *= factor
+			if uint64(dst.Ints[i]) > uint64(page.SecondsPerDay*1e9/unit) {
+				return errs.New(errs.Data, "the Parquet time %d is outside the day", dst.Ints[i])
+			}
+			dst.Ints[i] *= unit
 		}
 		return err
 	}

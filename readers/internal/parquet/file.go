@@ -5,7 +5,6 @@ package parquet
 import (
 	"context"
 	"encoding/binary"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -26,9 +25,7 @@ type file struct {
 	leaves []*leaf
 	schema []page.Field
 	units  []format.Unit
-
-	shortChunks bool // the chunks' lengths leave out the dictionary page's header
-	badDecimals bool // the bounds of decimals held in bytes were found in the wrong order
+	quirks
 }
 
 // Open reads a file's footer. It is a format.Opener.
@@ -44,16 +41,8 @@ func Open(ctx context.Context, in *format.Input, _ format.Options) (format.File,
 	if f.nodes, f.leaves, err = buildSchema(f.footer); err != nil {
 		return nil, err
 	}
-	f.schema = fieldsOf(f.nodes)
-	f.shortChunks = f.writtenBy("parquet-mr", 1, 3) || f.createdBy == "parquet-mr"
-	f.badDecimals = f.writtenBy("parquet-cpp", 4, 0) || f.writtenBy("parquet-rs", 51, 0)
+	f.schema, f.quirks = fieldsOf(f.nodes), quirksOf(f.createdBy)
 	return f, f.findUnits()
-}
-
-// writtenBy reports whether the file is from the given program, before version major.minor.
-func (f *file) writtenBy(program string, major, minor int) bool {
-	version, ok := strings.CutPrefix(f.createdBy, program+" version ")
-	return ok && versionBefore(version, major, minor)
 }
 
 func readFooter(ctx context.Context, in *format.Input) ([]byte, error) {
@@ -115,7 +104,7 @@ func (f *file) chunk(unit int, l *leaf) (chunk, error) {
 	case c.values < group.rows || c.values > group.rows && l.repeat == 0:
 		return c, errs.Corruptf("column %q has %d values for the %d rows of row group %d", l.path, c.values, group.rows, unit)
 	}
-	if f.shortChunks && c.pages.within(f.size) {
+	if f.mend(&c, l); f.shortChunks && c.pages.within(f.size) {
 		c.pages.length = min(c.pages.length+100, f.size-c.pages.offset)
 	}
 	return c, nil

@@ -124,20 +124,21 @@ func (e extent) within(size int64) bool {
 
 // chunk describes one leaf's pages in one row group.
 type chunk struct {
-	pages       extent
-	physical    pq.Type
-	codec       pq.CompressionCodec
-	values      int64 // NULLs included
-	plainBytes  int64 // of the pages, decompressed
-	stats       statistics
-	onlyIDs     bool // every data page is known to use the dictionary
-	idPages     int  // how many data pages use it, if the writer said; they come first
-	external    bool
-	encrypted   bool
-	offsetIndex extent
-	columnIndex extent
-	bloom       extent // its length may be missing
-	firstData   int64
+	pages         extent
+	physical      pq.Type
+	codec         pq.CompressionCodec
+	values        int64 // NULLs included
+	plainBytes    int64 // of the pages, decompressed
+	stats         statistics
+	onlyIDs       bool // every data page is known to use the dictionary
+	idPages       int  // how many data pages use it, if the writer said; they come first
+	hasDictionary bool
+	external      bool
+	encrypted     bool
+	offsetIndex   extent
+	columnIndex   extent
+	bloom         extent // its length may be missing
+	firstData     int64
 }
 
 // statistics holds bounds in the plain encoding, nil if absent, and counts, negative if absent.
@@ -179,7 +180,7 @@ func (c *chunk) parseMetadata(t *thrift) {
 		case 1:
 			c.physical = pq.Type(t.int32())
 		case 2:
-			c.onlyIDs = parseEncodings(t)
+			c.parseEncodings(t)
 		case 4:
 			c.codec = pq.CompressionCodec(t.int32())
 		case 5:
@@ -208,20 +209,16 @@ func (c *chunk) parseMetadata(t *thrift) {
 	}
 }
 
-// parseEncodings reports whether the list proves that all data pages use the dictionary. Only the
+// parseEncodings learns whether the list proves that all data pages use the dictionary. Only the
 // old name can: with RLE_DICTIONARY, PLAIN is listed for the dictionary page itself.
-func parseEncodings(t *thrift) bool {
-	ids, others := false, false
+func (c *chunk) parseEncodings(t *thrift) {
+	others := false
 	for range t.list() {
-		switch pq.Encoding(t.int32()) {
-		case oldDictionary:
-			ids = true
-		case pq.RLE, pq.BitPacked: // levels
-		default:
-			others = true
-		}
+		encoding := pq.Encoding(t.int32())
+		c.hasDictionary = c.hasDictionary || usesDictionary(encoding)
+		others = others || encoding != oldDictionary && encoding != pq.RLE && encoding != pq.BitPacked // the last two hold levels
 	}
-	return ids && !others
+	c.onlyIDs = c.hasDictionary && !others
 }
 
 func (c *chunk) parseEncodingCounts(t *thrift) {

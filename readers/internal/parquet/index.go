@@ -3,6 +3,9 @@ package parquet
 import (
 	"bytes"
 	"context"
+	"slices"
+
+	pq "github.com/parquet-go/parquet-go/format"
 
 	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/page"
@@ -101,6 +104,10 @@ func parseOffsetIndex(dst []location, data []byte, c *chunk, rows int64) []locat
 	if t.bad || len(dst) == 0 || dst[0].firstRow != 0 {
 		return dst[:0]
 	}
+	// Some writers leave the header out of a page's length.
+	for i, end := len(dst)-1, c.pages.end(); i >= 0; i-- {
+		dst[i].length, end = end-dst[i].offset, dst[i].offset
+	}
 	return dst
 }
 
@@ -166,6 +173,11 @@ func (s *pageStatistics) parseField(t *thrift, id int) {
 
 func (c *cursor) matchingPages(t *test, locations []location, stats []pageStatistics) (spans []span) {
 	var scratch page.Block
+	// Programs that give their own name hide the library's, but a page shows that it cuts maxima.
+	cut := t.leaf.physical >= pq.ByteArray && (c.file.cutMaxima || slices.ContainsFunc(stats, func(s pageStatistics) bool {
+		const usualCut = 16
+		return len(s.max) >= usualCut && len(s.max) < len(t.chunk.stats.max) && bytes.HasPrefix(t.chunk.stats.max, s.max)
+	}))
 	for i, s := range stats {
 		rows := span{locations[i].firstRow, c.group.rows}
 		if i+1 < len(locations) {
@@ -174,7 +186,7 @@ func (c *cursor) matchingPages(t *test, locations []location, stats []pageStatis
 		// Writers that lacked statistics have marked pages as NULL, so only the count is believed.
 		// Others have left empty bounds for values that were too long.
 		// parquet-go cuts a maximum of only 0xFF bytes short without raising it.
-		if s.nullPage || t.leaf.sqlType.Storage() == page.StoreBytes && len(s.max) == bytes.Count(s.max, []byte{0xFF}) {
+		if cut || s.nullPage || t.leaf.sqlType.Storage() == page.StoreBytes && len(s.max) == bytes.Count(s.max, []byte{0xFF}) {
 			s.min, s.max = nil, nil
 		}
 		if t.chunk.stats.nans == 0 {

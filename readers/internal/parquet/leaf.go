@@ -28,6 +28,9 @@ var plainWidths = map[pq.Type]int{pq.Int32: 4, pq.Int64: 8, pq.Int96: 12, pq.Flo
 
 func (b *schemaBuilder) leaf(t *tree, at levels, path string) *leaf {
 	l := &leaf{element: t.element, levels: at, column: len(b.leaves), path: path, width: plainWidths[t.physical]}
+	if l.annotation == asTime && b.durations()[path] {
+		l.logical = logical{}
+	}
 	switch l.physical {
 	case pq.Boolean:
 		l.sqlType = page.Of(page.Boolean)
@@ -66,7 +69,7 @@ func (l *leaf) typeInt32() {
 	case a == asDate:
 		l.is(page.Of(page.Date), fromInt32)
 	case a == asTime && l.digits == 3:
-		l.is(page.Sized(page.Time, 3), scaled(fromInt32, 1e6))
+		l.is(page.Sized(page.Time, 3), timeOfDay(fromInt32, 1e6))
 	case a == asDecimal:
 		l.typeDecimal(fromInt32, widened(fromInt32))
 	case a == asInteger && l.unsigned && l.bits >= 32:
@@ -85,7 +88,7 @@ func (l *leaf) typeInt64() {
 	case (a == asTime || a == asTimestamp) && (l.digits < 3 || l.digits > 9):
 		l.refuse(errs.Unsupportedf("Parquet time unit %d", l.digits/3))
 	case a == asTime:
-		l.is(page.Sized(page.Time, l.digits), scaled(fromInt64, int64(math.Pow10(9-l.digits))))
+		l.is(page.Sized(page.Time, l.digits), timeOfDay(fromInt64, int64(math.Pow10(9-l.digits))))
 	case a == asTimestamp && l.utc:
 		l.is(page.Sized(page.TimestampTZ, l.digits), fromTimestamp[l.digits])
 	case a == asTimestamp:

@@ -1,10 +1,13 @@
 package parquet
 
 import (
+	"sync"
+
 	pq "github.com/parquet-go/parquet-go/format"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
 // levels places a field among the repetition and definition levels of the leaves below it. The
@@ -44,14 +47,16 @@ type tree struct {
 
 // schemaBuilder turns the footer's elements into nodes.
 type schemaBuilder struct {
-	calendar calendars
-	unread   []element
-	leaves   []*leaf
+	calendar  calendars
+	durations func() map[string]bool
+	unread    []element
+	leaves    []*leaf
 }
 
 // buildSchema returns the file's top-level fields and its leaves.
 func buildSchema(f *footer) ([]*node, []*leaf, error) {
 	b := schemaBuilder{calendar: calendarsOf(f.properties), unread: f.elements}
+	b.durations = sync.OnceValue(func() map[string]bool { return durationsOf(f.properties) })
 	root, err := b.nest(0)
 	if err != nil {
 		return nil, nil, err
@@ -173,5 +178,5 @@ func fieldsOf(nodes []*node) []page.Field {
 	for i, n := range nodes {
 		fields[i] = n.Field
 	}
-	return fields
+	return format.RenameRepeats(fields)
 }

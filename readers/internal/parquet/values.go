@@ -2,8 +2,12 @@ package parquet
 
 import (
 	"encoding/binary"
+	"errors"
 	"slices"
 
+	"github.com/parquet-go/bitpack/unsafecast"
+	"github.com/parquet-go/parquet-go/encoding"
+	"github.com/parquet-go/parquet-go/encoding/alp"
 	"github.com/parquet-go/parquet-go/encoding/bytestreamsplit"
 	pq "github.com/parquet-go/parquet-go/format"
 
@@ -54,6 +58,8 @@ func (v *values) reset(l *leaf, encoding pq.Encoding, data []byte, count int) er
 		}
 	case encoding == pq.ByteStreamSplit && !bytes:
 		return v.resetSplit(data)
+	case encoding == pq.ALP && (l.physical == pq.Float || l.physical == pq.Double):
+		return v.resetALP(data, count)
 	case encoding == pq.DeltaBinaryPacked && integer:
 		return v.resetDeltaIntegers(data, count)
 	case encoding == pq.DeltaLengthByteArray && bytes:
@@ -105,6 +111,33 @@ func (v *values) resetSplit(data []byte) (err error) {
 	}
 	v.data = v.decoded
 	return nil
+}
+
+func (v *values) resetALP(data []byte, count int) (err error) {
+	const countAt = 3 // in the header; the library would make room for whatever that says
+	if len(data) < countAt+4 || int64(binary.LittleEndian.Uint32(data[countAt:])) > int64(min(count, maxBatchValues)) {
+		return errs.Corruptf("an ALP page has more values than its header says, or than the limit of %d", maxBatchValues)
+	}
+	if v.leaf.physical == pq.Float {
+		v.decoded, err = decodeFloats(new(alp.Encoding).DecodeFloat, v.decoded, data)
+	} else {
+		v.decoded, err = decodeFloats(new(alp.Encoding).DecodeDouble, v.decoded, data)
+	}
+	if v.data = v.decoded; errors.Is(err, encoding.ErrNotSupported) {
+		return errs.Unsupportedf("this form of Parquet's ALP encoding (%w)", err)
+	} else if err != nil {
+		return errs.Corruptf("%w", err)
+	}
+	return nil
+}
+
+// decodeFloats gives a decoder's numbers in the plain encoding.
+func decodeFloats[F float32 | float64](decode func([]F, []byte) ([]F, error), dst, src []byte) ([]byte, error) {
+	numbers, err := decode(unsafecast.Slice[F](dst), src)
+	if err != nil {
+		return dst, err
+	}
+	return binary.Append(unsafecast.Slice[byte](numbers)[:0], binary.LittleEndian, numbers)
 }
 
 // read appends n values to dst. It does not serve dictionary ids.

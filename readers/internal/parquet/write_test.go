@@ -156,7 +156,7 @@ func TestPageIndexBoundsItsPages(t *testing.T) {
 		value page.Value
 		max   string
 	}{
-		{page.UUID, page.Value{}, ones[:16]},
+		{page.UUID, page.Value{}, ""}, // an entry, but an empty one
 		{page.Real, page.FloatValue(math.NaN()), "\x00\x00\x80\x7f"},
 		{page.Varbinary, page.TextValue(ones), ones},
 	} {

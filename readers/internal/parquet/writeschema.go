@@ -30,6 +30,16 @@ func (n namedNode) Name() string { return n.name }
 // Value serves the library's writing of Go structs, which we never use.
 func (namedNode) Value(reflect.Value) reflect.Value { return reflect.Value{} }
 
+// An unsizedLeaf keeps the library from storing a number's bits as its type_length, which only fixed
+// byte arrays may have. Hive 2 cannot read a file with such a column.
+type unsizedLeaf struct{ parquetgo.Node }
+
+func (l unsizedLeaf) Type() parquetgo.Type { return unsizedType{l.Node.Type()} }
+
+type unsizedType struct{ parquetgo.Type }
+
+func (unsizedType) Length() int { return 0 }
+
 // A shredder splits the values of one field into those of its leaves.
 type shredder struct {
 	name     string
@@ -76,7 +86,9 @@ func (d dialect) describeField(field page.Field, parent levels, path string) (no
 		node, err = d.describeList(s, t)
 	default:
 		s.leaves = []*leafWriter{{binary: t.Kind == page.Varbinary}}
-		node, s.leaves[0].encode, err = d.describeLeaf(t)
+		if node, s.leaves[0].encode, err = d.describeLeaf(t); err == nil && node.Type().Kind() != parquetgo.FixedLenByteArray {
+			node = unsizedLeaf{node}
+		}
 	}
 	if err != nil {
 		return nil, nil, err
