@@ -3,12 +3,12 @@ package readers
 import "github.com/lakesql/lakesql/internal/page"
 
 // lend returns the page for the caller. Under the Poison setting that is a copy, to be ruined later.
-func (r *reader) lend() *page.Page {
+func (r *reader) lend(p *page.Page) *page.Page {
 	if !r.scanner.env.Poison {
-		return &r.out
+		return p
 	}
 	r.loan = new(page.Page)
-	r.loan.Copy(&r.out)
+	r.loan.Copy(p)
 	return r.loan
 }
 

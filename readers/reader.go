@@ -16,7 +16,8 @@ import (
 // on the rows that are left, and decodes every column as late as it can.
 type reader struct {
 	scanner  *scanner
-	memory   *env.Account
+	buffers  int64        // up to usualBuffers
+	memory   *env.Account // for any more
 	counters *env.Counters
 	filters  []*stage         // the query's
 	spares   []*[2]page.Block // outlive a split, for the next to reuse
@@ -33,6 +34,7 @@ type reader struct {
 	all, live        []int32 // all is 0, 1, 2 …, and is never changed
 	scratch          []int32
 	out              page.Page
+	cutter           page.Cutter // of out
 	loan             *page.Page
 }
 
@@ -124,8 +126,11 @@ func (r *reader) turnTo(split *openSplit) (err error) {
 
 func (r *reader) Next(ctx context.Context) (*page.Page, error) {
 	r.poisonLoan()
+	if p := r.cutter.Next(); p != nil {
+		return r.lend(p), nil
+	}
 	for r.reading {
-		if err := ctx.Err(); err != nil {
+		if err := r.proceed(ctx); err != nil {
 			return nil, err
 		}
 		rows, err := r.nextBatch()
@@ -133,29 +138,34 @@ func (r *reader) Next(ctx context.Context) (*page.Page, error) {
 			rows, err = r.filter(r.stages[i], rows)
 		}
 		if err == nil && len(rows) > 0 {
-			if err = r.fill(&r.out, r.scanner.wishes.outputs, rows); err == nil {
-				return r.lend(), nil
-			}
+			err = r.fill(&r.out, r.scanner.wishes.outputs, rows)
+		}
+		if err == nil {
+			err = r.account()
 		}
 		if err != nil {
 			return nil, err
+		} else if len(rows) > 0 {
+			return r.lend(r.cutter.Start(&r.out)), nil
 		}
 	}
 	r.finishPart()
 	return nil, io.EOF
 }
 
+// proceed lets other queries take their turns, since filters may drop batch after batch. A quiet
+// scan may run beside the goroutine whose thread ctx carries.
+func (r *reader) proceed(ctx context.Context) error {
+	if r.scanner.quiet {
+		return ctx.Err()
+	}
+	return env.Proceed(ctx)
+}
+
 // nextBatch returns the rows that no mask deletes, and none at the end of the part.
 func (r *reader) nextBatch() (rows []int32, err error) {
 	defer blame(&err, r.split.path)
 	defer errs.Recover(&err, errs.Corrupt)
-	held := r.cursor.Footprint()
-	if r.in != nil {
-		held += r.in.Footprint()
-	}
-	if err := r.memory.Set(charge(held, r.scanner.env.MemoryLimit)); err != nil {
-		return nil, err
-	}
 	if r.batch, err = r.cursor.Next(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure, not the end
 		r.reading = false
 		return nil, nil
@@ -177,15 +187,26 @@ func (r *reader) nextBatch() (rows []int32, err error) {
 	return rows, nil
 }
 
-// A reader's buffers follow the file's pages, not the query, and there is no scan without them. So
-// up to usualBuffers they take at most a small share of memory_limit, and a plain scan runs under any.
-const (
-	usualBuffers = 32 << 20
-	usualShare   = 256
-)
+// usualBuffers is how much a reader may hold whatever memory_limit leaves: there is no scan without them.
+const usualBuffers = 32 << 20
 
-func charge(held, limit int64) int64 {
-	return min(held, usualBuffers, limit/usualShare) + max(held-usualBuffers, 0)
+func (r *reader) account() error {
+	held := r.cursor.Footprint()
+	if r.in != nil {
+		held += r.in.Footprint()
+	}
+	r.setBuffers(min(held, usualBuffers))
+	if err := r.memory.Set(held - r.buffers); err != nil {
+		return named(err, r.split.path)
+	}
+	return nil
+}
+
+func (r *reader) setBuffers(size int64) {
+	if size != r.buffers {
+		r.scanner.env.AddBuffers(size - r.buffers)
+		r.buffers = size
+	}
 }
 
 func (r *reader) filter(s *stage, rows []int32) ([]int32, error) {
@@ -225,7 +246,7 @@ func (r *reader) finishPart() {
 	if r.started {
 		r.scanner.finish(r.split)
 	}
-	r.started, r.reading = false, false
+	r.started, r.reading, r.cutter = false, false, page.Cutter{}
 }
 
 func (r *reader) dropSplit() {
@@ -239,6 +260,7 @@ func (r *reader) Close() error {
 	r.poisonLoan()
 	r.finishPart()
 	r.dropSplit()
+	r.setBuffers(0)
 	r.memory.Close()
 	return nil
 }

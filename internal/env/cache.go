@@ -99,7 +99,7 @@ func Peek[T any](ctx context.Context, e *Env, key string) (T, bool) {
 
 // Put replaces the value under key. One that is larger than the whole cache is dropped.
 func Put[T any](e *Env, key string, value T, size int64) {
-	c, room := &e.cache, min(e.CacheSize, e.MemoryLimit-e.Reserved())
+	c, room := &e.cache, min(e.CacheSize, e.Available())
 	size += entryOverhead + int64(len(key))
 	c.mu.Lock()
 	c.remove(c.entries[key])

@@ -5,16 +5,13 @@ package env
 import (
 	"log/slog"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-// Defaults of the settings.
-const (
-	DefaultMemoryLimit = 2 << 30
-	DefaultCacheSize   = 256 << 20
-)
+const defaultCacheSize = 256 << 20
 
 // Settings are fixed for the life of a sql.DB. A zero field takes its default.
 type Settings struct {
@@ -39,6 +36,7 @@ type Env struct {
 	memory  budget
 	cache   cache
 	threads chan struct{}
+	waiting atomic.Int64 // for one of threads
 }
 
 // New fills in the defaults of s.
@@ -47,10 +45,10 @@ func New(s Settings) *Env {
 		s.Threads = runtime.GOMAXPROCS(0)
 	}
 	if s.MemoryLimit == 0 {
-		s.MemoryLimit = DefaultMemoryLimit
+		s.MemoryLimit = defaultMemoryLimit()
 	}
 	if s.CacheSize == 0 {
-		s.CacheSize = DefaultCacheSize
+		s.CacheSize = defaultCacheSize
 	}
 	if s.Logger == nil {
 		s.Logger = slog.New(slog.DiscardHandler)

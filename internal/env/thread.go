@@ -3,24 +3,34 @@ package env
 import (
 	"context"
 	"sync/atomic"
+	"time"
 )
 
-// holdsPerTurn is how long a Thread keeps its slot before it lets in whoever is waiting.
-const holdsPerTurn = 64
+const (
+	// turn is how long a Thread keeps its slot while another waits for one.
+	turn = time.Millisecond
+	// holdsPerCollection is how many batches pass between looks at the heap.
+	holdsPerCollection = 16
+)
 
 // A Thread is one goroutine's claim on the Threads slots that all queries share. Its goroutine
 // calls Hold before each batch of work, and yields before it waits for anything: the application,
 // a remote store or another goroutine. So no query can stall the others.
 type Thread struct {
-	slots chan struct{}
-	held  atomic.Bool
-	holds int
+	env     *Env
+	since   atomic.Int64 // when it got its slot, or 0 if it has none
+	busy    atomic.Int64 // in earlier turns
+	batches atomic.Int64
 }
 
 type threadKey struct{}
 
+var epoch = time.Now()
+
+func clock() int64 { return int64(time.Since(epoch)) + 1 }
+
 // NewThread returns a Thread that holds no slot.
-func (e *Env) NewThread() *Thread { return &Thread{slots: e.threads} }
+func (e *Env) NewThread() *Thread { return &Thread{env: e} }
 
 // BusyThreads returns the number of slots that are held now.
 func (e *Env) BusyThreads() int { return len(e.threads) }
@@ -30,35 +40,48 @@ func WithThread(ctx context.Context, t *Thread) context.Context {
 	return context.WithValue(ctx, threadKey{}, t)
 }
 
-// ThreadOf returns the innermost Thread of ctx, or nil, which is ready for Yield.
+// ThreadOf returns the innermost Thread of ctx, or nil, which is ready for Hold and Yield.
 func ThreadOf(ctx context.Context) *Thread {
 	t, _ := ctx.Value(threadKey{}).(*Thread)
 	return t
 }
 
+// Proceed is what a long loop calls before each batch of work, on the goroutine that ctx's Thread
+// belongs to: it lets other queries take their turns, and fails if ctx has ended.
+func Proceed(ctx context.Context) error { return ThreadOf(ctx).Hold(ctx) }
+
 // Hold waits until t has a slot. It fails if ctx has ended.
 func (t *Thread) Hold(ctx context.Context) error {
-	if t.holds++; t.holds%holdsPerTurn == 0 {
+	if t == nil {
+		return ctx.Err()
+	}
+	e := t.env
+	if t.batches.Add(1)%holdsPerCollection == 0 {
+		e.collectGarbage()
+	}
+	if e.waiting.Load() > 0 && clock()-t.since.Load() > int64(turn) {
 		t.Yield()
 	}
 	if !t.TryHold() {
+		e.waiting.Add(1)
 		select {
-		case t.slots <- struct{}{}:
-			t.held.Store(true)
+		case e.threads <- struct{}{}:
+			t.since.Store(clock())
 		case <-ctx.Done():
 		}
+		e.waiting.Add(-1)
 	}
 	return ctx.Err()
 }
 
 // TryHold is Hold that does not wait.
 func (t *Thread) TryHold() bool {
-	if t.held.Load() {
+	if t.since.Load() != 0 {
 		return true
 	}
 	select {
-	case t.slots <- struct{}{}:
-		t.held.Store(true)
+	case t.env.threads <- struct{}{}:
+		t.since.Store(clock())
 		return true
 	default:
 		return false
@@ -67,7 +90,23 @@ func (t *Thread) TryHold() bool {
 
 // Yield gives up t's slot, if it has one. Any goroutine may call it.
 func (t *Thread) Yield() {
-	if t != nil && t.held.Swap(false) {
-		<-t.slots
+	if t == nil {
+		return
+	}
+	if since := t.since.Swap(0); since != 0 {
+		t.busy.Add(clock() - since)
+		<-t.env.threads
 	}
 }
+
+// Busy returns for how long t has held a slot.
+func (t *Thread) Busy() time.Duration {
+	busy := t.busy.Load()
+	if since := t.since.Load(); since != 0 {
+		busy += clock() - since
+	}
+	return time.Duration(busy)
+}
+
+// Batches returns the number of calls of Hold, a measure of work that does not depend on the machine.
+func (t *Thread) Batches() int64 { return t.batches.Load() }

@@ -20,14 +20,26 @@ func Mix(h, v uint64) uint64 {
 // Rows that Compare as equal hash alike in every shape, but only within one process.
 func Hash(b *Block, hashes []uint64) {
 	hashes = hashes[:b.Len]
-	if b.Shape == Flat && b.Nulls == nil && b.Type.Storage() == StoreInt {
+	switch flat, storage := b.Shape == Flat, b.Type.Storage(); {
+	case flat && storage == StoreInt && b.Nulls == nil:
 		for i, v := range b.Ints {
 			hashes[i] = Mix(hashes[i], uint64(v))
 		}
-		return
-	}
-	for i, h := range hashes {
-		hashes[i] = Mix(h, Fingerprint(b, i))
+	case flat && storage == StoreInt:
+		for i, v := range b.Ints {
+			if b.Nulls[i] {
+				v = nullHash
+			}
+			hashes[i] = Mix(hashes[i], uint64(v))
+		}
+	case flat && storage == StoreBytes && b.Nulls == nil:
+		for i, h := range hashes {
+			hashes[i] = Mix(h, maphash.Bytes(hashSeed, b.Bytes(i)))
+		}
+	default:
+		for i, h := range hashes {
+			hashes[i] = Mix(h, Fingerprint(b, i))
+		}
 	}
 }
 

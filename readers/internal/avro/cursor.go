@@ -12,7 +12,7 @@ import (
 
 // A batch ends early once it has taken this much, which leaves the rest of the limits to one row.
 const (
-	batchBytes = 16 << 20
+	batchBytes = page.BatchBytes
 	batchCells = maxCells / 8
 )
 

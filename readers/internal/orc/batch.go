@@ -8,7 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-const batchTarget = 16 << 20
+const batchTarget = page.BatchBytes
 
 // A sizer estimates the decoded bytes of rows, to fit a batch to batchTarget.
 type sizer struct {

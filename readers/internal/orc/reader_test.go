@@ -218,11 +218,11 @@ func TestUnreadFieldsAreNotDecoded(t *testing.T) {
 	formattest.Equal(t, scan.Must(t, write(t, fields, p, "", 10, 1)).Rows, []string{`[[{"a":null,"b":"y"},null],[{"a":"x","b":"y"},null]]`})
 }
 
-func TestBatchesFitSixteenMiBInEachRowGroup(t *testing.T) {
+func TestBatchesFitFourMiBInEachRowGroup(t *testing.T) {
 	fields := []page.Field{{Name: "id", Type: page.Of(page.BigInt)}, {Name: "text", Type: page.Of(page.Varchar)}}
 	p := page.NewPage(fields)
-	// With its offset, a heavy row takes a 1,000th of 16 MiB.
-	for _, size := range []int{1, 16<<20/1000 - 4, 1} {
+	// With its offset, a heavy row takes a 1,000th of 4 MiB.
+	for _, size := range []int{1, 4<<20/1000 - 4, 1} {
 		text := page.TextValue(strings.Repeat("x", size))
 		for range 1100 {
 			p.AppendRow(page.IntValue(0), text)

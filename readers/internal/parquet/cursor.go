@@ -10,7 +10,7 @@ import (
 )
 
 // batchBytes is about the most that a batch of wide rows decodes to.
-const batchBytes = 32 << 20
+const batchBytes = page.BatchBytes
 
 // entryBytes is about what a value of a nested column takes, with its levels.
 const entryBytes = 32

@@ -56,6 +56,14 @@ func (q *query) account(what string) *env.Account {
 	return a
 }
 
+func (q *query) close() {
+	q.caller.Yield()
+	for _, a := range q.accounts {
+		a.Close()
+	}
+	q.accounts = nil
+}
+
 type result struct {
 	*query
 	rows    *reader
@@ -100,12 +108,7 @@ func (r *result) Close() (err error) {
 		r.err = io.EOF
 	}
 	r.cancel(nil)
-	defer func() {
-		for _, a := range r.accounts {
-			a.Close()
-		}
-		r.accounts = nil
-	}()
+	defer r.close()
 	r.rows.close()
 	return nil
 }
