@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/errs"},
 	{"internal/page"},
 	{"internal/env", "timetravel"},
-	{"internal/cast", "internal/domain", "internal/storage", "internal/nested", "internal/cell"},
+	{"internal/cast", "internal/domain", "internal/spill", "internal/storage", "internal/nested", "internal/cell"},
 	{"internal/table", "internal/variant", "internal/govalue"},
 	{"readers/internal"},
 	{"readers"},
