@@ -33,6 +33,13 @@ const (
 	keyMappingMode        = "delta.columnMapping.mode"
 	keyStatsAsJSON        = "delta.checkpoint.writeStatsAsJson"
 	keyStatsAsStruct      = "delta.checkpoint.writeStatsAsStruct"
+	keyCheckpointPolicy   = "delta.checkpointPolicy"
+	keyIndexedColumns     = "delta.dataSkippingNumIndexedCols"
+	keyRowTracking        = "delta.enableRowTracking"
+	keyStatsColumns       = "delta.dataSkippingStatsColumns"
+	keySymlinks           = "delta.compatibility.symlinkFormatManifest.enabled"
+	keyVectors            = "delta.enableDeletionVectors"
+	keyWidening           = "delta.enableTypeWidening"
 	keyMaxColumnID        = "delta.columnMapping.maxColumnId"
 )
 

@@ -13,7 +13,6 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/readers"
-	"github.com/lakesql/lakesql/timetravel"
 )
 
 func (m *metadata) checkpointInterval() int64 {
@@ -49,22 +48,21 @@ type checkpointer struct {
 	marks  *marks
 }
 
-func (l *log) writeCheckpoint(ctx context.Context, version int64) error {
-	st, err := l.load(ctx, timetravel.Point{Kind: timetravel.Version, Version: version})
-	if err != nil || len(st.commits) == 0 {
-		return err
+func (s *snapshot) writeCheckpoint(ctx context.Context) (err error) {
+	if len(s.commits) == 0 {
+		return nil
 	}
 	c := checkpointer{
-		snapshot: l.snapshot(st), adds: newAddEncoder(st), oldest: st.metadata.oldestTombstone(l.Env.Clock()),
+		snapshot: s, adds: newAddEncoder(s.state), oldest: s.metadata.oldestTombstone(s.Env.Clock()),
 		files: map[fileKey]bool{}, marks: newMarks(),
 	}
 	columns := []page.Field{protocolColumn, metadataColumn, appColumn, domainColumn, c.adds.column, removeColumn}
-	if st.protocol.lists(featureV2Checkpoint) {
+	if s.protocol.lists(featureV2Checkpoint) {
 		columns = append(columns, v2Column)
 	}
-	target := table.File{Info: storage.Info{Path: storage.Join(l.dir, versionPrefix(version)+".checkpoint.parquet")}, Store: l.Store, Format: table.Parquet}
+	target := table.File{Info: storage.Info{Path: storage.Join(s.dir, versionPrefix(s.version)+".checkpoint.parquet")}, Store: s.Store, Format: table.Parquet}
 	c.rows = page.NewPage(columns)
-	if c.out, err = readers.Create(ctx, table.CreateRequest{Env: l.Env, File: target, Columns: columns, Dialect: table.Delta, Compression: "snappy"}); err != nil {
+	if c.out, err = readers.Create(ctx, table.CreateRequest{Env: s.Env, File: target, Columns: columns, Dialect: table.Delta, Compression: "snappy"}); err != nil {
 		return err
 	}
 	defer c.out.Abort()
@@ -75,7 +73,7 @@ func (l *log) writeCheckpoint(ctx context.Context, version int64) error {
 	if err != nil {
 		return err
 	}
-	return l.replace(ctx, storage.Join(l.dir, pointerName), fmt.Appendf(nil, `{"version":%d,"size":%d,"sizeInBytes":%d}`, version, c.count, size))
+	return s.replace(ctx, storage.Join(s.dir, pointerName), fmt.Appendf(nil, `{"version":%d,"size":%d,"sizeInBytes":%d}`, s.version, c.count, size))
 }
 
 func (c *checkpointer) writeActions(ctx context.Context) error {

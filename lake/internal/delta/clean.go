@@ -8,14 +8,36 @@ import (
 	"time"
 
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/timetravel"
 )
 
 // cleanedByCommit bounds the files of the log that one commit removes, so that it does not wait out a backlog.
 const cleanedByCommit = 200
 
+func (l *log) checkpointAndClean(ctx context.Context, version int64) error {
+	if l.Ratifier != nil { // a version that is not yet published may not have one
+		if _, err := l.statCommit(ctx, version); err != nil {
+			return err
+		}
+	}
+	st, err := l.load(ctx, timetravel.Point{Kind: timetravel.Version, Version: version})
+	if err != nil {
+		return err
+	}
+	s := l.snapshot(st)
+	if err := s.writeCheckpoint(ctx); err != nil {
+		return err
+	}
+	expired, err := s.expiredLog(ctx, 0, cleanedByCommit)
+	if err != nil {
+		return err
+	}
+	return l.removeFromLog(ctx, expired)
+}
+
 // expiredLog returns, oldest first, the files of the log that no version within its retention needs.
 // It stops looking once it has enough of them.
-func (s *snapshot) expiredLog(ctx context.Context, enough int) ([]storage.Info, error) {
+func (s *snapshot) expiredLog(ctx context.Context, atLeast time.Duration, enough int) ([]storage.Info, error) {
 	if s.Ratifier != nil || strings.EqualFold(s.metadata.Configuration[keyLogCleanup], "false") {
 		return nil, nil
 	}
@@ -37,7 +59,7 @@ func (s *snapshot) expiredLog(ctx context.Context, enough int) ([]storage.Info, 
 		}
 		f := newLogFile(info)
 		if old.add(f); f.kind == commitFile {
-			expired, err := s.isOlder(ctx, f, retention)
+			expired, err := s.isOlder(ctx, f, max(retention, atLeast))
 			if err != nil {
 				return nil, err
 			}

@@ -58,7 +58,7 @@ func (c storeCommitter) commit(ctx context.Context, p *proposal) error {
 	defer cancel()
 	before, err := c.Store.Stat(ctx, p.previous.last.Path)
 	switch {
-	case err == nil && before.Key() == p.previous.last.key:
+	case err == nil && before.Version == p.previous.last.Version && before.Size == p.previous.last.Size:
 		return nil
 	case errors.Is(err, fs.ErrNotExist):
 		return c.settleOrphan(ctx, p)

@@ -11,6 +11,7 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/write"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
@@ -20,6 +21,8 @@ type Location struct {
 	Store    *storage.Store
 	Dir      string // holds _delta_log
 	ReadOnly error  // if set, why the table may not be written
+	Name     string // what statements call the table, for an error that suggests one
+	Fence    write.Fence
 	// Ratifier is set for a catalog-managed table, which cannot be read without it.
 	Ratifier metastore.Ratifier
 }
@@ -48,7 +51,11 @@ func (l *log) Snapshot(ctx context.Context, point timetravel.Point) (table.Snaps
 	if err != nil {
 		return nil, l.named(err)
 	}
-	return l.snapshot(st), nil
+	s, err := l.withClustering(ctx, st)
+	if err != nil {
+		return nil, l.named(err)
+	}
+	return s, nil
 }
 
 func (l *log) named(err error) error {

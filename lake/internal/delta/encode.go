@@ -5,17 +5,17 @@ import (
 	"encoding/json"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/google/uuid"
-
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
@@ -59,23 +59,40 @@ func encodeLines(lines []line) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
+// encodeJSON is for values that cannot fail: strings, numbers, and JSON that has been parsed before.
+func encodeJSON[T any](value T) json.RawMessage {
+	text, _ := json.Marshal(value)
+	return text
+}
+
+func quoted(text string) string { return string(page.AppendQuoted(nil, text)) }
+
 // maxFolderName is what file systems allow.
 const maxFolderName = 255
 
 // newPath names a file under dir, in its partition's folders. These are only a custom: the log has the values.
-func (s *schema) newPath(dir string, partition []page.Value) (string, error) {
-	for i, column := range s.partitionColumns() {
-		value := nullFolder
-		if !partition[i].IsNull() {
-			if value = partitionText(partition[i], column.Type); value == "" || !utf8.ValidString(value) {
-				return "", errs.New(errs.Data, "partition column %q cannot hold %q: Delta reads an empty value as NULL, and needs UTF-8", column.Name, value)
-			}
+func (s *snapshot) newPath(dir string, partition []page.Value) (string, error) {
+	for i, column := range s.schema.partitionColumns() {
+		value := folderText(partition[i], column.Type)
+		if value == "" || !utf8.ValidString(value) {
+			return "", errs.New(errs.Data, "partition column %q cannot hold %q: Delta reads an empty value as NULL, and needs UTF-8", column.Name, value)
 		}
 		if folder := write.Escape(physicalName(column)) + "=" + write.Escape(value); len(folder) <= maxFolderName {
 			dir = storage.Join(dir, folder)
 		}
 	}
-	return storage.Join(dir, "part-"+uuid.NewString()+".snappy.parquet"), nil
+	return storage.Join(dir, "part-"+write.FileID(s.Dir).String()+"."+s.metadata.compression()+".parquet"), nil
+}
+
+// folderText spells an instant without its zone, as Hive's readers expect of a folder.
+func folderText(v page.Value, t *page.Type) string {
+	switch {
+	case v.IsNull():
+		return nullFolder
+	case t.Kind == page.TimestampTZ:
+		t = page.Of(page.Timestamp)
+	}
+	return partitionText(v, t)
 }
 
 // partitionText gives an instant its zone, without which Spark takes it for its own local time.
@@ -109,22 +126,38 @@ func (s *snapshot) newLine(f write.File) *fileLine {
 	return &fileLine{Path: relative.EscapedPath(), Size: f.Size, Partition: json.RawMessage("{" + strings.Join(values, ",") + "}")}
 }
 
-// indexedColumns returns how many leading columns get statistics.
-func (m *metadata) indexedColumns() int {
-	n, err := strconv.Atoi(m.Configuration["delta.dataSkippingNumIndexedCols"])
-	switch {
-	case err != nil:
-		return 32
-	case n < 0:
-		return math.MaxInt
+// indexer returns what picks the columns that get statistics: the leading ones, and those of the
+// table's keys and clustering.
+func (s *snapshot) indexer() func([]write.ColumnStats) []write.ColumnStats {
+	leading, err := strconv.Atoi(s.metadata.Configuration[keyIndexedColumns])
+	if err != nil {
+		leading = 32
 	}
-	return n
+	wanted := map[string]bool{}
+	for _, key := range s.clustering {
+		if len(key) > 0 {
+			wanted[key[0]] = true
+		}
+	}
+	for _, f := range s.schema.fields {
+		_, isIdentity := s.rules.Identities[f.Name]
+		if isIdentity || slices.ContainsFunc(s.rules.Keys, func(k table.Key) bool { return slices.Contains(k.Columns, f.Name) }) {
+			wanted[physicalName(f)] = true
+		}
+	}
+	return func(columns []write.ColumnStats) (picked []write.ColumnStats) {
+		for i, c := range columns {
+			if leading < 0 || i < leading || wanted[physicalName(c.Path[0])] {
+				picked = append(picked, c)
+			}
+		}
+		return picked
+	}
 }
 
-func encodeStats(f write.File, indexed int) string {
-	columns := f.Columns[:min(len(f.Columns), indexed)]
+func encodeStats(rows int64, columns []write.ColumnStats) string {
 	section := func(spell func(*write.ColumnStats) string) string { return encodeSection(columns, 0, spell) }
-	return `{"numRecords":` + strconv.FormatInt(f.Rows, 10) +
+	return `{"numRecords":` + strconv.FormatInt(rows, 10) +
 		`,"minValues":` + section(func(c *write.ColumnStats) string { return encodeBound(c, c.Min, false) }) +
 		`,"maxValues":` + section(func(c *write.ColumnStats) string { return encodeBound(c, c.Max, true) }) +
 		`,"nullCount":` + section(encodeNulls) + "}"

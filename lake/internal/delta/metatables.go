@@ -22,10 +22,12 @@ func (s *snapshot) Metadata(_ context.Context, name string) (table.Snapshot, err
 		return table.Computed(historyColumns, s.history), nil
 	case "properties":
 		return s.properties(), nil
+	case "files":
+		return table.Computed(s.schema.filesColumns(), s.listFiles), nil
 	case "partitions":
 		return table.Computed(s.schema.partitionsColumns(), s.partitions), nil
 	}
-	return nil, errs.New(errs.TableNotFound, "metadata table $%s does not exist: a Delta table has $history, $partitions and $properties", name)
+	return nil, errs.New(errs.TableNotFound, "metadata table $%s does not exist: a Delta table has $files, $history, $partitions and $properties", name)
 }
 
 var historyColumns = []page.Field{
@@ -106,7 +108,8 @@ func (s *schema) partitionColumns() (columns []page.Field) {
 	return columns
 }
 
-func (s *schema) partitionsColumns() (columns []page.Field) {
+// summaryColumns are those of $files and $partitions. A ROW that would have no field is left out.
+func (s *schema) summaryColumns(own ...page.Field) []page.Field {
 	var keys, data []page.Field
 	for _, f := range s.partitionColumns() {
 		keys = append(keys, field(f.Name, f.Type))
@@ -114,8 +117,48 @@ func (s *schema) partitionsColumns() (columns []page.Field) {
 	for _, f := range s.dataColumns() {
 		data = append(data, group(f.Name, field("min", f.Type), field("max", f.Type), field("null_count", longType)))
 	}
-	all := []page.Field{group("partition", keys...), field("file_count", longType), field("total_size", longType), group("data", data...)}
+	all := slices.Concat([]page.Field{group("partition", keys...)}, own, []page.Field{group("data", data...)})
 	return slices.DeleteFunc(all, func(f page.Field) bool { return f.Type.Kind == page.Row && len(f.Type.Fields) == 0 })
+}
+
+func (s *schema) partitionsColumns() []page.Field {
+	return s.summaryColumns(field("file_count", longType), field("total_size", longType))
+}
+
+// filesColumns have the names of Iceberg's where they mean the same.
+func (s *schema) filesColumns() []page.Field {
+	return s.summaryColumns(field("file_path", textType), field("file_format", textType), field("record_count", longType),
+		field("deleted_record_count", longType), field("file_size_in_bytes", longType), field("file_modified_time", instantType))
+}
+
+// listFiles has a row for each live data file.
+func (s *snapshot) listFiles(ctx context.Context) (page.Source, error) {
+	columns, data := s.schema.filesColumns(), s.schema.dataColumns()
+	reader, pages := s.schema.columnsReader(data), []*page.Page{}
+	for split, err := range s.Splits(ctx, table.Constraint{Records: true}) {
+		if err != nil {
+			return nil, err
+		}
+		r, summary := split.Record.(*record), newTally(len(data))
+		reader.read(r.stats)
+		summary.add(&r.file, reader)
+		var deleted int64
+		if r.vector != nil {
+			deleted = r.vector.Cardinality
+		}
+		row := []page.Value{
+			r.partitionRow(), page.TextValue(split.File.Path), page.TextValue(string(table.Parquet)), countValue(reader.rows),
+			page.IntValue(deleted), page.IntValue(r.size), page.StampValue(page.StampOf(split.File.ModTime)), summary.metrics(),
+		}
+		if len(s.schema.partitions) == 0 {
+			row = row[1:]
+		}
+		if len(pages) == 0 || pages[len(pages)-1].Len == page.BatchRows {
+			pages = append(pages, page.NewPage(columns))
+		}
+		pages[len(pages)-1].AppendRow(row[:len(columns)]...)
+	}
+	return page.SourceOf(pages...), nil
 }
 
 // partitions has a row for each partition. As in Trino, a table that is not partitioned has none.
@@ -127,27 +170,19 @@ func (s *snapshot) partitions(ctx context.Context) (page.Source, error) {
 		key page.Value
 		*tally
 	}
-	keys, columns := s.schema.partitionColumns(), s.schema.dataColumns()
-	found, keyType := map[string]partition{}, page.RowOf(keys...)
-	reader, values := s.schema.columnsReader(columns), s.newPruner(table.Constraint{})
-	for f, err := range s.files(ctx, everyFile) {
+	found, columns := map[string]partition{}, s.schema.dataColumns()
+	reader := s.schema.columnsReader(columns)
+	for split, err := range s.Splits(ctx, table.Constraint{Records: true}) {
 		if err != nil {
 			return nil, err
 		}
-		parsed := values.judge(ctx, f.partition)
-		if parsed.err != nil {
-			return nil, s.named(parsed.err)
-		}
-		key := make([]page.Value, len(keys))
-		for i, column := range keys {
-			key[i] = parsed.values[column.Name]
-		}
-		name := page.Format(keyType, page.RowValue(key)) // one value may have several spellings in the log
+		r := split.Record.(*record)
+		name := r.Partition()
 		if found[name].tally == nil {
-			found[name] = partition{page.RowValue(key), newTally(len(columns))}
+			found[name] = partition{r.partitionRow(), newTally(len(columns))}
 		}
-		reader.read(f.stats)
-		found[name].add(f, reader)
+		reader.read(r.stats)
+		found[name].add(&r.file, reader)
 	}
 	rows := page.NewPage(s.schema.partitionsColumns())
 	for _, p := range slices.SortedFunc(maps.Values(found), func(a, b partition) int { return a.key.Compare(b.key) }) {

@@ -22,11 +22,20 @@ const (
 )
 
 const (
+	featureAppendOnly     = "appendOnly"
 	featureCatalogManaged = "catalogManaged"
 	featureCatalogOwned   = "catalogOwned" // its name in preview
+	featureChangeFeed     = "changeDataFeed"
+	featureChecks         = "checkConstraints"
+	featureClustering     = "clustering"
 	featureColumnMapping  = "columnMapping"
 	featureCommitTimes    = "inCommitTimestamp"
+	featureDomains        = "domainMetadata"
+	featureGenerated      = "generatedColumns"
+	featureIdentity       = "identityColumns"
+	featureInvariants     = "invariants"
 	featureNoZone         = "timestampNtz"
+	featureRowTracking    = "rowTracking"
 	featureV2Checkpoint   = "v2Checkpoint"
 	featureVectors        = "deletionVectors"
 	featureWidening       = "typeWidening"
@@ -37,21 +46,19 @@ var readableFeatures = []string{
 	"vacuumProtocolCheck", "variantShredding", "variantType",
 }
 
-// harmlessWriterFeatures are honoured, or bind a writer only where the table's metadata uses them,
-// which checkWritable looks for. A writer also needs every readable feature, and has them.
-var harmlessWriterFeatures = []string{
-	featureCommitTimes,
-	"allowColumnDefaults", "appendOnly", "changeDataFeed", "checkConstraints", "domainMetadata",
-	"generatedColumns", "identityColumns", "invariants",
+// writerFeatures are those that ask nothing of readers. A writer also needs every readable one, and has them.
+var writerFeatures = []string{
+	featureAppendOnly, featureChangeFeed, featureChecks, featureClustering, featureCommitTimes, featureDomains,
+	featureGenerated, featureIdentity, featureInvariants, featureRowTracking, "allowColumnDefaults",
 }
 
 // legacyWriterFeatures holds what each writer version before 7 added.
 var legacyWriterFeatures = [writerWithFeatures][]string{
-	2: {"appendOnly", "invariants"},
-	3: {"checkConstraints"},
-	4: {"changeDataFeed", "generatedColumns"},
+	2: {featureAppendOnly, featureInvariants},
+	3: {featureChecks},
+	4: {featureChangeFeed, featureGenerated},
 	5: {featureColumnMapping},
-	6: {"identityColumns"},
+	6: {featureIdentity},
 }
 
 func finalName(feature string) string { return strings.TrimSuffix(feature, "-preview") }
@@ -64,7 +71,7 @@ func (p *protocol) checkReadable() error {
 		return errs.Unsupportedf("Delta protocol reader version %d", p.MinReaderVersion)
 	}
 	for _, feature := range p.ReaderFeatures {
-		if !slices.Contains(readableFeatures, finalName(feature)) {
+		if !isReadable(feature) {
 			return errs.Unsupportedf("Delta reader feature %q", feature)
 		}
 	}
@@ -76,7 +83,7 @@ func (p *protocol) checkWritable() error {
 		return errs.Unsupportedf("Delta protocol writer version %d", p.MinWriterVersion)
 	}
 	for _, feature := range p.WriterFeatures {
-		if name := finalName(feature); !slices.Contains(harmlessWriterFeatures, name) && !slices.Contains(readableFeatures, name) {
+		if name := finalName(feature); !slices.Contains(writerFeatures, name) && !isReadable(name) {
 			return errs.Unsupportedf("writing with Delta writer feature %q", feature)
 		}
 	}
@@ -92,18 +99,49 @@ func (p *protocol) isCatalogManaged() bool {
 	return p.lists(featureCatalogManaged) || p.lists(featureCatalogOwned)
 }
 
-// with returns a protocol that has all that p has, and also a feature for readers and writers.
-func (p *protocol) with(feature string) *protocol {
-	if p.lists(feature) {
+// legacyVersion returns the writer version that brought a feature, or -1 if it can only be named.
+func legacyVersion(feature string) int {
+	return slices.IndexFunc(legacyWriterFeatures[:], func(added []string) bool { return slices.Contains(added, feature) })
+}
+
+// features returns those that p names or that its versions imply.
+func (p *protocol) features() []string {
+	if p.MinWriterVersion >= writerWithFeatures {
+		return p.WriterFeatures
+	}
+	implied := slices.Concat(legacyWriterFeatures[:max(p.MinWriterVersion, 0)+1]...)
+	return slices.DeleteFunc(implied, func(f string) bool { return f == featureColumnMapping && p.MinReaderVersion < 2 })
+}
+
+// with returns p if it has the given features, and otherwise the least protocol that has them and p's.
+func (p *protocol) with(features ...string) *protocol {
+	has := p.features()
+	added := slices.DeleteFunc(slices.Clone(features), func(wanted string) bool {
+		return slices.ContainsFunc(has, func(f string) bool { return finalName(f) == finalName(wanted) })
+	})
+	if len(added) == 0 {
 		return p
 	}
-	readers, writers := p.ReaderFeatures, p.WriterFeatures
-	if p.MinWriterVersion < writerWithFeatures {
-		writers = slices.Concat(legacyWriterFeatures[:max(p.MinWriterVersion, 0)+1]...)
+	next, all := *p, slices.Concat(has, added)
+	for _, feature := range added {
+		if version := legacyVersion(feature); version >= 0 {
+			next.MinWriterVersion = max(next.MinWriterVersion, version)
+		} else {
+			next.MinWriterVersion = writerWithFeatures
+		}
+		if feature == featureColumnMapping {
+			next.MinReaderVersion = max(next.MinReaderVersion, 2)
+		} else if isReadable(feature) {
+			next.MinReaderVersion = readerWithFeatures
+		}
 	}
-	if p.MinReaderVersion < readerWithFeatures && slices.Contains(writers, featureColumnMapping) {
-		readers = []string{featureColumnMapping}
+	if next.MinWriterVersion == writerWithFeatures {
+		next.WriterFeatures = all
 	}
-	added := []string{feature}
-	return &protocol{readerWithFeatures, writerWithFeatures, slices.Concat(readers, added), slices.Concat(writers, added)}
+	if next.MinReaderVersion == readerWithFeatures {
+		next.ReaderFeatures = slices.DeleteFunc(slices.Clone(all), func(f string) bool { return !isReadable(f) && !slices.Contains(p.ReaderFeatures, f) })
+	}
+	return &next
 }
+
+func isReadable(feature string) bool { return slices.Contains(readableFeatures, finalName(feature)) }

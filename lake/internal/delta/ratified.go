@@ -89,9 +89,7 @@ func (c catalogCommitter) commit(ctx context.Context, p *proposal) error {
 	}
 	switch {
 	case err == nil:
-		if err := c.publish(ctx); err != nil {
-			c.Env.Logger.WarnContext(ctx, "the commit succeeded, but is not yet published in the log", "table", c.Dir, "version", staged.Version, "error", err)
-		}
+		c.warn(ctx, "it is not yet published in the log", c.publish(ctx))
 	case !errors.Is(err, errs.CommitUnknown):
 		_ = c.Store.Remove(ctx, c.stagedPath(staged)) // one that stays costs only space
 	}

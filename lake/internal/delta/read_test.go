@@ -206,7 +206,10 @@ func TestMetadataTables(t *testing.T) {
 	f.Expect(`SELECT * FROM "t$properties"`, "delta.enableChangeDataFeed|true", "delta.minReaderVersion|1", "delta.minWriterVersion|4")
 	f.Expect(`SELECT partition.country, file_count, data.order_id.min, data.amount.max, data.quantity.null_count FROM "t$partitions"`,
 		"AU|3|3|168.75|0", "IN|2|8|112.50|0", "JP|3|1|89.00|0", "SG|3|2|267.00|0")
-	f.expectError(`SELECT * FROM "t$files"`, errs.TableNotFound, "$history")
+	f.Expect(`SELECT partition.country, count(*), sum(record_count - deleted_record_count), min(data.order_id.min) FROM "t$files" GROUP BY 1`,
+		f.Rows(`SELECT country, count(DISTINCT "$path"), count(*), min(order_id) FROM t GROUP BY 1`)...)
+	f.Expect(`SELECT file_path, file_size_in_bytes, file_modified_time FROM "t$files"`, f.Rows(`SELECT DISTINCT "$path", "$file_size", "$file_modified_time" FROM t`)...)
+	f.expectError(`SELECT * FROM "t$manifests"`, errs.TableNotFound, "$history")
 }
 
 func TestLimits(t *testing.T) {

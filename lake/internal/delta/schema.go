@@ -30,8 +30,9 @@ type schema struct {
 	fields     []page.Field
 	partitions []int // positions in fields, in the order of partitioning
 	mapping    string
-	widened    bool   // some column had a narrower type when older files were written
-	unwritable string // the first thing in the schema that a writer would have to honour and we do not
+	widened    bool // some column had a narrower type when older files were written
+	hasVariant bool
+	tree       *sparkschema.Type // as the log has it, with all of its notes
 }
 
 var primitiveTypes = map[string]*page.Type{
@@ -49,15 +50,6 @@ var primitiveTypes = map[string]*page.Type{
 	"timestamp_ntz": page.Sized(page.Timestamp, 6),
 	"variant":       page.Of(page.JSON),
 	"void":          page.Of(page.Unknown),
-}
-
-// obligations names what a key in a field's metadata asks of writers.
-var obligations = map[string]string{
-	"delta.invariants":           "an invariant (of the feature invariants)",
-	"delta.generationExpression": "a generated column (of the feature generatedColumns)",
-	"delta.identity.start":       "an identity column (of the feature identityColumns)",
-	"CURRENT_DEFAULT":            "a default (of the feature allowColumnDefaults)",
-	"__CHAR_VARCHAR_TYPE_STRING": "a length constraint",
 }
 
 func parseSchema(m *metadata, p *protocol) (*schema, error) {
@@ -81,7 +73,7 @@ func parseSchema(m *metadata, p *protocol) (*schema, error) {
 	if err != nil {
 		return nil, malformed("the table's schema", err)
 	}
-	s.fields = root.Fields
+	s.fields, s.tree = root.Fields, tree
 	for _, name := range m.PartitionColumns {
 		i := page.Find(s.fields, name)
 		if i < 0 || s.fields[i].Type.IsNested() {
@@ -103,9 +95,11 @@ func physicalName(f page.Field) string {
 }
 
 func (s *schema) parsePrimitive(name string) (*page.Type, error) {
-	if name == "variant" {
-		s.unwritable = "a variant column (of the feature variantType)"
-	}
+	s.hasVariant = s.hasVariant || name == "variant"
+	return parsePrimitive(name)
+}
+
+func parsePrimitive(name string) (*page.Type, error) {
 	if t, ok := primitiveTypes[name]; ok {
 		return t, nil
 	}
@@ -119,11 +113,6 @@ func (s *schema) parsePrimitive(name string) (*page.Type, error) {
 
 // annotate applies a field's metadata. It hides a void column, as Spark does: files never hold one.
 func (s *schema) annotate(f *page.Field, from *sparkschema.Field) (keep bool, err error) {
-	for key := range from.Notes {
-		if what, ok := obligations[key]; ok && s.unwritable == "" {
-			s.unwritable = fmt.Sprintf("%s at %q", what, f.Name)
-		}
-	}
 	s.widened = s.widened || from.Notes[noteTypeChanges] != nil
 	if s.mapping != mapNone {
 		f.Physical = []string{from.Note(notePhysicalName)}

@@ -16,20 +16,13 @@ type snapshot struct {
 	*log
 	*state
 	definition table.Definition
-}
-
-func (*snapshot) Sequence(ctx context.Context, app string) (table.Known[int64], error) {
-	return new(table.Basic).Sequence(ctx, app)
-}
-
-func (*snapshot) Vacuum(ctx context.Context, v table.Vacuum) (table.Vacuumed, error) {
-	return new(table.Basic).Vacuum(ctx, v)
+	clustering [][]string // paths of physical names
 }
 
 func (l *log) snapshot(st *state) *snapshot {
-	s := &snapshot{l, st, table.Definition{
-		Type: table.Delta, Format: table.Parquet, Location: l.Dir, Columns: st.schema.fields,
-		Comment: st.metadata.Description, Properties: shownProperties(st.metadata), Rules: table.Rules{Defaults: table.DefaultsIn(st.metadata.Configuration)},
+	s := &snapshot{log: l, state: st, definition: table.Definition{
+		Type: table.Delta, Format: table.Parquet, Location: l.Dir, Columns: st.schema.fields, ID: st.metadata.ID,
+		Comment: st.metadata.Description, Properties: shownProperties(st.metadata), Rules: st.rules,
 	}}
 	for _, i := range st.schema.partitions {
 		s.definition.Partitioning = append(s.definition.Partitioning, st.schema.fields[i].Name)
@@ -39,7 +32,38 @@ func (l *log) snapshot(st *state) *snapshot {
 
 func (s *snapshot) Definition() *table.Definition { return &s.definition }
 
-func (*snapshot) Hidden() []page.Field { return table.FileColumns() }
+func (s *snapshot) Hidden() []page.Field { return append(table.FileColumns(), s.lineageColumns()...) }
+
+func (s *snapshot) Sequence(ctx context.Context, app string) (table.Known[int64], error) {
+	found, err := s.marks(ctx)
+	if err != nil {
+		return table.Known[int64]{}, s.named(err)
+	}
+	reached, ok := found.apps[app]
+	return table.Known[int64]{Value: reached.Version, OK: ok}, nil
+}
+
+// A record is the add behind a split.
+type record struct {
+	file
+	schema *schema
+	values map[string]page.Value
+}
+
+// Partition goes by the values, since one may have several spellings in the log.
+func (r *record) Partition() string {
+	return page.Format(page.RowOf(r.schema.partitionColumns()...), r.partitionRow())
+}
+
+func (r *record) partitionRow() page.Value {
+	var row []page.Value
+	for _, column := range r.schema.partitionColumns() {
+		row = append(row, r.values[column.Name])
+	}
+	return page.RowValue(row)
+}
+
+func fileOf(split table.Split) file { return split.Record.(*record).file }
 
 func (s *snapshot) Splits(ctx context.Context, wanted table.Constraint) iter.Seq2[table.Split, error] {
 	return func(yield func(table.Split, error) bool) {
@@ -53,7 +77,9 @@ func (s *snapshot) Splits(ctx context.Context, wanted table.Constraint) iter.Seq
 				partition := p.judge(ctx, f.partition)
 				stats.read(f.stats)
 				split, err = s.split(f, partition.values), s.named(partition.err)
-				split.Rows = stats.liveRows(f)
+				if split.Rows = stats.liveRows(f); wanted.Records {
+					split.Record = &record{*f, s.schema, partition.values}
+				}
 			}
 			if !yield(split, err) || err != nil {
 				return

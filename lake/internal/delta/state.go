@@ -10,6 +10,7 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
@@ -17,12 +18,14 @@ import (
 // segment. It never changes.
 type state struct {
 	segment
-	protocol *protocol
-	metadata *metadata
-	schema   *schema
-	listedAt int64     // the version when the log was last listed
-	listedOn time.Time // and when that was
-	folder   time.Time // when the log's folder had last changed, if it is on a disk
+	protocol   *protocol
+	metadata   *metadata
+	schema     *schema
+	rules      table.Rules
+	unwritable error     // what the columns or rules ask of writers and we do not do
+	listedAt   int64     // the version when the log was last listed
+	listedOn   time.Time // and when that was
+	folder     time.Time // when the log's folder had last changed, if it is on a disk
 }
 
 const (
@@ -62,7 +65,7 @@ func (l *log) latest(ctx context.Context) (st *state, err error) {
 		st.folder = changed
 	}
 	const logFileBytes = 512
-	env.Put(l.Env, l.stateKey(), st, int64(logFileBytes*(len(st.commits)+len(st.checkpoint))+4*len(st.metadata.SchemaString)))
+	env.Put(l.Env, l.stateKey(), st, int64(logFileBytes*(len(st.commits)+len(st.checkpoint))+8*len(st.metadata.SchemaString)))
 	return st, nil
 }
 
@@ -260,5 +263,8 @@ func (st *state) defined(h header) (*state, error) {
 		return nil, err
 	}
 	st.protocol, st.metadata, st.schema = h.protocol, h.metadata, columns
+	if st.rules, st.unwritable = readRules(h.metadata, columns.tree); columns.hasVariant {
+		st.unwritable = errs.Unsupportedf("writing to a table with a variant column (of the feature variantType)")
+	}
 	return st, nil
 }

@@ -1,10 +1,12 @@
 package delta
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -14,14 +16,21 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
+const changeFolder = "_change_data"
+
 // A transaction is Delta's part in one commit.
 type transaction struct {
 	*log
-	base     *state    // the version it began from, which for a new table is -1
-	view     *snapshot // base with the columns added since
-	checked  int64     // no commit up to this version conflicts
-	removes  []file    // the actions behind Changes.Removed, once they are found
+	base     *snapshot // the version it began from, which for a new table is -1
+	view     *snapshot // base as altered since
+	altered  bool      // in more than how far its identities have got
+	restored *restoration
 	register func(context.Context) error
+
+	// What one attempt to commit leaves for the next.
+	checked int64           // no commit up to this version conflicts
+	read    map[string]bool // the files that may hold rows that were read, once they are needed
+	vectors *vectorFile
 }
 
 // Create returns a Writer whose Commit makes a table, and then calls register, if that is set.
@@ -39,64 +48,83 @@ func Create(ctx context.Context, at Location, def table.Definition, register fun
 	if err != nil {
 		return nil, err
 	}
-	ls, err := l.list(ctx, 0) // that version 0 is free proves nothing, as a log loses its start
-	if err != nil {
+	if err := l.checkVacant(ctx); err != nil {
 		return nil, err
 	}
-	if ls.newest() >= 0 {
-		return nil, l.errExists()
+	t := l.snapshot(st).newTransaction()
+	t.register = register
+	return write.NewWriter(t), nil
+}
+
+// checkVacant lists the log. That version 0 is free proves nothing, as a log loses its start.
+func (l *log) checkVacant(ctx context.Context) error {
+	ls, err := l.list(ctx, 0)
+	if err == nil && ls.newest() >= 0 {
+		return l.errExists()
 	}
-	return write.NewWriter(&transaction{log: l, base: st, view: l.snapshot(st), register: register}), nil
+	return err
 }
 
 func (l *log) errExists() error {
 	return errs.New(errs.AlreadyExists, "a Delta table already exists at %s", l.Dir)
 }
 
-func (s *snapshot) Begin(context.Context) (table.Writer, error) {
+func (s *snapshot) Begin(ctx context.Context) (table.Writer, error) {
 	if s.ReadOnly != nil {
 		return nil, s.ReadOnly
 	}
-	if err := s.checkWritable(); err != nil {
+	if err := cmp.Or(s.checkWritable(), s.checkNoDynamoDB(ctx)); err != nil {
 		return nil, s.named(err)
 	}
-	return write.NewWriter(&transaction{log: s.log, base: s.state, view: s, checked: s.version}), nil
+	if s.protocol.isCatalogManaged() != (s.Ratifier != nil) {
+		return nil, s.named(errs.Unsupportedf("writing to a table that its catalog manages, but whose protocol lacks %s,", featureCatalogManaged))
+	}
+	return write.NewWriter(s.newTransaction()), nil
+}
+
+func (s *snapshot) newTransaction() *transaction {
+	return &transaction{log: s.log, base: s, view: s, checked: s.version}
 }
 
 // checkWritable is the one gate of the protocol for writers.
-func (st *state) checkWritable() error {
-	if err := st.protocol.checkWritable(); err != nil {
-		return err
-	}
-	if st.schema.unwritable != "" {
-		return errs.Unsupportedf("writing to a table with %s", st.schema.unwritable)
-	}
-	for key := range st.metadata.Configuration {
-		if name, ok := strings.CutPrefix(strings.ToLower(key), "delta.constraints."); ok {
-			return errs.Unsupportedf("writing to a table with a CHECK constraint (%q, of the feature checkConstraints)", name)
-		}
-	}
-	return nil
-}
+func (st *state) checkWritable() error { return cmp.Or(st.protocol.checkWritable(), st.unwritable) }
 
 func (t *transaction) Snapshot() table.Snapshot { return t.view }
 
 func (t *transaction) Layout() write.Layout {
-	columns := t.view.schema
+	columns, m := t.view.schema, t.view.metadata
 	layout := write.Layout{
 		Env: t.Env, Store: t.Store, Columns: columns.fields, OmitKeys: true,
-		Format: table.Parquet, Dialect: table.Delta, Compression: "snappy",
-		Path: func(partition []page.Value) (string, error) { return columns.newPath(t.Dir, partition) },
+		Format: table.Parquet, Dialect: table.Delta, Compression: m.compression(),
+		Path:  func(partition []page.Value) (string, error) { return t.view.newPath(t.Dir, partition) },
+		Check: columns.lengthCheck(), Lineage: t.view.lineageColumns(), Table: t.Dir, Fence: t.Fence,
 	}
 	for _, i := range columns.partitions {
 		layout.Keys = append(layout.Keys, write.Key{Source: []int{i}})
 	}
-	if t.view.metadata.enabled(keyChangeFeed) {
+	if m.enabled(keyChangeFeed) {
 		layout.ChangePath = func(partition []page.Value) (string, error) {
-			return columns.newPath(storage.Join(t.Dir, "_change_data"), partition)
+			return t.view.newPath(storage.Join(t.Dir, changeFolder), partition)
 		}
 	}
+	if m.enabled(keyVectors) && t.view.protocol.lists(featureVectors) {
+		layout.MergeOnRead = func(table.Operation) bool { return true }
+	}
+	if t.base.version >= 0 {
+		layout.Shape = fmt.Sprint(m.ID, m.SchemaString, m.PartitionColumns, m.Configuration)
+	}
 	return layout
+}
+
+// compression falls back, as the protocol allows, on a codec that every reader has.
+func (m *metadata) compression() string {
+	switch codec := strings.ToLower(m.Configuration["delta.parquet.compression.codec"]); codec {
+	case "zstd", "gzip", "none":
+		return codec
+	case "uncompressed":
+		return "none"
+	}
+	return "snappy"
 }
 
 func (t *transaction) Split(f write.File) table.Split {
@@ -108,38 +136,22 @@ func (t *transaction) Split(f write.File) table.Split {
 	return split
 }
 
-func (t *transaction) Alter(_ context.Context, alteration table.Alteration) (write.Target, error) {
-	add, ok := alteration.(table.AddColumn)
-	if !ok || len(add.Parent) > 0 {
-		return nil, errs.Unsupportedf("%s on a Delta table", alteration.Statement())
+func (t *transaction) Alter(ctx context.Context, alteration table.Alteration) (_ write.Target, err error) {
+	next := *t
+	if _, raises := alteration.(table.RaiseIdentity); !raises {
+		next.altered = true
 	}
-	altered := *t
-	return &altered, altered.addColumn(add.Column)
-}
-
-func (t *transaction) addColumn(column page.Field) error {
-	if page.Find(t.view.schema.fields, column.Name) >= 0 {
-		return errs.New(errs.AlreadyExists, "column %q already exists", column.Name)
+	if restore, ok := alteration.(table.Restore); ok {
+		if err = t.checkUpkeep("RESTORE"); err == nil {
+			next.view, next.restored, err = t.base.restore(ctx, restore.To)
+		}
+		return &next, t.named(err)
 	}
-	if column.NotNull {
-		return errs.New(errs.Invalid, "column %q cannot be added as NOT NULL: the table's rows would have no value for it", column.Name)
+	next.view, err = t.view.edited(func(d *draft) error { return d.alter(alteration) })
+	if _, replaces := alteration.(table.Replace); err == nil && !replaces {
+		next.view.clusterBy(t.view.clustering)
 	}
-	st, m := *t.view.state, *t.view.metadata
-	m.Configuration = maps.Clone(m.Configuration)
-	m.fillDefaults()
-	usesNoZone, err := m.appendColumns([]page.Field{column}, st.schema.mapping != mapNone)
-	if err != nil {
-		return err
-	}
-	h := header{protocol: st.protocol, metadata: &m}
-	if usesNoZone {
-		h.protocol = h.protocol.with(featureNoZone)
-	}
-	altered, err := st.defined(h)
-	if err == nil {
-		t.view = t.snapshot(altered)
-	}
-	return err
+	return &next, err
 }
 
 func (t *transaction) CheckChange() error { return t.named(t.view.checkChangeable()) }
@@ -155,7 +167,7 @@ func (t *transaction) Commit(ctx context.Context, changes *write.Changes) error 
 	if t.base.version < 0 {
 		return t.commitFirst(ctx, changes)
 	}
-	if changes.IsEmpty() && t.view.metadata == t.base.metadata {
+	if changes.IsEmpty() && t.view == t.base && changes.Sequence.App == "" {
 		return nil
 	}
 	return t.named(t.commitNext(ctx, changes))
@@ -163,9 +175,12 @@ func (t *transaction) Commit(ctx context.Context, changes *write.Changes) error 
 
 func (t *transaction) commitFirst(ctx context.Context, changes *write.Changes) error {
 	t.Env.Forget(t.stateKey())
-	err := t.publish(ctx, t.base, changes)
+	err := t.checkVacant(ctx)
+	if err == nil {
+		err = t.publish(ctx, t.base, changes)
+	}
 	if errors.Is(err, write.ErrRaced) {
-		return t.errExists()
+		return cmp.Or(t.checkVacant(ctx), err) // it may be another table of a joint commit that lost
 	}
 	if err != nil || t.register == nil {
 		return err
@@ -181,66 +196,118 @@ func (t *transaction) commitFirst(ctx context.Context, changes *write.Changes) e
 
 // commitNext looks at the log before every attempt, since a free version may be one that was
 // cleaned away, or one of a table that was dropped.
-func (t *transaction) commitNext(ctx context.Context, changes *write.Changes) error {
-	if err := t.findRemoves(ctx, changes); err != nil {
-		return err
+func (t *transaction) commitNext(ctx context.Context, changes *write.Changes) (err error) {
+	if changes.Operation == table.Optimize {
+		err = t.checkUpkeep("OPTIMIZE")
 	}
-	latest, err := t.latest(ctx)
+	if err == nil && t.vectors == nil && len(changes.Masked) > 0 {
+		t.vectors, err = t.writeVectors(ctx, changes)
+	}
 	if err != nil {
 		return err
+	}
+	latest, err := t.latestOfTable(ctx)
+	if err != nil {
+		return err
+	}
+	if app := changes.Sequence.App; app != "" {
+		reached, err := latest.Sequence(ctx, app)
+		if err != nil {
+			return asConflict(err)
+		}
+		if reached.OK && reached.Value >= changes.Sequence.Number {
+			return write.ErrRepeated
+		}
 	}
 	if err := t.checkConflicts(ctx, latest, changes); err != nil {
 		return err
 	}
-	if err := t.publish(ctx, latest, changes); err != nil {
-		return err
-	}
-	if version := latest.version + 1; version%latest.metadata.checkpointInterval() == 0 {
-		if err := t.writeCheckpoint(ctx, version); err != nil {
-			t.Env.Logger.WarnContext(ctx, "the commit succeeded, but its checkpoint failed", "table", t.Dir, "version", version, "error", err)
-		}
-	}
-	return nil
+	return t.publish(ctx, latest, changes)
 }
 
-func (t *transaction) findRemoves(ctx context.Context, changes *write.Changes) error {
-	if len(t.removes) > 0 || len(changes.Removed) == 0 {
-		return nil
+// latestOfTable returns the newest version, unless that is another table's.
+func (t *transaction) latestOfTable(ctx context.Context) (*snapshot, error) {
+	st, err := t.latest(ctx)
+	if errors.Is(err, errs.TableNotFound) || err == nil && (st.metadata.ID != t.base.metadata.ID || st.version < t.checked) {
+		return nil, errDropped
 	}
-	for f, err := range t.view.files(ctx, t.view.newPruner(table.Constraint{Domain: changes.Read}).choose) {
-		if err != nil {
-			return err
-		}
-		if _, ok := changes.Removed[t.locate(f.path)]; ok {
-			t.removes = append(t.removes, *f)
-		}
+	if err != nil {
+		return nil, err
 	}
-	if len(t.removes) != len(changes.Removed) {
-		return errs.Corruptf("the log has %d live entries for the %d files to rewrite", len(t.removes), len(changes.Removed))
-	}
-	return nil
+	return t.snapshot(st), nil
 }
 
 // publish tries to commit the version after previous.
-func (t *transaction) publish(ctx context.Context, previous *state, changes *write.Changes) error {
-	info := t.describe(changes)
-	if previous.protocol.lists(featureCommitTimes) && previous.metadata.enabled(keyCommitTimes) {
-		h, err := t.skim(ctx, previous.last)
-		if err != nil {
-			return err
-		}
-		info.InCommitTimestamp = max(info.Timestamp, commitTime(previous.last, h.info).UnixMilli()+1)
-	}
-	lines := []line{{Info: info}}
-	if previous.version < 0 || t.view.protocol != t.base.protocol {
-		lines = append(lines, line{Protocol: t.view.protocol})
-	}
-	if previous.version < 0 || t.view.metadata != t.base.metadata {
-		lines = append(lines, line{Metadata: t.view.metadata})
-	}
-	data, err := encodeLines(slices.Concat(lines, t.fileLines(changes, info.Timestamp)))
+func (t *transaction) publish(ctx context.Context, previous *snapshot, changes *write.Changes) error {
+	next, err := t.definitionAfter(previous)
 	if err != nil {
 		return err
 	}
-	return write.Publish(ctx, t.Store, storage.Join(t.dir, commitName(previous.version+1)), data)
+	lines := []line{{Info: t.describe(changes)}}
+	if previous.version < 0 || next.protocol != previous.protocol {
+		lines = append(lines, line{Protocol: next.protocol})
+	}
+	if previous.version < 0 || next.metadata != previous.metadata {
+		lines = append(lines, line{Metadata: next.metadata})
+	}
+	if !slices.EqualFunc(t.view.clustering, t.base.clustering, slices.Equal) {
+		lines = append(lines, clusteringLine(t.view.clustering))
+	}
+	if s := changes.Sequence; s.App != "" {
+		lines = append(lines, line{App: &appVersion{s.App, s.Number, &lines[0].Info.Timestamp}})
+	}
+	if lines = append(lines, t.fileLines(changes, lines[0].Info.Timestamp)...); next.numbersRows() {
+		if lines, err = previous.numberRows(ctx, lines); err != nil {
+			return asConflict(err)
+		}
+		if next.metadata.enabled(keyRowTracking) {
+			preserved := t.view.lineageColumns() != nil || len(changes.Removed)+len(changes.Masked) == 0
+			lines[0].Info.Tags = map[string]string{"delta.rowTracking.preserved": strconv.FormatBool(preserved)}
+		}
+	}
+	if err := t.propose(ctx, previous, lines); err != nil {
+		return err
+	}
+	if changes.Version = table.Know(previous.version + 1); next.metadata.enabled(keySymlinks) {
+		t.warn(ctx, "its symlink manifests are out of date", t.writeManifests(ctx))
+	}
+	return nil
+}
+
+// definitionAfter returns the definition that the commit leaves, given that it has no conflict up to previous.
+func (t *transaction) definitionAfter(previous *snapshot) (*snapshot, error) {
+	switch {
+	case t.view == t.base:
+		return previous, nil
+	case previous.version == t.base.version:
+		return t.view, nil
+	case t.altered:
+		return t.view.edited(func(d *draft) error { return d.keepIdentities(previous.state) })
+	}
+	return previous.edited(func(d *draft) error { return d.keepIdentities(t.view.state) })
+}
+
+// propose commits lines as the version after previous, and then sees to the log.
+func (l *log) propose(ctx context.Context, previous *snapshot, lines []line) error {
+	if info := lines[0].Info; previous.protocol.lists(featureCommitTimes) && previous.metadata.enabled(keyCommitTimes) {
+		h, err := l.skim(ctx, previous.last)
+		if err != nil {
+			return asConflict(err)
+		}
+		info.InCommitTimestamp = max(info.Timestamp, commitTime(previous.last, h.info).UnixMilli()+1)
+	}
+	p := &proposal{previous.state, lines}
+	if err := l.committer.commit(ctx, p); err != nil {
+		return err
+	}
+	if version := p.version(); version > 0 && version%previous.metadata.checkpointInterval() == 0 {
+		l.warn(ctx, "its checkpoint, or the cleaning of the log, failed", l.checkpointAndClean(ctx, version))
+	}
+	return nil
+}
+
+func (l *log) warn(ctx context.Context, what string, err error) {
+	if err != nil {
+		l.Env.Logger.WarnContext(ctx, "the commit succeeded, but "+what, "table", l.Dir, "error", err)
+	}
 }

@@ -42,13 +42,13 @@ func expectStats(t *testing.T, db testlake.DB, table, want string) {
 func TestWhatAWriterMustHonourIsRefusedByName(t *testing.T) {
 	const note, setting = `\"metadata\":{}`, `"configuration":{}`
 	for mention, edit := range map[string][2]string{
-		"invariant":   {note, `\"metadata\":{\"delta.invariants\":\"x\"}`},
-		"generated":   {note, `\"metadata\":{\"delta.generationExpression\":\"1\"}`},
-		"identity":    {note, `\"metadata\":{\"delta.identity.start\":1}`},
-		"default":     {note, `\"metadata\":{\"CURRENT_DEFAULT\":\"1\"}`},
-		`"positive"`:  {setting, `"configuration":{"delta.constraints.positive":"id > 0"}`},
-		"rowTracking": {`"minWriterVersion":2`, `"minWriterVersion":7,"writerFeatures":["domainMetadata","rowTracking"]`},
-		"version 8":   {`"minWriterVersion":2`, `"minWriterVersion":8`},
+		"invariant":       {note, `\"metadata\":{\"delta.invariants\":\"x\"}`},
+		"identity":        {note, `\"metadata\":{\"delta.identity.start\":1}`},
+		"rand()":          {note, `\"metadata\":{\"CURRENT_DEFAULT\":\"rand()\"}`},
+		"char(3)":         {note, `\"metadata\":{\"__CHAR_VARCHAR_TYPE_STRING\":\"char(3)\"}`},
+		"lakesql.rules":   {setting, `"configuration":{"lakesql.rules":"{\"triggers\":[]}"}`},
+		"icebergCompatV2": {`"minWriterVersion":2`, `"minWriterVersion":7,"writerFeatures":["domainMetadata","icebergCompatV2"]`},
+		"version 8":       {`"minWriterVersion":2`, `"minWriterVersion":8`},
 	} {
 		f := newFixture(t, "CREATE TABLE t AS SELECT 1 AS id")
 		f.commit(1, strings.Replace(f.action(0, "protocol")+"\n"+f.action(0, "metaData"), edit[0], edit[1], 1))
