@@ -29,13 +29,17 @@ func (c *column) values(cursor format.Cursor, batch format.Batch, rows []int32, 
 	case c.position:
 		c.block = &c.spare[0]
 		c.block.Resize(c.field.Type, len(rows))
+		first := batch.First + c.constant.Int()
 		for i, row := range rows {
-			c.block.Ints[i] = batch.First + int64(row)
+			c.block.Ints[i] = first + int64(row)
 		}
 	case c.block == nil:
 		var err error
 		if c.block, err = c.decode(cursor, rows); err != nil {
 			return nil, fmt.Errorf("column %q: %w", c.field.Name, err)
+		}
+		if c.inherits != nil && c.block.MayHaveNulls() {
+			c.fillNulls(batch, rows)
 		}
 	case len(c.rows) > len(rows):
 		narrowed := &c.spare[0]
@@ -48,6 +52,19 @@ func (c *column) values(cursor format.Cursor, batch format.Batch, rows []int32, 
 	}
 	c.rows = rows
 	return c.block, nil
+}
+
+func (c *column) fillNulls(batch format.Batch, rows []int32) {
+	stored, filled := c.block, &c.spare[0]
+	filled.Resize(c.field.Type, len(rows))
+	for i, row := range rows {
+		if b, at := stored.At(i); !b.IsNull(at) {
+			filled.Ints[i] = b.Ints[at]
+		} else if filled.Ints[i] = c.inherits.Base; c.inherits.ByPosition {
+			filled.Ints[i] += batch.First + int64(row)
+		}
+	}
+	c.block = filled
 }
 
 func (c *column) decode(cursor format.Cursor, rows []int32) (*page.Block, error) {

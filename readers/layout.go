@@ -61,7 +61,8 @@ type origin struct {
 	position bool       // the row's position in the file
 	constant page.Value // if there is no shape
 	shape    *shape
-	within   int // the file's ROW column that holds the shape's field, or -1
+	inherits *table.Inheritance // what a NULL, or the lack of a shape, stands for
+	within   int                // the file's ROW column that holds the shape's field, or -1
 }
 
 // A layout is a wishlist laid over one file. The origins start with those of the wishlist's fields.
@@ -86,6 +87,9 @@ func newLayout(w *wishlist, split *table.Split, constants map[string]page.Value,
 		if err := l.add(field, m, within, constants); err != nil {
 			return nil, err
 		}
+		if inherited, ok := split.Inherited[field.Name]; ok {
+			l.origins[len(l.origins)-1].inherit(inherited)
+		}
 	}
 	return l, nil
 }
@@ -105,6 +109,12 @@ func (l *layout) add(field page.Field, m *mapper, within int, constants map[stri
 	}
 	l.origins = append(l.origins, o)
 	return nil
+}
+
+func (o *origin) inherit(from table.Inheritance) {
+	if o.inherits = &from; o.shape == nil {
+		o.position, o.constant = from.ByPosition, page.IntValue(from.Base)
+	}
 }
 
 // addDeletes finds the columns of the filters that drop deleted rows.

@@ -61,6 +61,15 @@ func (m *mapper) column(field page.Field) (*shape, error) {
 	if m.mapping != table.ByPosition {
 		index = m.top.find(field, m.mapping)
 	}
+	if m.mapping == table.ByIDAlone && field.HasID && len(m.top.ids) == 0 {
+		place := field.ID - 1
+		if place >= len(m.top.fields) {
+			place = -1
+		}
+		if index != place {
+			return nil, errs.Unsupportedf("finding column %q in a file that has no field ids, without the table property schema.name-mapping.default,", field.Name)
+		}
+	}
 	s, err := m.shapeOf(field, m.top.fields, index, declared)
 	if err != nil {
 		return nil, fmt.Errorf("column %q: %w", field.Name, err)
@@ -190,7 +199,7 @@ func (f *finder) byName(name string) int {
 }
 
 func (f *finder) find(field page.Field, mapping table.Mapping) int {
-	if f.index(); mapping == table.ByID && field.HasID && len(f.ids) > 0 {
+	if f.index(); (mapping == table.ByID || mapping == table.ByIDAlone) && field.HasID && len(f.ids) > 0 {
 		if i, ok := f.ids[field.ID]; ok {
 			return i
 		}

@@ -31,7 +31,7 @@ func (l *layout) predicates(w *wishlist, d domain.Domain) []format.Predicate {
 
 // leaf follows names through ROWs, and returns the path in the file, or nil if the file is not read there.
 func (o origin) leaf(names []string) (path []int, s *shape) {
-	if s = o.shape; s == nil {
+	if s = o.shape; s == nil || o.inherits != nil {
 		return nil, nil
 	}
 	if o.within >= 0 {

@@ -43,6 +43,9 @@ const (
 	ByID
 	// ByPosition takes a column's place in Split.Columns. Fields of a ROW go by the names there.
 	ByPosition
+	// ByIDAlone is ByID for an Iceberg table that has no name mapping. Engines disagree on a file without
+	// ids, so a column must then have both its name and, counting from 1, the place that its ID says.
+	ByIDAlone
 )
 
 // A Split is a file, or a part of one, with all that is needed to turn it into the table's rows.
@@ -60,6 +63,8 @@ type Split struct {
 	// Constants give columns, by exact name, one value in all rows: partition keys, "$bucket".
 	// They go before the file, and before the scan's own hidden columns. The scan does not change them.
 	Constants map[string]page.Value
+	// Inherited gives BIGINT columns, by exact name, the value of the rows for which the file has none.
+	Inherited map[string]Inheritance
 	// Rows is the number of rows, deleted ones left out, if metadata gives it exactly.
 	// A scan that needs nothing from the file then leaves it unopened.
 	Rows Known[int64]
@@ -69,6 +74,12 @@ type Split struct {
 	Computed func(context.Context) (page.Source, error)
 	// Record is set if the Constraint asked for it.
 	Record Record
+}
+
+// An Inheritance is Base or, if ByPosition, Base plus the row's position in the file.
+type Inheritance struct {
+	Base       int64
+	ByPosition bool
 }
 
 // A Record is a table format's own entry for a file, which it gets back when the file is changed.

@@ -170,11 +170,16 @@ func TestFailures(t *testing.T) {
 	run(t, db, `INSERT INTO t VALUES (3)`)
 	m.failOnce(http.MethodPost, http.StatusForbidden, false)
 	expectError(t, db, `INSERT INTO t VALUES (-1)`, lakesql.ErrDenied)
-	m.failOnce(http.MethodPost, http.StatusBadGateway, true)
-	expectError(t, db, `INSERT INTO t VALUES (4)`, lakesql.ErrCommitUnknown)
-	m.failOnce(http.MethodPost, 0, true)
-	expectError(t, db, `INSERT INTO t VALUES (5)`, lakesql.ErrCommitUnknown)
-	expect(t, db, ids, "1 2 3 4 5")
+	m.failOnce(http.MethodPost, http.StatusBadGateway, false)
+	expectError(t, db, `INSERT INTO t VALUES (-2)`, lakesql.ErrCommitUnknown)
+	// A proxy may answer anything for a commit that the catalog has applied.
+	for i, status := range []int{0, http.StatusBadGateway, http.StatusRequestTimeout, http.StatusConflict, http.StatusBadRequest} {
+		m.failOnce(http.MethodPost, status, true)
+		run(t, db, fmt.Sprintf(`INSERT INTO t VALUES (%d)`, 4+i))
+	}
+	m.failOnce(http.MethodPost, http.StatusConflict, true)
+	run(t, db, `ALTER TABLE t ADD COLUMN n int`)
+	expect(t, db, ids, "1 2 3 4 5 6 7 8")
 
 	m.with(func() {
 		m.intercept = func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() }

@@ -1,8 +1,9 @@
-// Package bitmap decodes the Roaring bitmaps inside the deletion vectors of Delta and Iceberg.
+// Package bitmap decodes and applies the Roaring bitmaps inside the deletion vectors of Delta and Iceberg.
 package bitmap
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
@@ -22,4 +23,25 @@ func Decode(data []byte) (positions *roaring64.Bitmap, err error) {
 		return nil, errs.Corruptf("a deletion vector's bitmap is malformed: %s", err.Error())
 	}
 	return positions, nil
+}
+
+// Mask returns a table.Deletes mask that keeps the rows which are among positions, or those which are not.
+func Mask(positions *roaring64.Bitmap, among bool) func(first int64, rows []int32) []int32 {
+	return func(first int64, rows []int32) []int32 {
+		kept, cursor := rows[:0], positions.Iterator()
+		upcoming := int64(-1) // no position from the last row looked up to this one is in the set
+		for _, row := range rows {
+			position := first + int64(row)
+			if upcoming < position {
+				upcoming = math.MaxInt64
+				if cursor.AdvanceIfNeeded(uint64(position)); cursor.HasNext() {
+					upcoming = int64(min(cursor.PeekNext(), math.MaxInt64))
+				}
+			}
+			if (upcoming == position) == among {
+				kept = append(kept, row)
+			}
+		}
+		return kept
+	}
 }

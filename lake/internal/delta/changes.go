@@ -14,6 +14,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/feed"
 	"github.com/lakesql/lakesql/lake/internal/write"
 	"github.com/lakesql/lakesql/timetravel"
 )
@@ -25,8 +26,8 @@ const (
 
 var feedColumns = []page.Field{field(write.ChangeColumn, textType), field(versionColumn, longType), field(timeColumn, instantType)}
 
-// A feed is the rows that some commits changed, in the columns of the last.
-type feed struct {
+// A changeFeed is the rows that some commits changed, in the columns of the last.
+type changeFeed struct {
 	table.Basic
 	table   *snapshot
 	commits []logFile
@@ -43,7 +44,7 @@ func (s *snapshot) Changes(ctx context.Context, after int64) (table.Snapshot, er
 	if err != nil {
 		return nil, s.named(err)
 	}
-	return &feed{table.Basic{Def: table.Definition{Columns: slices.Concat(s.schema.fields, feedColumns)}}, s, commits}, nil
+	return &changeFeed{table.Basic{Def: table.Definition{Columns: slices.Concat(s.schema.fields, feedColumns)}}, s, commits}, nil
 }
 
 func checkFeedNames(columns []page.Field) error {
@@ -77,9 +78,9 @@ func (s *snapshot) commitsAfter(ctx context.Context, after int64) (commits []log
 	return commits, nil
 }
 
-func (*feed) Hidden() []page.Field { return table.FileColumns() }
+func (*changeFeed) Hidden() []page.Field { return table.FileColumns() }
 
-func (fd *feed) Splits(ctx context.Context, wanted table.Constraint) iter.Seq2[table.Split, error] {
+func (fd *changeFeed) Splits(ctx context.Context, wanted table.Constraint) iter.Seq2[table.Split, error] {
 	return func(yield func(table.Split, error) bool) {
 		versions, limited := wanted.Domain.Set(domain.Path(versionColumn))
 		commits := slices.DeleteFunc(slices.Clone(fd.commits), func(f logFile) bool { return limited && !versions.Contains(page.IntValue(f.version)) })
@@ -111,7 +112,7 @@ type change struct {
 }
 
 // splitsOf gives the rows that went before those that came, so that they can be applied in order.
-func (fd *feed) splitsOf(ctx context.Context, f opened) (splits []table.Split, err error) {
+func (fd *changeFeed) splitsOf(ctx context.Context, f opened) (splits []table.Split, err error) {
 	var all actions
 	for run, err := range fd.table.runs(ctx, f) {
 		if err != nil {
@@ -142,14 +143,14 @@ func (fd *feed) splitsOf(ctx context.Context, f opened) (splits []table.Split, e
 		}
 	}
 	if len(all.changes) == 0 && len(gone) > 0 && len(come) > 0 && !fd.hadFeed(ctx, f.version) {
-		err = fd.table.net(ctx, gone, come)
+		err = feed.Net(ctx, fd.table.Env, fd.table.schema.fields, gone, come)
 	}
 	return append(gone, come...), err
 }
 
 // hadFeed reports whether a version's writer had to record its changes, and so copied no row unrecorded.
 // To say no is always safe.
-func (fd *feed) hadFeed(ctx context.Context, version int64) bool {
+func (fd *changeFeed) hadFeed(ctx context.Context, version int64) bool {
 	if !fd.table.metadata.enabled(keyChangeFeed) {
 		return false
 	}
@@ -207,7 +208,7 @@ func changesOf(commit *actions) (changes []change) {
 }
 
 // completeRemoves finds in the previous version the partitions of removes that do not give them.
-func (fd *feed) completeRemoves(ctx context.Context, removes []file, version int64) error {
+func (fd *changeFeed) completeRemoves(ctx context.Context, removes []file, version int64) error {
 	bare := map[fileKey]*file{}
 	for i, f := range removes {
 		if f.dataChange && (f.partition == "" || f.partition == "{}") {
@@ -232,7 +233,7 @@ func (fd *feed) completeRemoves(ctx context.Context, removes []file, version int
 	return nil
 }
 
-func (fd *feed) splitOf(c change, constants map[string]page.Value) (table.Split, error) {
+func (fd *changeFeed) splitOf(c change, constants map[string]page.Value) (table.Split, error) {
 	s := fd.table
 	split := s.split(&c.file, constants)
 	texts, err := partitionTexts(c.partition)

@@ -173,21 +173,5 @@ func decodeZ85(text string) (data []byte, ok bool) {
 
 // mask keeps the rows that are among positions, or those that are not.
 func mask(positions *roaring64.Bitmap, among bool) table.Deletes {
-	return table.Deletes{Mask: func(first int64, rows []int32) []int32 {
-		kept, next := rows[:0], positions.Iterator()
-		upcoming := int64(-1)
-		for _, row := range rows {
-			position := first + int64(row)
-			if upcoming < position {
-				upcoming = math.MaxInt64
-				if next.AdvanceIfNeeded(uint64(position)); next.HasNext() {
-					upcoming = int64(next.PeekNext())
-				}
-			}
-			if (upcoming == position) == among {
-				kept = append(kept, row)
-			}
-		}
-		return kept
-	}}
+	return table.Deletes{Mask: bitmap.Mask(positions, among)}
 }

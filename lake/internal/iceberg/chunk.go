@@ -12,6 +12,8 @@ import (
 type chunk struct {
 	*page.Page
 	files, bytes int64 // of the live entries
+	// rowsBefore counts, at each entry and past the last, the rows of the manifest's earlier files that inherit their ids.
+	rowsBefore []int64
 
 	mu        sync.Mutex
 	envelopes map[envelopeKey]domain.Bounds
@@ -23,14 +25,21 @@ type envelopeKey struct {
 	kind          page.Kind
 }
 
-func newChunk(fields []page.Field, borrowed *page.Page, from int) *chunk {
+func newChunk(fields []page.Field, borrowed *page.Page, from int, rowsBefore int64) *chunk {
 	c := &chunk{Page: page.NewPage(fields), envelopes: map[envelopeKey]domain.Bounds{}}
 	c.Len = borrowed.Len - from
 	for i, block := range c.Blocks {
 		block.AppendRange(borrowed.Blocks[i], from, borrowed.Len)
 	}
-	for e := range (&batch{chunk: c}).live {
-		c.files, c.bytes = c.files+1, c.bytes+e.number(fileSize)
+	c.rowsBefore = make([]int64, c.Len+1)
+	c.rowsBefore[0] = rowsBefore
+	for b, row := (&batch{chunk: c}), 0; row < c.Len; row++ {
+		if e := (entry{b, row}); e.status() != statusDeleted {
+			if c.files, c.bytes = c.files+1, c.bytes+e.number(fileSize); e.field(fileFirstRowID).IsNull(row) {
+				rowsBefore += e.number(fileRowCount)
+			}
+		}
+		c.rowsBefore[row+1] = rowsBefore
 	}
 	return c
 }

@@ -1,108 +1,162 @@
 package iceberg
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io/fs"
+	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/lake/internal/write"
-	"github.com/lakesql/lakesql/timetravel"
 )
 
 func errConflict(what string) error { return errs.New(errs.Conflict, "a concurrent commit %s", what) }
 
-// refresh returns the newest version, if the changes still hold on top of it.
-func (t *target) refresh(ctx context.Context, changes *write.Changes) (*snapshot, error) {
-	if t.base.file == "" {
+func errDropped() error { return errConflict("dropped the table") }
+
+// refresh returns the newest head of the target's branch.
+func (t *target) refresh(ctx context.Context) (*snapshot, error) {
+	if t.base.isNew() {
 		return t.base, nil
 	}
-	v, err := t.base.site.newest(ctx)
-	if errors.Is(err, errs.TableNotFound) || err == nil && v.UUID != t.base.UUID {
-		return nil, errConflict("dropped the table")
-	}
+	v, err := t.base.reload(ctx)
 	if err != nil {
 		return nil, err
 	}
-	now, err := v.at(timetravel.Point{})
+	if t.base.branch != mainBranch && v.Refs[t.base.branch].Type != branchRef {
+		return nil, errConflict("dropped the branch")
+	}
+	now, err := v.onBranch(t.base.branch)
 	if err == nil {
 		err = now.checkWritable()
-	}
-	if err == nil {
-		err = t.checkSchema(now, changes)
-	}
-	if err == nil && !changes.Read.IsNone() {
-		err = t.checkRows(ctx, now, changes)
 	}
 	return now, err
 }
 
-// checkSchema lets an append through a change of schema, since files are read by field id.
-func (t *target) checkSchema(now *snapshot, changes *write.Changes) error {
-	if now.CurrentSchemaID == t.base.CurrentSchemaID && (t.schema == nil || len(now.Schemas) == len(t.base.Schemas)) {
-		return nil
+// reload returns the newest version of the same table.
+func (v *version) reload(ctx context.Context) (*version, error) {
+	now, err := v.site.newest(ctx)
+	if errors.Is(err, errs.TableNotFound) || errors.Is(err, errs.SchemaNotFound) || err == nil && now.UUID != v.UUID {
+		return nil, errDropped()
 	}
-	if t.schema != nil || !changes.Read.IsNone() {
-		return errConflict("changed the table's columns")
+	return now, err
+}
+
+// checkAgainst says why the changes do not hold on top of a newer snapshot, if they do not.
+// The files that they remove or mask are checked as the snapshot is written.
+func (t *target) checkAgainst(ctx context.Context, now *snapshot, changes *write.Changes) error {
+	if s := changes.Sequence; s.App != "" {
+		if last, err := now.Sequence(ctx, s.App); err != nil {
+			return err
+		} else if last.OK && last.Value >= s.Number {
+			return write.ErrRepeated
+		}
+	}
+	if now.metadata != t.base.metadata && t.move == nil {
+		if err := t.checkDefinition(now, changes); err != nil {
+			return err
+		}
+		if err := t.checkRows(ctx, now, changes); err != nil {
+			return err
+		}
+	}
+	return now.checkUnswept(ctx, changes.Added)
+}
+
+func sameRules(a, b *snapshot) bool { return reflect.DeepEqual(a.Def.Rules, b.Def.Rules) }
+
+func reliesOnRows(changes *write.Changes) bool {
+	return len(changes.Reads)+len(changes.Removed)+len(changes.Masked) > 0
+}
+
+// checkDefinition lets an append through most changes of schema, since files are read by field id.
+func (t *target) checkDefinition(now *snapshot, changes *write.Changes) error {
+	base := t.base
+	ids := func(s *snapshot) [8]int {
+		return [...]int{s.FormatVersion, s.CurrentSchemaID, len(s.Schemas), s.LastColumnID, s.DefaultSpecID, len(s.Specs), s.DefaultSortOrderID, len(s.SortOrders)}
+	}
+	switch {
+	case lastingRules(base) != lastingRules(now) || len(t.updates) > 0 && !sameRules(base, now):
+		return errConflict("changed the table's constraints, defaults or identity columns")
+	case len(t.updates) > 0 && (ids(base) != ids(now) || base.Properties[nameMappingProperty] != now.Properties[nameMappingProperty]):
+		return errConflict("altered the table")
+	case base.CurrentSchemaID == now.CurrentSchemaID && base.FormatVersion == now.FormatVersion:
+		return nil
+	case reliesOnRows(changes):
+		return errConflict("changed the table's columns or format version")
+	}
+	for _, id := range slices.Sorted(maps.Keys(base.columns.columns)) {
+		was, is := base.columns.columns[id], now.columns.columns[id]
+		if is == nil || is.Type.Kind < was.Type.Kind || is.Type.Precision < was.Type.Precision { // RESTORE can narrow a type
+			return errConflict("dropped or replaced column " + was.Name)
+		}
 	}
 	for id, c := range now.columns.columns {
-		if written := t.base.columns.columns[id]; c.NotNull && (written == nil && len(c.path) == 1 || written != nil && !written.NotNull) {
+		line := now.columns.lineTo(id)
+		isReached := len(line) == 1 || base.columns.columns[line[len(line)-2].ID] != nil
+		if was := base.columns.columns[id]; c.NotNull && (was == nil && isReached && c.Default.IsNull() || was != nil && !was.NotNull) {
 			return errConflict("made column " + c.Name + " NOT NULL")
 		}
 	}
 	return nil
 }
 
-// checkRows makes DELETE and UPDATE serializable.
+// checkRows fails if a commit since the base may have added or deleted rows that the transaction read.
 func (t *target) checkRows(ctx context.Context, now *snapshot, changes *write.Changes) error {
-	since, newIDs := now.ancestry(now.commit), map[snapshotID]bool{}
-	var sequence int64
-	if before := t.base.commit; before != nil {
-		at := slices.IndexFunc(since, func(s *snapshotJSON) bool { return s.ID == before.ID })
-		if at < 0 {
-			return errConflict("rolled the table back, or expired the snapshot that this one read")
-		}
-		since, sequence = since[:at], before.SequenceNumber
-	}
-	if len(since) == 0 {
+	if !reliesOnRows(changes) {
 		return nil
 	}
-	for _, s := range since {
-		newIDs[s.ID] = true
+	line, ok := now.since(t.base.commit, now.commit)
+	if !ok {
+		return errConflict("replaced or restored the table, or expired the snapshot that this one read")
 	}
-	wanted := newPruner(now.columns, changes.Read)
-	data, deleteManifests, err := now.liveManifests(ctx, wanted)
-	if err != nil {
-		return err
+	if len(changes.Reads) == 0 {
+		return nil
 	}
-	account := now.site.Env.Account(deleteIndexConsumer)
-	defer account.Close()
-	deletes, err := now.indexDeletes(ctx, deleteManifests, newPruner(now.columns, domain.Domain{}), account)
-	if err != nil {
-		return err
+	wanted, from := newPruner(now.columns, domain.Union(changes.Reads...)), t.base.commit
+	reads := make([]*pruner, len(changes.Reads))
+	for i, read := range changes.Reads {
+		reads[i] = newPruner(now.columns, read)
 	}
-	for e, err := range now.entries(ctx, data, wanted.detail()) {
-		switch {
-		case err != nil:
-			return err
-		case newIDs[e.snapshotID()] && wanted.keepsFile(e):
-			return errConflict("added rows that this one might have changed")
-		case now.isRemoved(e, changes) && deletes.newest(e) > sequence:
-			return errConflict("deleted rows from a file that this one rewrites")
+	check := func(d difference) error {
+		switch file := cmp.Or(d.before, d.after); {
+		case !slices.ContainsFunc(reads, func(p *pruner) bool { return p.keepsFile(file.entry) }):
+			return nil
+		case d.before == nil:
+			return errConflict("added rows that this one may have had to read")
+		}
+		return errConflict("deleted or changed rows that this one may have read")
+	}
+	for i, s := range line {
+		// A compaction moves rows and changes none. The runs of commits between them are each compared whole.
+		if !s.changesRows() {
+			from = s
+		} else if i+1 == len(line) || !line[i+1].changesRows() {
+			err := now.snapshot(s, now.columns).differences(ctx, from, wanted, check)
+			if errors.Is(err, errs.FileRemoved) {
+				return errConflict("expired the snapshot that this one read")
+			} else if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// newest returns the highest sequence number among the deletes that apply to a data file.
-func (x *deleteIndex) newest(e entry) (sequence int64) {
-	positions, groups := x.matching(e)
-	for _, d := range positions {
-		sequence = max(sequence, d.sequence)
+// checkUnswept fails if VACUUM has taken a file of a long transaction for an orphan.
+func (v *version) checkUnswept(ctx context.Context, files []write.File) error {
+	for _, f := range files {
+		if !f.ModTime.IsZero() && v.site.Env.Clock().Sub(f.ModTime) > youngestOrphan/2 {
+			if _, err := v.store.Stat(ctx, f.Path); errors.Is(err, fs.ErrNotExist) {
+				return errs.New(errs.Conflict, "%s was removed before its commit, as VACUUM does if a transaction outlasts the table's retention", f.Path)
+			} else if err != nil {
+				return err
+			}
+		}
 	}
-	for _, g := range groups {
-		sequence = max(sequence, g.newest)
-	}
-	return sequence
+	return nil
 }

@@ -5,124 +5,120 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"strings"
 
 	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/timetravel"
 )
 
-const (
-	writtenVersion = 2
-	unsorted       = `{"order-id":0,"fields":[]}`
-)
+const usualVersion = "2"
 
-// A design is what a new table's metadata is made from.
-type design struct {
-	schema     *schemaJSON
-	lastID     idSource
-	spec       partitionSpec
-	properties map[string]string
+// usualProperties keep a new table's metadata small however many commits it takes.
+var usualProperties = map[string]string{
+	codecProperty(table.Parquet): "zstd", deleteAfterCommitProperty: "true", previousVersionsProperty: "10",
 }
 
 // Create returns a Writer whose Commit makes a table in site.Dir, or where site.Service chooses.
 func Create(ctx context.Context, site Site, def table.Definition) (table.Writer, error) {
-	d, err := newDesign(def)
+	m, err := site.design(def)
 	if err != nil {
 		return nil, err
 	}
 	var v *version
 	if site.Service != nil {
-		v, err = site.stage(ctx, d, def.Location)
+		v, err = site.stage(ctx, m, def.Location)
 	} else {
-		v, err = site.draft(ctx, d)
+		v, err = site.draft(ctx, m)
 	}
 	if err != nil {
 		return nil, err
 	}
-	v.file = ""
-	s, err := v.at(timetravel.Point{})
+	s, err := v.onBranch(mainBranch)
 	if err != nil {
 		return nil, err
 	}
-	return s.Begin(ctx)
+	writer, err := s.Begin(ctx)
+	if err != nil || v.isNew() {
+		return writer, err
+	}
+	return &unstaged{Writer: writer, made: v}, nil
 }
 
-func newDesign(def table.Definition) (*design, error) {
-	for name, value := range def.Properties {
-		if name != versionOption {
-			return nil, errs.New(errs.Invalid, "an Iceberg table has no property %q%s", name, errs.Suggest(name, []string{versionOption, "format", "partitioning", "location"}))
-		} else if value != "2" {
-			return nil, errs.Unsupportedf("creating an Iceberg table of format version %s", value)
-		}
-	}
-	format := cmp.Or(def.Format, table.Parquet)
-	if format != table.Parquet && format != table.ORC && format != table.Avro {
-		return nil, errs.New(errs.Invalid, "an Iceberg table's format is PARQUET, ORC or AVRO, not %s", format)
-	}
-	d := &design{properties: map[string]string{formatProperty: string(format), codecProperty(table.Parquet): "zstd"}}
-	maps.Copy(d.properties, def.DefaultProperties())
-	if def.Comment != "" {
-		d.properties[commentProperty] = def.Comment
-	}
-	fields, err := d.lastID.fields(def.Columns)
+// design returns a new table's metadata, but for its place.
+func (s *Site) design(def table.Definition) (*metadata, error) {
+	blank := &metadata{FormatVersion: 1, CurrentSchemaID: -1, Schemas: []*schemaJSON{{ID: -1}}, Properties: usualProperties, document: &document{}}
+	start, err := s.version(blank.with([]update{addSpec{partitionSpec{ID: -1}}, setDefaultSpec{lastAdded}}), storage.Info{}).onBranch(mainBranch)
 	if err != nil {
 		return nil, err
 	}
-	d.schema = &schemaJSON{Type: "struct", Fields: fields}
-	s, err := parseSchema(d.schema, "")
+	def.Properties = cloned(def.Properties)
+	def.Properties[versionOption] = cmp.Or(def.Properties[versionOption], usualVersion)
+	t := &target{base: start, view: start}
+	if err := t.define(def); err != nil {
+		return nil, err
+	}
+	m := t.view.metadata
+	columns := m.schemaJSON(m.CurrentSchemaID).unparsed()
+	spec, _ := m.spec(m.DefaultSpecID)
+	columns.ID, spec.ID = 0, 0
+	return &metadata{
+		FormatVersion: m.FormatVersion, Schemas: []*schemaJSON{columns}, LastColumnID: m.LastColumnID, Specs: []partitionSpec{spec}, LastPartitionID: m.LastPartitionID,
+		SortOrders: []sortOrder{m.sortOrder()}, DefaultSortOrderID: m.DefaultSortOrderID, Properties: m.Properties, document: &document{},
+	}, nil
+}
+
+// define gives a table all that CREATE TABLE says. Its other properties stay.
+func (t *target) define(def table.Definition) error {
+	options := map[string]string{sortedByOption: "", rowChangesOption: "", "format": string(cmp.Or(def.Format, table.Parquet))}
+	maps.Copy(options, def.Properties)
+	if err := t.setVersion(options[versionOption]); err != nil {
+		return err
+	}
+	if t.view.FormatVersion == 1 && t.view.isPartitioned() {
+		return errs.Unsupportedf("replacing a partitioned table of format version 1, without %s = 2,", versionOption)
+	}
+	e := t.view.evolve()
+	if err := e.replaceColumns(def.Columns); err != nil {
+		return err
+	}
+	if err := t.update(e.updates()...); err != nil {
+		return err
+	}
+	err := t.changeProperties(func(p map[string]string) { setOrDelete(p, commentProperty, def.Comment) })
 	if err == nil {
-		d.spec.Fields, err = parsePartitioning(def.Partitioning, s)
+		err = t.followRenames(e.before)
 	}
-	return d, err
+	if err == nil {
+		err = t.setOptions(table.SetProperties{Values: options, Partitioning: table.Know(def.Partitioning)})
+	}
+	if err != nil {
+		return err
+	}
+	return t.setRules(def.Rules)
 }
 
-func codecProperty(format table.Format) string {
-	return "write." + strings.ToLower(string(format)) + ".compression-codec"
+func (m *metadata) isPartitioned() bool {
+	spec, _ := m.spec(m.DefaultSpecID)
+	return len(spec.Fields) > 0
 }
 
 // draft returns the version that a new table's first commit starts from.
-func (s *Site) draft(ctx context.Context, d *design) (*version, error) {
-	if _, _, err := s.listHeads(ctx); err == nil || errors.Is(err, errs.Invalid) {
-		return nil, s.errTaken()
-	} else if !errors.Is(err, errs.TableNotFound) {
+func (s *Site) draft(ctx context.Context, m *metadata) (*version, error) {
+	if files, _, err := s.listMetadata(ctx); err != nil {
 		return nil, err
+	} else if len(files) > 0 {
+		return nil, errs.New(errs.AlreadyExists, "an Iceberg table already exists in %s", s.Dir)
 	}
-	m, err := parseMetadata(encode(object{
-		"format-version":        encode(writtenVersion),
-		"table-uuid":            encode(uuid.NewString()),
-		"location":              encode(withScheme(storage.Clean(s.Dir))),
-		"last-sequence-number":  encode(0),
-		"last-column-id":        encode(d.lastID),
-		"schemas":               encode([]*schemaJSON{d.schema}),
-		"current-schema-id":     encode(d.schema.ID),
-		"partition-specs":       encode([]partitionSpec{d.spec}),
-		"default-spec-id":       encode(d.spec.ID),
-		"last-partition-id":     encode(firstPartitionID + len(d.spec.Fields) - 1),
-		"sort-orders":           []byte("[" + unsorted + "]"),
-		"default-sort-order-id": encode(0),
-		"properties":            encode(d.properties),
-		"current-snapshot-id":   encode(noSnapshot),
-	}))
-	if err != nil {
-		return nil, err
-	}
-	return s.version(m, ""), nil
+	m.UUID, m.Location = uuid.NewString(), withScheme(cmp.Or(s.Location, storage.Clean(s.Dir)))
+	return s.version(m, storage.Info{}), nil
 }
 
-func (s *Site) errTaken() error {
-	return errs.New(errs.AlreadyExists, "an Iceberg table already exists in %s", s.Dir)
-}
-
-func (s *Site) stage(ctx context.Context, d *design, location string) (*version, error) {
-	d.properties["format-version"] = string(encode(writtenVersion))
-	request := object{
-		"schema": encode(d.schema), "partition-spec": encode(d.spec), "write-order": []byte(unsorted),
-		"properties": encode(d.properties), "stage-create": encode(true),
-	}
+func (s *Site) stage(ctx context.Context, m *metadata, location string) (*version, error) {
+	properties := cloned(m.Properties)
+	properties["format-version"] = string(encode(m.FormatVersion))
+	request := object{"schema": encode(m.Schemas[0]), "partition-spec": encode(m.Specs[0]), "write-order": encode(m.sortOrder()), "properties": encode(properties), "stage-create": encode(true)}
 	if location != "" {
 		request["location"] = encode(location)
 	}
@@ -130,5 +126,42 @@ func (s *Site) stage(ctx context.Context, d *design, location string) (*version,
 	if err != nil {
 		return nil, err
 	}
-	return s.served(ctx, loaded)
+	loaded.MetadataLocation = ""
+	v, err := s.served(ctx, loaded)
+	if err == nil && v.FormatVersion != m.FormatVersion {
+		if err = errs.Unsupportedf("format version %d, in this catalog,", m.FormatVersion); !v.isNew() {
+			err = errors.Join(err, s.Service.Drop(ctx))
+		}
+	}
+	return v, err
+}
+
+// An unstaged is the writer of a table that the catalog made at once. It drops the table if no commit follows.
+type unstaged struct {
+	table.Writer
+	made *version
+	kept bool
+}
+
+func (w *unstaged) Commit(ctx context.Context) error {
+	err := w.Writer.Commit(ctx)
+	if w.kept = err == nil || errors.Is(err, errs.CommitUnknown); !w.kept {
+		w.Abort(ctx)
+	}
+	return err
+}
+
+func (w *unstaged) Abort(ctx context.Context) {
+	w.Writer.Abort(ctx)
+	if w.kept {
+		return
+	}
+	w.kept = true
+	ctx, cancel := tidying(ctx)
+	defer cancel()
+	if now, err := w.made.reload(ctx); err == nil && now.file.Path == w.made.file.Path { // else another writer has taken it up
+		if err := now.site.Service.Drop(ctx); err != nil {
+			now.site.Env.Logger.WarnContext(ctx, "a table whose creation failed was left empty", "location", now.Location, "error", err)
+		}
+	}
 }

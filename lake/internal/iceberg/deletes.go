@@ -9,6 +9,7 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/bitmap"
 )
 
 // A deleteFile is a position delete file, an equality delete file or a deletion vector.
@@ -32,8 +33,8 @@ func (d *deleteFile) mayName(path string) bool {
 // A deleteIndex finds the deletes that apply to a data file, by the rules under "Scan Planning".
 type deleteIndex struct {
 	snapshot    *snapshot
-	byPath      map[string][]*deleteFile // those that name one data file, by its path without scheme and host
-	byPartition map[string][]*deleteFile // other position deletes
+	byPath      map[string][]*deleteFile  // those that name one data file, by its path without scheme and host
+	byPartition map[string]*positionGroup // other position deletes
 	equality    map[string][]*equalityGroup
 	key         []byte
 }
@@ -47,7 +48,7 @@ func (s *snapshot) indexDeletes(ctx context.Context, manifests []*manifestFile, 
 	if len(manifests) == 0 {
 		return &deleteIndex{}, nil
 	}
-	index := &deleteIndex{s, map[string][]*deleteFile{}, map[string][]*deleteFile{}, map[string][]*equalityGroup{}, nil}
+	index := &deleteIndex{s, map[string][]*deleteFile{}, map[string]*positionGroup{}, map[string][]*equalityGroup{}, nil}
 	for e, err := range s.entries(ctx, manifests, withBounds) {
 		if err == nil && p.keepsPartition(e) {
 			const overhead = 256
@@ -58,6 +59,9 @@ func (s *snapshot) indexDeletes(ctx context.Context, manifests []*manifestFile, 
 		if err != nil {
 			return nil, err
 		}
+	}
+	for _, g := range index.byPartition {
+		g.sort()
 	}
 	return index, nil
 }
@@ -75,11 +79,8 @@ func (x *deleteIndex) add(e entry, p *pruner) error {
 	default:
 		return errs.Unsupportedf("%s: Iceberg file content %d", file.Path, content)
 	}
-	d.firstPath = strings.Clone(e.bound(fileLowerBounds, deletedPathID, stringType).Text())
-	d.lastPath = strings.Clone(e.bound(fileUpperBounds, deletedPathID, stringType).Text())
-	if referenced := strings.Clone(e.text(fileReferenced)); referenced != "" {
-		d.firstPath, d.lastPath = referenced, referenced
-	} else if d.Format == puffin {
+	first, last := e.deletedPaths()
+	if d.firstPath, d.lastPath = strings.Clone(first), strings.Clone(last); d.Format == puffin && e.text(fileReferenced) == "" {
 		return errs.Corruptf("a deletion vector in %s names no data file", file.Path)
 	}
 	if d.firstPath == d.lastPath && d.firstPath != "" {
@@ -87,9 +88,20 @@ func (x *deleteIndex) add(e entry, p *pruner) error {
 		x.byPath[key] = append(x.byPath[key], d)
 	} else {
 		key := string(e.partitionKey(nil))
-		x.byPartition[key] = append(x.byPartition[key], d)
+		if x.byPartition[key] == nil {
+			x.byPartition[key] = &positionGroup{snapshot: x.snapshot}
+		}
+		x.byPartition[key].files = append(x.byPartition[key].files, d)
 	}
 	return nil
+}
+
+// deletedPaths returns bounds on the data files that a position delete file or a vector names.
+func (e entry) deletedPaths() (first, last string) {
+	if referenced := e.text(fileReferenced); referenced != "" {
+		return referenced, referenced
+	}
+	return e.bound(fileLowerBounds, deletedPathID, stringType).Text(), e.bound(fileUpperBounds, deletedPathID, stringType).Text()
 }
 
 func (x *deleteIndex) addEquality(e entry, d *deleteFile, p *pruner) error {
@@ -120,62 +132,84 @@ func (x *deleteIndex) addEquality(e entry, d *deleteFile, p *pruner) error {
 	return nil
 }
 
-// matching returns the deletes that apply to a data file.
-func (x *deleteIndex) matching(e entry) (positions []*deleteFile, groups []*equalityGroup) {
+// fileDeletes are the deletes that apply to one data file.
+type fileDeletes struct {
+	snapshot *snapshot
+	path     string // as recorded
+	sequence int64
+	own      []*deleteFile // that name no other file
+	shared   *positionGroup
+	equality []*equalityGroup
+	newest   int64 // the highest sequence number among them all
+}
+
+// matching returns the deletes that apply to a data file, or nil if none do.
+func (x *deleteIndex) matching(e entry) *fileDeletes {
 	if x.snapshot == nil {
-		return nil, nil
+		return nil
 	}
-	path, sequence := e.text(filePath), e.sequence()
+	f := fileDeletes{snapshot: x.snapshot, path: e.text(filePath), sequence: e.sequence()}
 	x.key = e.partitionKey(x.key[:0])
-	for _, candidates := range [][]*deleteFile{x.byPath[pathOf(path)], x.byPartition[string(x.key)]} {
-		for _, d := range candidates {
-			if d.sequence >= sequence && d.mayName(path) {
-				positions = append(positions, d)
-			}
+	for _, d := range x.byPath[pathOf(f.path)] {
+		if f.isNamedBy(d) {
+			f.own, f.newest = append(f.own, d), max(f.newest, d.sequence)
 		}
 	}
-	if isVector := func(d *deleteFile) bool { return d.Format == puffin }; slices.ContainsFunc(positions, isVector) {
-		positions = slices.DeleteFunc(positions, func(d *deleteFile) bool { return !isVector(d) }) // a vector holds all earlier deletes
+	if isVector := func(d *deleteFile) bool { return d.Format == puffin }; slices.ContainsFunc(f.own, isVector) {
+		f.own = slices.DeleteFunc(f.own, func(d *deleteFile) bool { return !isVector(d) }) // a vector holds all earlier deletes
+	} else if g := x.byPartition[string(x.key)]; g != nil {
+		if d := g.newestFor(&f); d != nil {
+			f.shared, f.newest = g, max(f.newest, d.sequence)
+		}
 	}
 	for _, candidates := range [][]*equalityGroup{x.equality[everyPartition], x.equality[string(x.key)]} {
 		for _, g := range candidates {
-			if g.newest > sequence {
-				groups = append(groups, g)
+			if g.newest > f.sequence {
+				f.equality, f.newest = append(f.equality, g), max(f.newest, g.newest)
 			}
 		}
 	}
-	return positions, groups
-}
-
-// of returns the Deletes of a data file's split, which is nil if none apply.
-func (x *deleteIndex) of(e entry) func(context.Context) (table.Deletes, error) {
-	positions, groups := x.matching(e)
-	if positions == nil && groups == nil {
+	if f.own == nil && f.shared == nil && f.equality == nil {
 		return nil
 	}
-	s, path, sequence := x.snapshot, strings.Clone(e.text(filePath)), e.sequence()
-	return func(ctx context.Context) (deletes table.Deletes, err error) {
-		account, held := s.site.Env.Account("the deleted rows of an Iceberg file"), 0
-		release := func() {
-			account.Close()
-			for _, g := range groups[:held] {
-				g.release()
-			}
+	found := f
+	found.path = strings.Clone(f.path)
+	return &found
+}
+
+func (f *fileDeletes) isNamedBy(d *deleteFile) bool {
+	return d.sequence >= f.sequence && d.mayName(f.path)
+}
+
+// areAfter reports whether one of the deletes, of which there may be none, is newer than a snapshot.
+func (f *fileDeletes) areAfter(s *snapshotJSON) bool {
+	return f != nil && (s == nil || f.newest > s.SequenceNumber)
+}
+
+// load is a split's Deletes.
+func (f *fileDeletes) load(ctx context.Context) (deletes table.Deletes, err error) {
+	account, held := f.snapshot.site.Env.Account(positionConsumer), 0
+	release := func() {
+		account.Close()
+		for _, g := range f.equality[:held] {
+			g.release()
 		}
-		if positions != nil {
-			deletes.Mask, err = s.positionMask(ctx, path, positions, account)
-		}
-		for err == nil && held < len(groups) {
-			var filter table.Filter
-			if filter, err = groups[held].acquire(ctx, sequence); err == nil {
-				deletes.Filters, held = append(deletes.Filters, filter), held+1
-			}
-		}
-		if err != nil {
-			release()
-			return table.Deletes{}, err
-		}
-		deletes.Release = release
-		return deletes, nil
 	}
+	deleted, err := f.positions(ctx)
+	if err == nil && !deleted.IsEmpty() {
+		deletes.Mask = bitmap.Mask(deleted, false)
+		err = account.Grow(int64(deleted.GetSizeInBytes()))
+	}
+	for err == nil && held < len(f.equality) {
+		var filter table.Filter
+		if filter, err = f.equality[held].acquire(ctx, f.sequence); err == nil {
+			deletes.Filters, held = append(deletes.Filters, filter), held+1
+		}
+	}
+	if err != nil {
+		release()
+		return table.Deletes{}, err
+	}
+	deletes.Release = release
+	return deletes, nil
 }

@@ -37,6 +37,14 @@ func (e entry) snapshotID() snapshotID {
 	return snapshotID(e.inherited(entrySnapshotID, int64(e.manifest.snapshotID)))
 }
 
+// firstRowID is NULL in a snapshot from before version 3.
+func (e entry) firstRowID() page.Value {
+	if own := e.field(fileFirstRowID).Value(e.row); !own.IsNull() || e.manifest.firstRowID.IsNull() {
+		return own
+	}
+	return page.IntValue(e.manifest.firstRowID.Int() + e.rowsBefore[e.row])
+}
+
 func (e entry) field(i int) *page.Block { return e.Blocks[entryFile].Children[i] }
 
 // number returns a field of data_file, or 0 for NULL.
@@ -68,6 +76,19 @@ func (e entry) partitionKey(dst []byte) []byte {
 		dst = appendKey(dst, b, e.row)
 	}
 	return dst
+}
+
+// Partition implements table.Record.
+func (e entry) Partition() string { return string(e.partitionKey(nil)) }
+
+// identity tells the entries of a manifest apart. Several vectors share one file.
+func (e entry) identity() fileIdentity {
+	return fileIdentity{e.text(filePath), e.number(fileContentOffset)}
+}
+
+type fileIdentity struct {
+	path   string
+	offset int64
 }
 
 // appendKey appends bytes that are equal exactly for equal values of one primitive type, NULL and NaN included.

@@ -17,7 +17,7 @@ import (
 	"github.com/lakesql/lakesql/timetravel"
 )
 
-// A Deletion describes a delete file for CommitDeletes, since the driver itself writes none.
+// A Deletion describes a delete file for CommitDeletes, of kinds that the driver itself does not write.
 type Deletion struct {
 	Partition []page.Value // nil for a file of the unpartitioned spec
 	Age       int64        // how many commits ago it counts as written
@@ -37,48 +37,55 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func beginAttempt(ctx context.Context, dir string, changes *write.Changes) *attempt {
+func beginTarget(ctx context.Context, dir string) *target {
 	e := env.New(env.Settings{})
 	site := &Site{Env: e, Store: storage.New(e), Dir: dir}
 	s := must(must(site.newest(ctx)).at(timetravel.Point{}))
-	t := &target{base: s, view: s, spec: must(s.partitioningOf(s.DefaultSpecID))}
-	return &attempt{target: t, parent: s, changes: changes, now: s.LastUpdated}
+	return &target{base: s, view: s, spec: must(s.partitioningOf(s.DefaultSpecID)), snapshotID: snapshotID(s.LastSequenceNumber)}
 }
 
 // CommitFiles appends data files, as a writer would that had made them.
 func CommitFiles(tb testing.TB, dir string, files func(columns []page.Field) []write.File) {
 	tb.Helper()
-	a := beginAttempt(tb.Context(), dir, nil)
-	if err := a.Commit(tb.Context(), &write.Changes{Added: files(a.view.columns.fields)}); err != nil {
+	t := beginTarget(tb.Context(), dir)
+	if err := t.Commit(tb.Context(), &write.Changes{Added: files(t.view.columns.fields)}); err != nil {
 		tb.Fatal(err)
 	}
 }
 
-// CommitDeletes makes a snapshot that adds delete files, each in a manifest of its own.
-func CommitDeletes(t *testing.T, dir string, deletions ...Deletion) {
+// CommitDeletes makes a snapshot that adds delete files, in a manifest for each spec and age.
+func CommitDeletes(t testing.TB, dir string, deletions ...Deletion) {
 	t.Helper()
 	ctx := t.Context()
-	a := beginAttempt(ctx, dir, &write.Changes{})
-	s := a.parent
+	begun := beginTarget(ctx, dir)
+	s := begun.base
+	a := &production{attempt: newAttempt(s.version), table: s}
 	list := a.newFile(uuid.NewString() + ".avro")
-	a.next = &snapshotJSON{ID: snapshotID(s.LastSequenceNumber), ParentID: s.CurrentSnapshotID, SequenceNumber: s.LastSequenceNumber + 1, Timestamp: a.now, ManifestList: list}
-	manifests := must(a.carryOver(ctx))
+	a.next = &snapshotJSON{ID: begun.snapshotID, ParentID: s.CurrentSnapshotID, SequenceNumber: s.LastSequenceNumber + 1, Timestamp: a.now, ManifestList: list}
+	manifests, groups := must(a.carryOver(ctx)), map[[2]int64][]Deletion{}
 	for _, d := range deletions {
-		spec := a.spec
-		if d.Partition == nil && len(spec.keys) > 0 {
-			spec = must(s.partitioningOf(s.Specs[len(s.Specs)-1].ID))
+		key := [2]int64{int64(s.DefaultSpecID), d.Age}
+		if d.Partition == nil && len(begun.spec.keys) > 0 {
+			key[0] = int64(s.Specs[len(s.Specs)-1].ID)
 		}
+		groups[key] = append(groups[key], d)
+	}
+	for key, group := range groups {
+		spec := must(s.partitioningOf(int(key[0])))
 		m := &manifestFile{
 			path: a.newFile(uuid.NewString() + ".avro"), specID: spec.id, content: contentPositions,
-			sequence: a.next.SequenceNumber - d.Age, snapshotID: a.next.ID, files: [3]int64{statusAdded: 1},
+			sequence: a.next.SequenceNumber - key[1], snapshotID: a.next.ID, files: [3]int64{statusAdded: int64(len(group))},
 		}
 		m.length = must(a.writeAvro(ctx, m.path, manifestFields(dataFileFields(spec.fields())), map[string]string{}, func(w *avroWriter) error {
-			return w.add([]page.Value{entryStatus: page.IntValue(statusAdded), entryFile: page.RowValue(a.writeDeletion(ctx, d))})
+			for _, d := range group {
+				w.rows.AppendRow([]page.Value{entryStatus: page.IntValue(statusAdded), entryFile: page.RowValue(a.writeDeletion(ctx, d))}...)
+			}
+			return nil
 		}))
 		manifests = append(manifests, m)
 	}
 	err := a.writeManifestList(ctx, list, manifests)
-	if err == nil {
+	if a.updates = []update{addSnapshot{a.next}, s.moveRef(mainBranch, a.next.ID)}; err == nil {
 		err = a.publish(ctx)
 	}
 	if err != nil {
@@ -86,7 +93,7 @@ func CommitDeletes(t *testing.T, dir string, deletions ...Deletion) {
 	}
 }
 
-func (a *attempt) writeDeletion(ctx context.Context, d Deletion) []page.Value {
+func (a *production) writeDeletion(ctx context.Context, d Deletion) []page.Value {
 	location := path.Join(a.parent.paths.dir, "data", uuid.NewString())
 	file := []page.Value{
 		fileContent: page.IntValue(contentPositions), filePath: page.TextValue(location), fileFormat: page.TextValue(string(table.Avro)),
@@ -111,7 +118,7 @@ func (a *attempt) writeDeletion(ctx context.Context, d Deletion) []page.Value {
 		var ids []page.Value
 		fields = nil
 		for _, id := range d.IDs {
-			top := a.parent.columns.fields[a.parent.columns.columns[id].path[0]]
+			top := a.table.columns.fields[a.table.columns.columns[id].path[0]]
 			fields, ids = append(fields, top), append(ids, page.IntValue(int64(id)))
 		}
 		file[fileContent], file[fileEqualityIDs] = page.IntValue(contentEquality), page.ListValue(ids)

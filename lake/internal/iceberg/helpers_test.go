@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -104,7 +105,11 @@ func editMetadata(tb testing.TB, dir, old, replacement string) {
 	name := func(version int) string {
 		return filepath.Join(dir, "metadata", fmt.Sprintf("v%d.metadata.json", version))
 	}
-	newest := len(glob(tb, dir, "metadata/v*.json"))
+	newest := 0
+	for _, file := range glob(tb, dir, "metadata/v*.json") {
+		number, _ := strconv.Atoi(strings.TrimSuffix(filepath.Base(file)[1:], ".metadata.json"))
+		newest = max(newest, number)
+	}
 	document, err := os.ReadFile(name(newest))
 	if check(tb, err); !strings.Contains(string(document), old) {
 		tb.Fatalf("%s is not in %s", old, document)

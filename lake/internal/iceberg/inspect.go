@@ -110,7 +110,7 @@ func (s *snapshot) metadataLogTable(context.Context) (table.Snapshot, error) {
 		named("latest_schema_id", intType), named("latest_sequence_number", longType),
 	}
 	return inline(columns, func(add func(...page.Value)) {
-		for _, file := range append(slices.Clip(s.MetadataLog), metadataLogged{s.LastUpdated, s.paths.record(s.file)}) {
+		for _, file := range append(slices.Clip(s.MetadataLog), metadataLogged{s.LastUpdated, s.paths.record(s.file.Path)}) {
 			var latest *snapshotJSON
 			for _, logged := range s.SnapshotLog {
 				if logged.Timestamp <= file.Timestamp {

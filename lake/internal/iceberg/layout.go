@@ -48,6 +48,7 @@ const (
 	listDeletedRows
 	listPartitions
 	listKeyMetadata
+	listFirstRowID
 )
 
 var manifestListFields = []page.Field{
@@ -71,6 +72,7 @@ var manifestListFields = []page.Field{
 		optional(511, "upper_bound", binaryType),
 	))),
 	listKeyMetadata: optional(519, "key_metadata", binaryType),
+	listFirstRowID:  optional(520, "first_row_id", longType),
 }
 
 // The columns of a manifest.
@@ -101,6 +103,7 @@ const (
 	fileEqualityIDs
 	fileSortOrderID
 	fileReferenced
+	fileFirstRowID
 	fileContentOffset
 	fileContentSize
 )
@@ -138,6 +141,7 @@ func dataFileFields(partition []page.Field) []page.Field {
 		fileEqualityIDs:   optional(135, "equality_ids", listOf(136, intType)),
 		fileSortOrderID:   optional(140, "sort_order_id", intType),
 		fileReferenced:    optional(143, "referenced_data_file", stringType),
+		fileFirstRowID:    optional(142, "first_row_id", longType),
 		fileContentOffset: optional(144, "content_offset", longType),
 		fileContentSize:   optional(145, "content_size_in_bytes", longType),
 	}

@@ -25,6 +25,7 @@ type manifestFile struct {
 	files, rows           [3]int64 // by status
 	counted               bool     // false if version 1 left files or rows out
 	partitions            []partitionSummary
+	firstRowID            page.Value
 }
 
 // A partitionSummary covers one partition field in all of a manifest. Its bounds are in binary form.
@@ -39,8 +40,7 @@ func (v *version) manifests(ctx context.Context, s *snapshotJSON) ([]*manifestFi
 	if s == nil {
 		return nil, nil
 	}
-	key := fmt.Sprint("iceberg list\x00", v.UUID, v.paths.dir, s.ManifestList, "\x00", s.ID, s.Timestamp)
-	return env.Cached(ctx, v.site.Env, key, func(ctx context.Context) (list []*manifestFile, size int64, err error) {
+	return env.Cached(ctx, v.site.Env, v.listKey(s), func(ctx context.Context) (list []*manifestFile, size int64, err error) {
 		switch {
 		case s.ManifestList != "":
 			list, err = v.readManifestList(ctx, s.ManifestList)
@@ -49,12 +49,20 @@ func (v *version) manifests(ctx context.Context, s *snapshotJSON) ([]*manifestFi
 		default:
 			err = errs.Corruptf("snapshot %d has no manifest list", s.ID)
 		}
-		const manifestBytes, summaryBytes = 160, 400
-		for _, m := range list {
-			size += int64(manifestBytes + len(m.path) + summaryBytes*len(m.partitions))
-		}
-		return list, size, err
+		return list, listSize(list), err
 	})
+}
+
+func (v *version) listKey(s *snapshotJSON) string {
+	return fmt.Sprint("iceberg list\x00", v.UUID, v.paths.dir, s.ManifestList, "\x00", s.ID, s.Timestamp)
+}
+
+func listSize(list []*manifestFile) (size int64) {
+	const manifestBytes, summaryBytes = 240, 400
+	for _, m := range list {
+		size += int64(manifestBytes + len(m.path) + summaryBytes*len(m.partitions))
+	}
+	return size
 }
 
 // avroFile leaves the size for the store to tell: tools that rewrite paths leave manifest_length stale.
@@ -109,7 +117,7 @@ func parseManifestFile(cell func(column int) page.Value) *manifestFile {
 		path: cell(listPath).Text(), length: cell(listLength).Int(),
 		specID: int(cell(listSpecID).Int()), content: int(cell(listContent).Int()),
 		sequence: cell(listSequence).Int(), minSequence: cell(listMinSequence).Int(),
-		snapshotID: snapshotID(cell(listSnapshotID).Int()), counted: true,
+		snapshotID: snapshotID(cell(listSnapshotID).Int()), counted: true, firstRowID: cell(listFirstRowID),
 	}
 	for status := range m.files {
 		files, rows := cell(fileCountColumns[status]), cell(rowCountColumns[status])

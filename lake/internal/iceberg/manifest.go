@@ -118,12 +118,12 @@ func (s *snapshot) readManifest(ctx context.Context, m *manifestFile, level deta
 	e, file := s.site.Env, s.avroFile(m.path)
 	key := fmt.Sprint("iceberg manifest\x00", s.UUID, file.Path, "\x00", m.length, level, spec.signature())
 	kept, _ := env.Peek[decoded](ctx, e, key)
-	served := 0
+	served, rowsBefore := 0, int64(0)
 	for _, p := range kept.chunks {
 		if err := use(&batch{p, m, spec}); err != nil {
 			return err
 		}
-		served += p.Len
+		served, rowsBefore = served+p.Len, p.rowsBefore[p.Len]
 	}
 	if kept.complete {
 		return nil
@@ -139,7 +139,8 @@ func (s *snapshot) readManifest(ctx context.Context, m *manifestFile, level deta
 		if read += borrowed.Len; from >= borrowed.Len {
 			return nil
 		}
-		b := &batch{newChunk(fields, borrowed, from), m, spec}
+		b := &batch{newChunk(fields, borrowed, from, rowsBefore), m, spec}
+		rowsBefore = b.rowsBefore[b.Len]
 		if err := b.validate(); err != nil {
 			return fmt.Errorf("%s: %w", file.Path, err)
 		}

@@ -3,9 +3,8 @@ package iceberg
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
-
-	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -21,10 +20,10 @@ type avroWriter struct {
 }
 
 // writeAvro writes the rows that fill adds, and returns the file's size.
-func (a *attempt) writeAvro(ctx context.Context, location string, fields []page.Field, header map[string]string, fill func(*avroWriter) error) (int64, error) {
-	header["format-version"] = fmt.Sprint(a.parent.FormatVersion)
+func (p *production) writeAvro(ctx context.Context, location string, fields []page.Field, header map[string]string, fill func(*avroWriter) error) (int64, error) {
+	header["format-version"] = fmt.Sprint(p.table.FormatVersion)
 	file, err := readers.Create(ctx, table.CreateRequest{
-		Env: a.parent.site.Env, File: table.File{Info: storage.Info{Path: location}, Store: a.parent.store, Format: table.Avro},
+		Env: p.table.site.Env, File: table.File{Info: storage.Info{Path: location}, Store: p.table.store, Format: table.Avro},
 		Columns: fields, Dialect: table.Iceberg, Compression: "gzip", Metadata: header,
 	})
 	if err != nil {
@@ -61,8 +60,11 @@ func without[T any](items []T, positions ...int) []T {
 
 // storedFile and the two functions after it fit fields, or a row of them, to a format version.
 func storedFile[T any](version int, file []T, blockSize T) []T {
-	if file = file[:fileReferenced]; version == 1 {
-		return slices.Insert(without(file, fileContent, fileEqualityIDs), fileColumnSizes-1, blockSize)
+	switch version {
+	case 1:
+		return slices.Insert(without(file[:fileReferenced], fileContent, fileEqualityIDs), fileColumnSizes-1, blockSize)
+	case 2:
+		return file[:fileFirstRowID]
 	}
 	return file
 }
@@ -75,8 +77,11 @@ func storedEntry[T any](version int, entry []T) []T {
 }
 
 func storedManifest[T any](version int, manifest []T) []T {
-	if version == 1 {
-		return without(manifest, listContent, listSequence, listMinSequence)
+	switch version {
+	case 1:
+		return without(manifest[:listFirstRowID], listContent, listSequence, listMinSequence)
+	case 2:
+		return manifest[:listFirstRowID]
 	}
 	return manifest
 }
@@ -89,25 +94,30 @@ type manifestWriter struct {
 	least, most []page.Value
 }
 
-func (a *attempt) writeManifest(ctx context.Context, spec *partitioning, fill func(*manifestWriter) error) (*manifestFile, error) {
-	stored, err := a.parent.spec(spec.id)
+func (p *production) writeManifest(ctx context.Context, specID, content int, fill func(*manifestWriter) error) (*manifestFile, error) {
+	spec, err := p.table.partitioningOf(specID)
+	if err == nil {
+		err = spec.checkWritable()
+	}
 	if err != nil {
 		return nil, err
 	}
-	location, version := a.newFile(uuid.NewString()+"-m0.avro"), a.parent.FormatVersion
+	stored, _ := p.table.spec(specID)
+	location, version := p.newFile(p.table.newFileID()+"-m0.avro"), p.table.FormatVersion
 	m := &manifestFile{
-		path: a.parent.paths.record(location), specID: spec.id, snapshotID: a.next.ID, counted: true,
-		sequence: a.next.SequenceNumber, minSequence: a.next.SequenceNumber,
+		path: p.table.paths.record(location), specID: spec.id, content: content, snapshotID: p.next.ID, counted: true,
+		sequence: p.next.SequenceNumber, minSequence: p.next.SequenceNumber,
 		partitions: slices.Repeat([]partitionSummary{{hasNull: page.BoolValue(false), hasNaN: page.BoolValue(false)}}, len(spec.keys)),
 	}
 	header := map[string]string{
-		"schema": string(encode(a.schemaJSON())), "schema-id": fmt.Sprint(a.schemaJSON().ID), "content": "data",
-		"partition-spec": string(encode(append([]partitionField{}, stored.Fields...))), "partition-spec-id": fmt.Sprint(spec.id),
+		"schema": string(encode(p.table.schemaJSON(p.table.schemaFor(spec).id))), "schema-id": fmt.Sprint(p.table.schemaFor(spec).id),
+		"content":        []string{contentData: "data", contentPositions: "deletes"}[content],
+		"partition-spec": string(encode(orEmpty(stored.Fields))), "partition-spec-id": fmt.Sprint(spec.id),
 	}
 	fields := manifestFields(storedFile(version, dataFileFields(spec.fields()), required(105, "block_size_in_bytes", longType)))
 	fields[entrySnapshotID].NotNull = version == 1
 	w := &manifestWriter{version: version, manifest: m, least: make([]page.Value, len(spec.keys)), most: make([]page.Value, len(spec.keys))}
-	m.length, err = a.writeAvro(ctx, location, storedEntry(version, fields), header, func(out *avroWriter) error {
+	m.length, err = p.writeAvro(ctx, location, storedEntry(version, fields), header, func(out *avroWriter) error {
 		w.out = out
 		return fill(w)
 	})
@@ -140,26 +150,23 @@ func (w *manifestWriter) add(status int64, id snapshotID, sequence, fileSequence
 	return w.out.add(storedEntry(w.version, []page.Value{page.IntValue(status), id.value(), sequence, fileSequence, stored}))
 }
 
-func (a *attempt) addFiles(w *manifestWriter) error {
-	for _, f := range a.changes.Added {
-		if err := w.add(statusAdded, a.next.ID, page.Value{}, page.Value{}, a.view.describeFile(f)); err != nil {
-			return err
+// writeAdded writes the manifest of new files, each given as the fields of data_file.
+func (p *production) writeAdded(ctx context.Context, specID, content int, files iter.Seq[[]page.Value]) (*manifestFile, error) {
+	return p.writeManifest(ctx, specID, content, func(w *manifestWriter) error {
+		for file := range files {
+			p.added.add(file)
+			if err := w.add(statusAdded, p.next.ID, page.Value{}, page.Value{}, file); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
-// rewrite joins data manifests of one spec, and marks the files that the commit removes.
-func (a *attempt) rewrite(ctx context.Context, group []*manifestFile) (*manifestFile, error) {
-	spec, err := a.parent.partitioningOf(group[0].specID)
-	if err == nil {
-		err = spec.checkWritable()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return a.writeManifest(ctx, spec, func(w *manifestWriter) error {
-		for e, err := range a.parent.entries(ctx, group, withEverything) {
+// rewrite joins manifests of one spec and content, and marks the files that the commit removes.
+func (p *production) rewrite(ctx context.Context, group []*manifestFile) (*manifestFile, error) {
+	return p.writeManifest(ctx, group[0].specID, group[0].content, func(w *manifestWriter) error {
+		for e, err := range p.table.entries(ctx, group, withEverything) {
 			if err != nil {
 				return err
 			}
@@ -167,11 +174,12 @@ func (a *attempt) rewrite(ctx context.Context, group []*manifestFile) (*manifest
 			if fileSequence.IsNull() && (e.status() == statusAdded || e.manifest.sequence == 0) {
 				fileSequence = page.IntValue(e.manifest.sequence)
 			}
-			if a.parent.isRemoved(e, a.changes) {
-				status, id = statusDeleted, a.next.ID
-			}
 			file := e.Blocks[entryFile].Value(e.row).Items()
-			file[fileContent] = page.IntValue(contentData)
+			file[fileContent], file[fileFirstRowID] = page.IntValue(e.number(fileContent)), e.firstRowID()
+			if p.dropped[e.manifest.path][e.identity()] {
+				status, id = statusDeleted, p.next.ID
+				p.removed.add(file)
+			}
 			if err := w.add(status, id, page.IntValue(e.sequence()), fileSequence, file); err != nil {
 				return err
 			}
@@ -180,12 +188,15 @@ func (a *attempt) rewrite(ctx context.Context, group []*manifestFile) (*manifest
 	})
 }
 
-func (a *attempt) writeManifestList(ctx context.Context, location string, manifests []*manifestFile) error {
-	version := a.parent.FormatVersion
+func (p *production) writeManifestList(ctx context.Context, location string, manifests []*manifestFile) error {
+	version := p.table.FormatVersion
 	header := map[string]string{
-		"snapshot-id": fmt.Sprint(a.next.ID), "parent-snapshot-id": string(encode(a.next.ParentID)), "sequence-number": fmt.Sprint(a.next.SequenceNumber),
+		"snapshot-id": fmt.Sprint(p.next.ID), "parent-snapshot-id": string(encode(p.next.ParentID)), "sequence-number": fmt.Sprint(p.next.SequenceNumber),
 	}
-	_, err := a.writeAvro(ctx, location, storedManifest(version, manifestListFields), header, func(w *avroWriter) error {
+	if p.next.FirstRowID != nil {
+		header["first-row-id"] = fmt.Sprint(*p.next.FirstRowID)
+	}
+	_, err := p.writeAvro(ctx, location, storedManifest(version, manifestListFields), header, func(w *avroWriter) error {
 		for _, m := range manifests {
 			if err := w.add(storedManifest(version, m.row())); err != nil {
 				return err
@@ -202,7 +213,7 @@ func (m *manifestFile) row() []page.Value {
 		listPath: page.TextValue(m.path), listLength: page.IntValue(m.length),
 		listSpecID: page.IntValue(int64(m.specID)), listContent: page.IntValue(int64(m.content)),
 		listSequence: page.IntValue(m.sequence), listMinSequence: page.IntValue(m.minSequence),
-		listSnapshotID: m.snapshotID.value(), listKeyMetadata: {},
+		listSnapshotID: m.snapshotID.value(), listFirstRowID: m.firstRowID,
 	}
 	for status := range m.files {
 		row[fileCountColumns[status]], row[rowCountColumns[status]] = page.IntValue(m.files[status]), page.IntValue(m.rows[status])

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -13,10 +15,11 @@ import (
 )
 
 const (
-	maxMetadataBytes = 128 << 20
-	maxFormatVersion = 3
-	mainBranch       = "main"
-	noSnapshot       = -1 // how Java's writer spells a missing current snapshot
+	maxMetadataBytes  = 128 << 20
+	maxFormatVersion  = 3
+	mainBranch        = "main"
+	branchRef, tagRef = "branch", "tag"
+	noSnapshot        = -1 // how Java's writer spells a missing current snapshot
 )
 
 // metadata is one parsed metadata file. It is shared through the cache, so nobody changes it.
@@ -33,6 +36,10 @@ type metadata struct {
 	OnlySpec            []partitionField  `json:"partition-spec"` // version 1
 	Specs               []partitionSpec   `json:"partition-specs"`
 	DefaultSpecID       int               `json:"default-spec-id"`
+	LastPartitionID     int               `json:"last-partition-id"`
+	SortOrders          []sortOrder       `json:"sort-orders"`
+	DefaultSortOrderID  int               `json:"default-sort-order-id"`
+	NextRowID           int64             `json:"next-row-id"`
 	Properties          map[string]string `json:"properties"`
 	CurrentSnapshotID   *snapshotID       `json:"current-snapshot-id"`
 	Snapshots           []*snapshotJSON   `json:"snapshots"`
@@ -42,7 +49,7 @@ type metadata struct {
 	Statistics          []statisticsFile  `json:"statistics"`
 	PartitionStatistics []statisticsFile  `json:"partition-statistics"`
 
-	document     []byte // kept so that a commit passes on the fields that are not modelled here
+	document     *document
 	snapshotByID map[snapshotID]*snapshotJSON
 }
 
@@ -67,6 +74,8 @@ type snapshotJSON struct {
 	Manifests      []string        `json:"manifests,omitempty"` // version 1, in place of the list
 	Summary        json.RawMessage `json:"summary,omitempty"`   // most queries read no summary
 	SchemaID       *int            `json:"schema-id,omitempty"`
+	FirstRowID     *int64          `json:"first-row-id,omitempty"`
+	AddedRows      *int64          `json:"added-rows,omitempty"`
 	KeyID          string          `json:"key-id,omitempty"`
 }
 
@@ -106,8 +115,9 @@ func parseMetadata(data []byte) (*metadata, error) {
 			return nil, err
 		}
 	}
-	m := &metadata{document: bytes.TrimPrefix(data, []byte("\ufeff"))}
-	err := json.Unmarshal(m.document, m)
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	m := &metadata{document: &document{text: data, length: len(data)}}
+	err := json.Unmarshal(data, m)
 	switch {
 	case m.FormatVersion > maxFormatVersion: // whose fields may well have other types
 		return nil, errs.Unsupportedf("Iceberg format version %d", m.FormatVersion)
@@ -161,7 +171,12 @@ func (m *metadata) fillDefaults() {
 			if spec.Fields[i].ID == 0 {
 				spec.Fields[i].ID = firstPartitionID + i
 			}
+			m.LastPartitionID = max(m.LastPartitionID, spec.Fields[i].ID)
 		}
+	}
+	m.LastPartitionID = max(m.LastPartitionID, firstPartitionID-1)
+	if len(m.SortOrders) == 0 {
+		m.SortOrders = []sortOrder{unsorted}
 	}
 	if m.CurrentSnapshotID != nil && *m.CurrentSnapshotID == noSnapshot {
 		m.CurrentSnapshotID = nil
@@ -172,7 +187,7 @@ func (m *metadata) fillDefaults() {
 	if main, ok := m.Refs[mainBranch]; ok && m.CurrentSnapshotID == nil {
 		m.CurrentSnapshotID = &main.SnapshotID
 	} else if !ok && m.CurrentSnapshotID != nil {
-		m.Refs[mainBranch] = ref{SnapshotID: *m.CurrentSnapshotID, Type: "branch"}
+		m.Refs[mainBranch] = ref{SnapshotID: *m.CurrentSnapshotID, Type: branchRef}
 	}
 	m.snapshotByID = make(map[snapshotID]*snapshotJSON, len(m.Snapshots))
 	for _, s := range m.Snapshots {
@@ -186,6 +201,14 @@ func (m *metadata) validate() error {
 	}
 	if m.CurrentSnapshotID != nil && m.Refs[mainBranch].SnapshotID != *m.CurrentSnapshotID {
 		return errs.Corruptf("the current snapshot %d is not that of the main branch", *m.CurrentSnapshotID)
+	}
+	return nil
+}
+
+// head returns the snapshot that a branch or tag names, or nil.
+func (m *metadata) head(name string) *snapshotJSON {
+	if r, ok := m.Refs[name]; ok {
+		return m.snapshotByID[r.SnapshotID]
 	}
 	return nil
 }
@@ -220,8 +243,27 @@ func (m *metadata) spec(id int) (partitionSpec, error) {
 	return partitionSpec{}, errs.Corruptf("table metadata has no partition spec %d", id)
 }
 
+func (m *metadata) intProperty(name string, fallback int64) int64 {
+	if n, err := strconv.ParseInt(m.Properties[name], 10, 64); err == nil {
+		return n
+	}
+	return fallback
+}
+
+// boolProperty follows Java, for which anything but "true" in some case is false.
+func (m *metadata) boolProperty(name string, fallback bool) bool {
+	if text, ok := m.Properties[name]; ok {
+		return strings.EqualFold(text, "true")
+	}
+	return fallback
+}
+
+func (m *metadata) metadataLogLength() int {
+	return int(max(1, min(m.intProperty(previousVersionsProperty, 100), math.MaxInt32)))
+}
+
 // size estimates the bytes that m keeps alive.
-func (m *metadata) size() int64 { return 3 * int64(len(m.document)) }
+func (m *metadata) size() int64 { return 3 * int64(m.document.length) }
 
 // summary returns the snapshot's summary. Some writers spell its counts as numbers.
 func (s *snapshotJSON) summary() map[string]string {

@@ -14,6 +14,8 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/lake/internal/bitmap"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
@@ -26,7 +28,7 @@ func openDocument(document []byte) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Site{Dir: "/elsewhere/t"}).version(m, "v1.metadata.json").at(timetravel.Point{})
+	return (&Site{Dir: "/elsewhere/t"}).version(m, storage.Info{Path: "v1.metadata.json"}).at(timetravel.Point{})
 }
 
 func gzipped(data []byte, copies int) []byte {
@@ -121,7 +123,7 @@ func TestVector(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := dropDeleted(positions, 1, []int32{0, 2, 3, 698, 699, 700}); !slices.Equal(got, []int32{2, 3, 698, 700}) {
+	if got := bitmap.Mask(positions, false)(1, []int32{0, 2, 3, 698, 699, 700}); !slices.Equal(got, []int32{2, 3, 698, 700}) {
 		t.Errorf("the live rows are %v", got)
 	}
 	for i := range blob {
@@ -143,7 +145,7 @@ func FuzzVector(f *testing.F) {
 		if err != nil {
 			return
 		}
-		kept := dropDeleted(positions, 0, page.AllRows(nil, 1024))
+		kept := bitmap.Mask(positions, false)(0, page.AllRows(nil, 1024))
 		for row := range int32(1024) {
 			if _, live := slices.BinarySearch(kept, row); live == positions.Contains(uint64(row)) {
 				t.Fatalf("row %d is masked wrongly", row)
@@ -184,9 +186,10 @@ func FuzzMetadata(f *testing.F) {
 		for name := range s.Refs {
 			_, _ = s.at(timetravel.Point{Kind: timetravel.Ref, Ref: name})
 		}
-		next, err := (&attempt{target: &target{}, parent: s, next: &snapshotJSON{ID: 1}}).nextDocument()
-		if err != nil {
-			t.Fatalf("cannot commit on top of %s: %v", next, err)
+		a := &attempt{parent: s.version, updates: []update{addSnapshot{&snapshotJSON{ID: 1}}, s.moveRef(mainBranch, 1)}}
+		a.seal()
+		if next, err := parseMetadata(a.next.spell()); err != nil || next.current().ID != 1 {
+			t.Fatalf("a commit on top gives %s: %v", a.next.spell(), err)
 		}
 	})
 }

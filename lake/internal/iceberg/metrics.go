@@ -11,13 +11,18 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
+const metricsPrefix = "write.metadata.metrics."
+
 // describeFile returns the fields of data_file for a new file.
 func (s *snapshot) describeFile(f write.File) []page.Value {
 	metrics := map[int][]page.Value{}
 	for _, stats := range f.Columns {
 		c := s.columns.columns[stats.Field().ID]
+		if c == nil || !c.hasBounds() { // a transaction may drop a column after it wrote the file
+			continue
+		}
 		mode := s.metricsMode(c)
-		if !c.hasBounds() || mode == "none" {
+		if mode == "none" {
 			continue
 		}
 		put := func(field int, v page.Value) {
@@ -48,9 +53,8 @@ func (s *snapshot) describeFile(f write.File) []page.Value {
 
 // metricsMode is none, counts, truncate(n) or full. A table may keep a column's values out of its metadata.
 func (s *snapshot) metricsMode(c *column) string {
-	const prefix = "write.metadata.metrics."
-	mode := cmp.Or(s.Properties[prefix+"column."+s.columns.fullName(c)], s.Properties[prefix+"default"])
-	if mode == "" && c.path[0] >= s.intProperty(prefix+"max-inferred-column-defaults", 100) {
+	mode := cmp.Or(s.Properties[metricsPrefix+"column."+s.columns.fullName(c)], s.Properties[metricsPrefix+"default"])
+	if mode == "" && int64(c.path[0]) >= s.intProperty(metricsPrefix+"max-inferred-column-defaults", 100) {
 		return "none"
 	}
 	return strings.ToLower(mode)

@@ -1,12 +1,14 @@
 package iceberg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
@@ -18,44 +20,113 @@ import (
 // deletedRows are positions, by the recorded path of their data file. Once loaded they never change.
 type deletedRows map[string]*roaring64.Bitmap
 
-// positionMask returns the mask that drops the rows which files delete from the data file at path.
-func (s *snapshot) positionMask(ctx context.Context, path string, files []*deleteFile, account *env.Account) (func(int64, []int32) []int32, error) {
+const positionConsumer = "the deleted rows of an Iceberg file"
+
+// A positionGroup is the position delete files of one partition that may name several data files.
+// Each is sorted by data file once, so that the work grows with their sum and not their product.
+type positionGroup struct {
+	snapshot *snapshot
+	files    []*deleteFile // newest first
+
+	mu     sync.Mutex
+	unread []*deleteFile
+	byPath map[string][]deletedAt
+	size   int64
+}
+
+type deletedAt struct {
+	sequence  int64
+	positions *roaring64.Bitmap
+}
+
+func (g *positionGroup) sort() {
+	slices.SortStableFunc(g.files, func(a, b *deleteFile) int { return cmp.Compare(b.sequence, a.sequence) })
+	g.unread, g.byPath = slices.Clone(g.files), map[string][]deletedAt{}
+}
+
+func (g *positionGroup) newestFor(f *fileDeletes) *deleteFile {
+	for _, d := range g.files {
+		if d.sequence < f.sequence {
+			break
+		} else if d.mayName(f.path) {
+			return d
+		}
+	}
+	return nil
+}
+
+// positions returns what each of the group's files deletes from one data file.
+func (g *positionGroup) positions(ctx context.Context, f *fileDeletes) (parts []*roaring64.Bitmap, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	var wanted []*deleteFile
+	for _, d := range g.unread {
+		if d.sequence < f.sequence {
+			break
+		} else if d.mayName(f.path) {
+			wanted = append(wanted, d)
+		}
+	}
+	if err := g.read(ctx, wanted); err != nil {
+		return nil, err
+	}
+	if len(wanted) > 0 {
+		g.unread = slices.DeleteFunc(g.unread, f.isNamedBy)
+	}
+	for _, part := range g.byPath[f.path] {
+		if part.sequence >= f.sequence {
+			parts = append(parts, part.positions)
+		}
+	}
+	return parts, nil
+}
+
+func (g *positionGroup) read(ctx context.Context, files []*deleteFile) error {
+	account, at := g.snapshot.site.Env.Account(positionConsumer), 0
+	defer account.Close()
+	for rows, err := range env.Ahead(ctx, readAhead, slices.Values(files), g.snapshot.loadPositions) {
+		if g.size += rows.size(); err == nil {
+			err = account.Set(g.size)
+		}
+		if err != nil {
+			return err
+		}
+		for path, positions := range rows {
+			g.byPath[path] = append(g.byPath[path], deletedAt{files[at].sequence, positions})
+		}
+		at++
+	}
+	return nil
+}
+
+// positions returns the rows that position deletes and vectors remove. The caller must not change them.
+func (f *fileDeletes) positions(ctx context.Context) (_ *roaring64.Bitmap, err error) {
 	var parts []*roaring64.Bitmap
-	for rows, err := range env.Ahead(ctx, readAhead, slices.Values(files), s.loadPositions) {
+	if f.shared != nil {
+		if parts, err = f.shared.positions(ctx, f); err != nil {
+			return nil, err
+		}
+	}
+	for rows, err := range env.Ahead(ctx, readAhead, slices.Values(f.own), f.snapshot.loadPositions) {
 		if err != nil {
 			return nil, err
 		}
-		if rows[path] != nil {
-			parts = append(parts, rows[path])
+		if rows[f.path] != nil {
+			parts = append(parts, rows[f.path])
 		}
 	}
-	if len(parts) == 0 {
-		return nil, nil
+	if len(parts) == 1 {
+		return parts[0], nil
 	}
-	deleted := parts[0]
-	if len(parts) > 1 {
-		deleted = roaring64.FastOr(parts...)
-	}
-	mask := func(first int64, rows []int32) []int32 { return dropDeleted(deleted, uint64(first), rows) }
-	return mask, account.Grow(int64(deleted.GetSizeInBytes()))
+	return roaring64.FastOr(parts...), nil
 }
 
-func dropDeleted(deleted *roaring64.Bitmap, first uint64, rows []int32) []int32 {
-	kept, cursor := rows[:0], deleted.Iterator()
-	var next uint64 // no position from the last row looked up to this one is deleted
-	for i, row := range rows {
-		position := first + uint64(row)
-		if position >= next {
-			if cursor.AdvanceIfNeeded(position); !cursor.HasNext() {
-				return append(kept, rows[i:]...)
-			}
-			if next = cursor.PeekNext(); next == position {
-				continue
-			}
-		}
-		kept = append(kept, row)
+func (rows deletedRows) size() (size int64) {
+	const overhead = 256
+	for path, positions := range rows {
+		size += int64(overhead+len(path)) + int64(positions.GetSizeInBytes())
 	}
-	return kept
+	return size
 }
 
 func (s *snapshot) loadPositions(ctx context.Context, d *deleteFile) (deletedRows, error) {
@@ -66,11 +137,7 @@ func (s *snapshot) loadPositions(ctx context.Context, d *deleteFile) (deletedRow
 		} else {
 			rows, err = s.readPositions(ctx, d)
 		}
-		const overhead = 256
-		for path, positions := range rows {
-			size += int64(overhead+len(path)) + int64(positions.GetSizeInBytes())
-		}
-		return rows, size, err
+		return rows, rows.size(), err
 	})
 }
 

@@ -172,12 +172,13 @@ func TestPathsStayInsideTheCatalog(t *testing.T) {
 	expectError(t, db, `SELECT * FROM t`, lakesql.ErrDenied, "allow_outside_paths")
 }
 
-// A file that has no field ids is read through the name mapping alone.
+// A file that has no field ids is read through the name mapping alone. Without one, names and places must agree.
 func TestImportedFile(t *testing.T) {
 	db, dir := newLake(t, createT, `CREATE TABLE plain WITH (table_type = 'hive', format = 'PARQUET') AS SELECT 7 AS old_id, 'x' AS kind`)
 	path := value(t, db, `SELECT "$path" FROM plain`)
 	iceberg.CommitFiles(t, dir, func([]page.Field) []write.File { return []write.File{{Info: storage.Info{Path: path}, Rows: 1}} })
-	expect(t, db, `SELECT * FROM t`, "NULL,NULL")
+	expect(t, db, `SELECT kind FROM t`, "x")
+	expectError(t, db, `SELECT id FROM t`, lakesql.ErrUnsupported, "schema.name-mapping.default")
 	editMetadata(t, dir, `"properties":{`, `"properties":{"schema.name-mapping.default":"[{\"field-id\":1,\"names\":[\"id\",\"old_id\"]}]",`)
 	expect(t, db, `SELECT * FROM t`, "7,NULL")
 	run(t, db, `UPDATE t SET kind = 'y'`)

@@ -13,8 +13,6 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-const nameMappingProperty = "schema.name-mapping.default"
-
 type schemaJSON struct {
 	Type          string      `json:"type"`
 	ID            int         `json:"schema-id"`
@@ -51,17 +49,19 @@ type nestedJSON struct {
 
 // A schema is one version of a table's columns.
 type schema struct {
-	id      int
-	fields  []page.Field
-	columns map[int]*column // by field id, at every depth
+	id          int
+	fields      []page.Field
+	identifiers []int
+	columns     map[int]*column // by field id, at every depth
 }
 
 // A column is a field of a schema, with what its page.Field does not say.
 type column struct {
 	page.Field
-	path     []int  // positions, from the top
-	typeName string // of a primitive, without its parameters
-	repeated bool   // inside a list or map
+	path         []int      // positions, from the top
+	typeName     string     // of a primitive, without its parameters
+	repeated     bool       // inside a list or map
+	writeDefault page.Value // of a top-level column
 }
 
 // hasBounds reports whether manifests give the least and greatest of the column's values.
@@ -69,14 +69,52 @@ func (c *column) hasBounds() bool {
 	return !c.repeated && !c.Type.IsNested() && !slices.Contains([]string{"geometry", "geography", "variant", "unknown"}, c.typeName)
 }
 
+func (m *metadata) schemaJSON(id int) *schemaJSON {
+	if at := slices.IndexFunc(m.Schemas, func(s *schemaJSON) bool { return s.ID == id }); at >= 0 {
+		return m.Schemas[at]
+	}
+	return nil
+}
+
 func (m *metadata) schema(id int) (*schema, error) {
-	for _, s := range m.Schemas {
-		if s.ID == id {
-			s.once.Do(func() { s.parsed, s.err = parseSchema(s, m.Properties[nameMappingProperty]) })
-			return s.parsed, s.err
+	s := m.schemaJSON(id)
+	if s == nil {
+		return nil, errs.Corruptf("table metadata has no schema %d", id)
+	}
+	s.once.Do(func() { s.parsed, s.err = parseSchema(s, m.Properties[nameMappingProperty]) })
+	return s.parsed, s.err
+}
+
+func (s *schemaJSON) unparsed() *schemaJSON {
+	return &schemaJSON{Type: "struct", ID: s.ID, IdentifierIDs: s.IdentifierIDs, Fields: s.Fields}
+}
+
+// content is the same for two schemas that differ only in their ids and spelling.
+func (s *schemaJSON) content() string {
+	if s == nil {
+		return ""
+	}
+	return fmt.Sprint(slices.Sorted(slices.Values(s.IdentifierIDs)), string(encode(normalized(s.Fields))))
+}
+
+func normalized(fields []fieldJSON) []fieldJSON {
+	fields = slices.Clone(fields)
+	for i, f := range fields {
+		if kind, parts, err := partsOf(f.Type); err == nil {
+			fields[i].Type = nestedType(kind, normalized(parts))
+		} else {
+			fields[i].Type = encode(strings.ReplaceAll(unquoted(f.Type), " ", ""))
 		}
 	}
-	return nil, errs.Corruptf("table metadata has no schema %d", id)
+	return fields
+}
+
+// forgetParsedSchemas follows a change of the name mapping, which is parsed into them.
+func (m *metadata) forgetParsedSchemas() {
+	m.Schemas = slices.Clone(m.Schemas)
+	for i, s := range m.Schemas {
+		m.Schemas[i] = s.unparsed()
+	}
 }
 
 // schemaWith returns preferred if it has the field, else the newest schema that does, else nil.
@@ -95,27 +133,16 @@ func (m *metadata) schemaWith(fieldID int, preferred *schema) *schema {
 
 func parseSchema(source *schemaJSON, nameMapping string) (*schema, error) {
 	p := schemaParser{names: map[int][]string{}, columns: map[int]*column{}}
-	if nameMapping != "" {
-		var mapped []mappedField
-		if err := json.Unmarshal([]byte(nameMapping), &mapped); err != nil {
-			return nil, errs.Corruptf("invalid %s: %w", nameMappingProperty, err)
-		}
-		p.collectNames(mapped)
+	mapped, err := parseNameMapping(nameMapping)
+	if err != nil {
+		return nil, err
 	}
+	p.collectNames(mapped)
 	fields, err := p.fields(source.Fields, nil, false)
 	if err != nil {
 		return nil, err
 	}
-	return &schema{id: source.ID, fields: fields, columns: p.columns}, nil
-}
-
-// unnamed keeps a field that the name mapping leaves out from being found in a file that has no field ids.
-var unnamed = []string{""}
-
-type mappedField struct {
-	ID     *int          `json:"field-id"`
-	Names  []string      `json:"names"`
-	Fields []mappedField `json:"fields"`
+	return &schema{id: source.ID, fields: fields, identifiers: source.IdentifierIDs, columns: p.columns}, nil
 }
 
 type schemaParser struct {
@@ -143,13 +170,16 @@ func (p *schemaParser) fields(sources []fieldJSON, parent []int, repeated bool) 
 		}
 		c := &column{path: append(slices.Clip(parent), i), repeated: repeated}
 		c.Field = page.Field{Name: source.Name, ID: source.ID, HasID: true, NotNull: source.Required, Comment: source.Doc}
-		if c.Physical = p.names[source.ID]; len(c.Physical) == 0 {
-			c.Physical = unnamed
+		if len(p.names) > 0 {
+			c.Physical = slices.Concat(unnamed, p.names[source.ID])
 		}
 		p.columns[source.ID] = c
 		err := p.parseType(c, source.Type)
 		if err == nil {
 			c.Default, err = parseDefault(c.Type, source.InitialDefault)
+		}
+		if err == nil && len(parent) == 0 {
+			c.writeDefault, err = parseDefault(c.Type, source.WriteDefault)
 		}
 		if err != nil && len(parent) == 0 {
 			err = fmt.Errorf("column %q: %w", source.Name, err)
@@ -167,26 +197,47 @@ func (p *schemaParser) parseType(c *column, raw json.RawMessage) (err error) {
 		c.typeName, c.Type, err = parsePrimitive(unquoted(raw))
 		return err
 	}
-	var nested nestedJSON
-	if err := json.Unmarshal(raw, &nested); err != nil {
-		return errs.Corruptf("invalid type: %w", err)
-	}
-	kind, parts := page.Row, nested.Fields
-	switch nested.Type {
-	case "struct":
-	case "list":
-		kind, parts = page.Array, []fieldJSON{{ID: nested.ElementID, Name: "element", Type: nested.Element, Required: nested.ElementRequired}}
-	case "map":
-		kind, parts = page.Map, []fieldJSON{
-			{ID: nested.KeyID, Name: "key", Type: nested.Key, Required: true},
-			{ID: nested.ValueID, Name: "value", Type: nested.Value, Required: nested.ValueRequired},
-		}
-	default:
-		return errs.Unsupportedf("Iceberg type %q", nested.Type)
+	kind, parts, err := partsOf(raw)
+	if err != nil {
+		return err
 	}
 	c.Type = &page.Type{Kind: kind}
 	c.Type.Fields, err = p.fields(parts, c.path, c.repeated || kind != page.Row)
 	return err
+}
+
+// partsOf gives the element of a list, and the key and value of a map, the shape of a struct's fields.
+func partsOf(raw json.RawMessage) (page.Kind, []fieldJSON, error) {
+	var nested nestedJSON
+	if err := json.Unmarshal(raw, &nested); err != nil {
+		return 0, nil, errs.Corruptf("invalid type: %w", err)
+	}
+	switch nested.Type {
+	case "struct":
+		return page.Row, nested.Fields, nil
+	case "list":
+		return page.Array, []fieldJSON{{ID: nested.ElementID, Name: "element", Type: nested.Element, Required: nested.ElementRequired}}, nil
+	case "map":
+		return page.Map, []fieldJSON{
+			{ID: nested.KeyID, Name: "key", Type: nested.Key, Required: true},
+			{ID: nested.ValueID, Name: "value", Type: nested.Value, Required: nested.ValueRequired},
+		}, nil
+	}
+	return 0, nil, errs.Unsupportedf("Iceberg type %q", nested.Type)
+}
+
+// nestedType undoes partsOf.
+func nestedType(kind page.Kind, parts []fieldJSON) json.RawMessage {
+	switch kind {
+	case page.Array:
+		return encode(object{"type": encode("list"), "element-id": encode(parts[0].ID), "element": parts[0].Type, "element-required": encode(parts[0].Required)})
+	case page.Map:
+		return encode(object{
+			"type": encode("map"), "key-id": encode(parts[0].ID), "key": parts[0].Type,
+			"value-id": encode(parts[1].ID), "value": parts[1].Type, "value-required": encode(parts[1].Required),
+		})
+	}
+	return encode(object{"type": encode("struct"), "fields": encode(orEmpty(parts))})
 }
 
 var primitives = map[string]*page.Type{

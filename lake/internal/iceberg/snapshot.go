@@ -17,13 +17,14 @@ type snapshot struct {
 	*version
 	commit  *snapshotJSON // nil if nothing was ever written
 	columns *schema
+	branch  string // that a write goes to; empty if the snapshot was not asked for as the head of one
 
 	mu    sync.Mutex
 	specs map[int]*partitioning
 }
 
 // Hidden implements table.Snapshot.
-func (*snapshot) Hidden() []page.Field { return table.FileColumns() }
+func (s *snapshot) Hidden() []page.Field { return append(table.FileColumns(), s.lineage()...) }
 
 func (s *snapshot) partitioningOf(specID int) (*partitioning, error) {
 	s.mu.Lock()
@@ -118,19 +119,29 @@ func (s *snapshot) plan(ctx context.Context, wanted table.Constraint, yield func
 			skip(1, e.number(fileSize))
 			continue
 		}
-		file, err := s.locate(e)
+		split, err := s.split(e, constants, deletes.matching(e))
 		if err != nil {
 			return err
 		}
-		split := table.Split{File: file, Mapping: table.ByID, Constants: constants, Deletes: deletes.of(e)}
-		if rows := e.number(fileRowCount); rows > 0 && split.Deletes == nil { // imported Avro files count -1
-			split.Rows = table.Know(rows)
+		if wanted.Records {
+			split.Record = e
 		}
 		if !yield(split) {
 			break
 		}
 	}
 	return nil
+}
+
+func (s *snapshot) split(e entry, constants map[string]page.Value, deletes *fileDeletes) (table.Split, error) {
+	file, err := s.locate(e)
+	split := table.Split{File: file, Mapping: s.mapping(), Constants: constants, Inherited: s.inherited(e)}
+	if rows := e.number(fileRowCount); deletes != nil {
+		split.Deletes = deletes.load
+	} else if rows > 0 { // imported Avro files count -1
+		split.Rows = table.Know(rows)
+	}
+	return split, err
 }
 
 // constants returns the file's identity partition values, which a file imported from Hive does not hold itself.

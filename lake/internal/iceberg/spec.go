@@ -59,6 +59,16 @@ func (m *metadata) partitioning(specID int, s *schema) (*partitioning, error) {
 	return p, nil
 }
 
+// schemaFor returns a schema that has the spec's columns, which readers of a manifest's header need.
+func (s *snapshot) schemaFor(spec *partitioning) *schema {
+	for _, key := range spec.keys {
+		if key.source != nil && s.columns.columns[key.source.ID] == nil {
+			return s.schemaWith(key.source.ID, s.columns)
+		}
+	}
+	return s.columns
+}
+
 // isPartitioned is false for a spec whose fields, if any, have all been voided.
 func (p *partitioning) isPartitioned() bool {
 	return slices.ContainsFunc(p.keys, func(k partitionKey) bool { return k.transform.name != void })

@@ -121,7 +121,7 @@ func (s *snapshot) Stats(ctx context.Context) (table.Stats, error) {
 		stats, _, err := s.gatherStats(ctx)
 		return stats, err
 	}
-	key := fmt.Sprint("iceberg stats\x00", s.UUID, s.file, "\x00", s.commit.ID, s.columns.id)
+	key := fmt.Sprint("iceberg stats\x00", s.UUID, s.file.Path, "\x00", s.commit.ID, s.columns.id)
 	return env.Cached(ctx, s.site.Env, key, s.gatherStats)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/write"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
@@ -24,6 +25,9 @@ type Site struct {
 	// With neither Pointer nor Service, the newest metadata file in Dir is the current one.
 	Pointer Pointer
 	Service Service
+	// Location, if set, is how the metadata of a new table spells Dir.
+	Location string
+	Fence    write.Fence
 	// ReadOnly, if set, is why the table cannot be written.
 	ReadOnly error
 }
@@ -40,10 +44,13 @@ type Pointer interface {
 type Service interface {
 	// Load returns the current metadata, and the store that reaches the table's files.
 	Load(context.Context) (Loaded, error)
-	// Stage prepares a new table from a CreateTableRequest that lacks only the name, without making it visible.
+	// Stage prepares a new table from a CreateTableRequest that lacks the name. It returns no
+	// MetadataLocation, unless the catalog cannot stage a table and has made it at once.
 	Stage(ctx context.Context, request map[string]json.RawMessage) (Loaded, error)
 	// Commit sends a CommitTableRequest. It fails as Pointer.Swap does.
 	Commit(ctx context.Context, request []byte) error
+	// Drop removes the table.
+	Drop(context.Context) error
 }
 
 // Loaded is a Service's answer.
@@ -61,12 +68,21 @@ type version struct {
 	*metadata
 	site  *Site
 	store *storage.Store
-	file  string // where the metadata was found; empty for a table not yet made
+	file  storage.Info // where the metadata was found; zero for a table not yet made
 	paths rebaser
 }
 
-func (s *Site) version(m *metadata, file string) *version {
+func (s *Site) version(m *metadata, file storage.Info) *version {
 	return &version{m, s, s.Store, file, newRebaser(m.Location, s.Dir)}
+}
+
+func (v *version) isNew() bool { return v.file.Path == "" }
+
+// with returns the table as the updates would leave it.
+func (v *version) with(updates ...update) *version {
+	next := *v
+	next.metadata = v.metadata.with(updates)
+	return &next
 }
 
 // Snapshot implements table.Table.
@@ -91,16 +107,33 @@ func (v *version) at(point timetravel.Point) (*snapshot, error) {
 	}
 	s, err := v.schema(schemaID)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", v.file, err)
+		return nil, fmt.Errorf("%s: %w", v.file.Path, err)
 	}
 	if commit != nil && commit.KeyID != "" {
 		return nil, errEncrypted()
 	}
-	return v.snapshot(commit, s), nil
+	found := v.snapshot(commit, s)
+	if point.Kind != timetravel.Latest {
+		if found.branch = ""; v.Refs[point.Ref].Type == branchRef {
+			found.branch = point.Ref
+		}
+	}
+	return found, nil
 }
 
 func (v *version) snapshot(commit *snapshotJSON, columns *schema) *snapshot {
-	return &snapshot{Basic: table.Basic{Def: v.definition(columns)}, version: v, commit: commit, columns: columns}
+	return &snapshot{Basic: table.Basic{Def: v.definition(columns)}, version: v, commit: commit, columns: columns, branch: mainBranch}
+}
+
+// onBranch returns the head of a branch as writers see it, under the table's current schema.
+func (v *version) onBranch(name string) (*snapshot, error) {
+	columns, err := v.schema(v.CurrentSchemaID)
+	if err != nil {
+		return nil, err
+	}
+	s := v.snapshot(v.head(name), columns)
+	s.branch = name
+	return s, nil
 }
 
 func errEncrypted() error { return errs.Unsupportedf("Iceberg table encryption") }

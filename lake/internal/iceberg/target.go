@@ -3,11 +3,9 @@ package iceberg
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"net/url"
-	"slices"
 	"strings"
-
-	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -16,53 +14,58 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
+const dataFolder = "data"
+
 // A target is Iceberg's part in one commit.
 type target struct {
-	base   *snapshot     // as the commit found it
-	view   *snapshot     // base with the added columns
-	spec   *partitioning // of new files
-	schema *schemaJSON   // set once a column is added
-	lastID idSource
+	base *snapshot     // as the commit found it
+	view *snapshot     // base as altered
+	spec *partitioning // of new files
+	// snapshotID is the same in all attempts, so that each can tell whether an earlier one has landed.
+	snapshotID snapshotID
+
+	updates  []update // of the alterations
+	raises   []table.RaiseIdentity
+	replaces bool
+	move     move // if set, it is all that the commit does
 }
 
 // Begin implements table.Snapshot.
 func (s *snapshot) Begin(context.Context) (table.Writer, error) {
-	if s.commit != s.current() || s.columns.id != s.CurrentSchemaID {
-		return nil, errs.New(errs.ReadOnly, "an earlier version of a table is read-only")
+	if s.branch == "" {
+		return nil, errs.New(errs.ReadOnly, "a tag or an earlier version of a table is read-only")
 	}
-	if err := s.checkWritable(); err != nil {
+	head, err := s.onBranch(s.branch)
+	if err == nil {
+		err = head.checkWritable()
+	}
+	if err != nil {
 		return nil, err
 	}
-	spec, err := s.partitioningOf(s.DefaultSpecID)
+	for _, c := range head.columns.columns {
+		if c.typeName != "" && c.typeName != s.typeName(c.Type) {
+			return nil, errs.Unsupportedf("writing column %q, of Iceberg type %s,", head.columns.fullName(c), c.typeName)
+		}
+	}
+	spec, err := head.partitioningOf(s.DefaultSpecID)
 	if err == nil {
 		err = spec.checkWritable()
 	}
 	if err != nil {
 		return nil, err
 	}
-	return write.NewWriter(&target{base: s, view: s, spec: spec, lastID: idSource(s.LastColumnID)}), nil
+	return write.NewWriter(&target{base: head, view: head, spec: spec, snapshotID: snapshotID(rand.Int64())}), nil
 }
 
-func (s *snapshot) checkWritable() error {
-	inFolder := s.site.Pointer == nil && s.site.Service == nil
-	switch {
-	case s.site.ReadOnly != nil:
-		return s.site.ReadOnly
-	case s.paths.isCopy():
-		return errs.New(errs.ReadOnly, "the table was copied from %s, and a copy is read-only", s.Location)
-	case inFolder && s.file != "" && parseMetadataName(s.file).inCatalog:
-		return errs.New(errs.ReadOnly, "a catalog manages this table, as the name of %s shows: write through that catalog", s.file)
-	case s.FormatVersion > writtenVersion:
-		return errs.Unsupportedf("writing Iceberg format version %d, with its row lineage,", s.FormatVersion)
-	case s.Properties["encryption.key-id"] != "":
+func (v *version) checkWritable() error {
+	if err := v.checkOwned(); err != nil {
+		return err
+	}
+	if v.Properties["encryption.key-id"] != "" {
 		return errEncrypted()
 	}
-	for _, c := range s.columns.columns {
-		if c.typeName != "" && c.typeName != "decimal" && typeNames[c.Type.Kind] != c.typeName {
-			return errs.Unsupportedf("writing column %q, of Iceberg type %s,", s.columns.fullName(c), c.typeName)
-		}
-	}
-	return nil
+	_, err := table.RulesIn(v.Properties)
+	return err
 }
 
 func (p *partitioning) checkWritable() error {
@@ -82,13 +85,15 @@ func (t *target) Layout() write.Layout {
 	s := t.view
 	layout := write.Layout{
 		Env: s.site.Env, Store: s.store, Columns: s.columns.fields,
-		Format: s.fileFormat(), Dialect: table.Iceberg, Path: t.dataPath,
+		Format: s.fileFormat(), Dialect: table.Iceberg, Compression: s.compression(s.fileFormat()), Path: t.dataPath,
+		FileSize: max(0, s.intProperty(fileSizeProperty, 0)), MergeOnRead: s.mergesOnRead, Lineage: s.lineage(), Fence: s.site.Fence,
 	}
-	switch codec := strings.ToLower(s.Properties[codecProperty(layout.Format)]); codec {
-	case "snappy", "zstd", "gzip", "none":
-		layout.Compression = codec
-	case "uncompressed":
-		layout.Compression = "none"
+	if !s.isNew() {
+		layout.Table = s.paths.dir + "\x00" + s.branch
+		layout.Shape = fmt.Sprintln(s.UUID, s.FormatVersion, s.columns.id, s.DefaultSpecID, s.fileFormat(), lastingRules(s))
+	}
+	if t.spec == nil { // VACUUM writes no rows
+		return layout
 	}
 	for _, key := range t.spec.keys {
 		k := write.Key{Source: key.source.path, Type: key.Type}
@@ -109,7 +114,7 @@ func (t *target) dataPath(partition []page.Value) (string, error) {
 		text = url.QueryEscape(text)
 		return text[:min(len(text), longestPart)]
 	}
-	location := t.base.folder("write.data.path", "data")
+	location := t.view.folder(dataPathProperty, dataFolder)
 	for i, key := range t.spec.keys {
 		if v := partition[i]; key.Type.Kind == page.Decimal && !v.IsNull() && !v.Wide().Fits(key.Type.Precision) {
 			// Truncating rounds down, past the least decimal. No engine could read the manifest.
@@ -117,8 +122,10 @@ func (t *target) dataPath(partition []page.Value) (string, error) {
 		}
 		location = storage.Join(location, escape(key.Name)+"="+escape(key.transform.describe(key.source.Type, partition[i])))
 	}
-	return storage.Join(location, fmt.Sprint(uuid.New(), ".", strings.ToLower(string(t.base.fileFormat())))), nil
+	return storage.Join(location, t.view.newFileID()+"."+strings.ToLower(string(t.view.fileFormat()))), nil
 }
+
+func (v *version) newFileID() string { return write.FileID(v.paths.dir).String() }
 
 // folder returns where new files of one kind go.
 func (v *version) folder(property, usual string) string {
@@ -130,53 +137,9 @@ func (v *version) folder(property, usual string) string {
 
 // Split implements write.Target.
 func (t *target) Split(f write.File) table.Split {
-	file := table.File{Info: f.Info, Store: t.base.store, Format: t.base.fileFormat()}
+	file := table.File{Info: f.Info, Store: t.base.store, Format: t.view.fileFormat()}
 	return table.Split{File: file, Mapping: table.ByID, Rows: table.Know(f.Rows)}
 }
 
 // CheckChange implements write.Target.
 func (*target) CheckChange() error { return nil }
-
-func (t *target) Alter(_ context.Context, alteration table.Alteration) (write.Target, error) {
-	add, ok := alteration.(table.AddColumn)
-	if !ok || len(add.Parent) > 0 {
-		return nil, errs.Unsupportedf("%s on an Iceberg table", alteration.Statement())
-	}
-	altered := *t
-	return &altered, altered.addColumn(add.Column)
-}
-
-func (t *target) addColumn(field page.Field) error {
-	base := t.base
-	switch {
-	case page.Find(t.view.columns.fields, field.Name) >= 0:
-		return errs.New(errs.AlreadyExists, "column %q already exists", field.Name)
-	case slices.ContainsFunc(t.spec.keys, func(k partitionKey) bool { return strings.EqualFold(k.Name, field.Name) }):
-		return errs.New(errs.AlreadyExists, "a partition field is named %q already", field.Name)
-	case field.NotNull:
-		return errs.Unsupportedf("adding a NOT NULL column to an Iceberg table")
-	}
-	added, err := t.lastID.fields([]page.Field{field})
-	if err != nil {
-		return err
-	}
-	previous := t.schemaJSON()
-	next := &schemaJSON{Type: "struct", IdentifierIDs: previous.IdentifierIDs, Fields: slices.Concat(previous.Fields, added)}
-	for _, s := range base.Schemas {
-		next.ID = max(next.ID, s.ID+1)
-	}
-	columns, err := parseSchema(next, base.Properties[nameMappingProperty])
-	if err != nil {
-		return err
-	}
-	t.schema, t.view = next, base.snapshot(base.commit, columns)
-	return nil
-}
-
-// schemaJSON returns the schema of new files.
-func (t *target) schemaJSON() *schemaJSON {
-	if t.schema != nil {
-		return t.schema
-	}
-	return t.base.Schemas[slices.IndexFunc(t.base.Schemas, func(s *schemaJSON) bool { return s.ID == t.base.columns.id })]
-}

@@ -108,6 +108,8 @@ func encodeValue(t *page.Type, v page.Value) page.Value {
 		b = binary.LittleEndian.AppendUint64(nil, math.Float64bits(v.Float()))
 	case t.Kind == page.Time:
 		b = binary.LittleEndian.AppendUint64(nil, uint64(v.Int()/nanosPerMicro))
+	case t.Storage() == page.StoreStamp && inNanos(t):
+		b = binary.LittleEndian.AppendUint64(nil, uint64(v.Stamp().Micros*nanosPerMicro+int64(v.Stamp().Nanos)))
 	case t.Storage() == page.StoreStamp:
 		b = binary.LittleEndian.AppendUint64(nil, uint64(v.Stamp().Micros))
 	default:

@@ -79,8 +79,9 @@ func TestCommitToTableMadeAgain(t *testing.T) {
 
 func TestTablePropertiesAreHonoured(t *testing.T) {
 	db, dir := newLake(t, createT)
-	editMetadata(t, dir, `"properties":{`, `"kept":[1],"properties":{"commit.manifest.min-count-to-merge":"3","write.metadata.previous-versions-max":"2",`+
+	editMetadata(t, dir, `"properties":{`, `"kept":[1],"properties":{"commit.manifest.min-count-to-merge":"3",`+
 		`"write.metadata.metrics.column.kind":"counts","write.data.path":"`+filepath.ToSlash(dir)+`/rows",`)
+	editMetadata(t, dir, `versions-max":"10"`, `versions-max":"2"`)
 	for i := range 7 {
 		run(t, db, fmt.Sprintf(`INSERT INTO t VALUES (%d, 'secret')`, i))
 	}
@@ -106,13 +107,11 @@ func TestRefusedWrites(t *testing.T) {
 	expectError(t, db, create+`partitioning = ARRAY['day(tss)'])`, lakesql.ErrInvalid, `"ts"`)
 	expectError(t, db, create+`partitioning = ARRAY['day(ts)', 'hour(ts)'])`, lakesql.ErrInvalid, "hour(ts)")
 	expectError(t, db, create+`partitioning = ARRAY['bucket(id, 4)'])`, lakesql.ErrInvalid, "id_bucket")
-	expectError(t, db, create+`format_version = 3)`, lakesql.ErrUnsupported, "version 3")
+	expectError(t, db, create+`format_version = 4)`, lakesql.ErrUnsupported, "version 4")
 	expectError(t, db, create+`colour = 'red')`, lakesql.ErrInvalid, "colour")
 	expectError(t, db, `ALTER TABLE t ADD COLUMN n int NOT NULL`, lakesql.ErrUnsupported, "NOT NULL")
 	editMetadata(t, dir, `"string"`, `"fixed[4]"`)
 	expectError(t, db, `INSERT INTO t (id) VALUES (1)`, lakesql.ErrUnsupported, "fixed")
-	editMetadata(t, dir, `"format-version":2`, `"format-version":3`)
-	expectError(t, db, `INSERT INTO t (id) VALUES (1)`, lakesql.ErrUnsupported, "format version 3")
 }
 
 func TestTruncatedDecimalMustFitItsType(t *testing.T) {
