@@ -86,7 +86,10 @@ type View struct {
 }
 
 // A ViewColumn has its type in Trino's spelling.
-type ViewColumn struct{ Name, Type string }
+type ViewColumn struct {
+	Name, Type string
+	Of         *page.Type `json:"-"` // the type itself, for CreateView
+}
 
 // A Table has versions. It serves one statement or transaction.
 type Table interface {

@@ -13,7 +13,10 @@ import (
 	"testing"
 )
 
-type object = map[string]any
+type (
+	object  = map[string]any
+	handler = func(*http.Request, object) (int, object)
+)
 
 // A mock follows rest-catalog-open-api.yaml. It pages by one item, and serves under the prefix "p/q".
 type mock struct {
@@ -23,7 +26,10 @@ type mock struct {
 	mu         sync.Mutex
 	namespaces []string // levels joined by the unit separator
 	tables     map[string]object
-	token      string // the only one accepted, if set
+	views      map[string]object
+	endpoints  []string // listed in the configuration, if set
+	noStaging  bool     // as in Glue, which also wants a location
+	token      string   // the only one accepted, if set
 	tokenLife  int
 	grants     int
 	commits    int
@@ -33,16 +39,26 @@ type mock struct {
 }
 
 func newMock(t *testing.T, root string) *mock {
-	m := &mock{root: root, tables: map[string]object{}, tokenLife: 3600}
+	m := &mock{root: root, tables: map[string]object{}, views: map[string]object{}, tokenLife: 3600}
 	mux := http.NewServeMux()
-	for pattern, handle := range map[string]func(*http.Request, object) (int, object){
-		"GET /config":                                 m.config,
-		"GET /p/q/namespaces":                         m.listNamespaces,
-		"POST /p/q/namespaces":                        m.createNamespace,
-		"GET /p/q/namespaces/{space}/tables":          m.listTables,
-		"POST /p/q/namespaces/{space}/tables":         m.stage,
-		"GET /p/q/namespaces/{space}/tables/{table}":  m.load,
-		"POST /p/q/namespaces/{space}/tables/{table}": m.commit,
+	for pattern, handle := range map[string]handler{
+		"GET /config":                                   m.config,
+		"GET /p/q/namespaces":                           m.listNamespaces,
+		"POST /p/q/namespaces":                          m.createNamespace,
+		"GET /p/q/namespaces/{space}/tables":            m.list(m.tables),
+		"POST /p/q/namespaces/{space}/tables":           m.stage,
+		"GET /p/q/namespaces/{space}/tables/{table}":    m.load,
+		"POST /p/q/namespaces/{space}/tables/{table}":   m.commit,
+		"DELETE /p/q/namespaces/{space}/tables/{table}": dropFrom(m.tables),
+		"GET /p/q/namespaces/{space}":                   m.loadNamespace,
+		"POST /p/q/transactions/commit":                 m.commitAll,
+		"POST /p/q/tables/rename":                       m.renameIn(m.tables),
+		"POST /p/q/views/rename":                        m.renameIn(m.views),
+		"GET /p/q/namespaces/{space}/views":             m.list(m.views),
+		"POST /p/q/namespaces/{space}/views":            m.createView,
+		"GET /p/q/namespaces/{space}/views/{table}":     m.loadView,
+		"POST /p/q/namespaces/{space}/views/{table}":    m.replaceView,
+		"DELETE /p/q/namespaces/{space}/views/{table}":  dropFrom(m.views),
 	} {
 		mux.HandleFunc(strings.Replace(pattern, " ", " /api/v1", 1), func(w http.ResponseWriter, r *http.Request) {
 			m.mu.Lock()
@@ -81,7 +97,11 @@ func (m *mock) with(change func()) {
 }
 
 func failure(status int, message string) (int, object) {
-	return status, object{"error": object{"message": message, "type": "Exception", "code": status}}
+	kind := "Exception"
+	if what, ok := strings.CutPrefix(message, "no such "); ok {
+		kind = "NoSuch" + strings.ToUpper(what[:1]) + what[1:] + kind
+	}
+	return status, object{"error": object{"message": message, "type": kind, "code": status}}
 }
 
 func (m *mock) grant(w http.ResponseWriter, r *http.Request) {
@@ -102,7 +122,7 @@ func (m *mock) config(r *http.Request, _ object) (int, object) {
 	if r.FormValue("warehouse") != "main house" {
 		return failure(http.StatusBadRequest, "no such warehouse")
 	}
-	return http.StatusOK, object{"defaults": object{"prefix": "unused"}, "overrides": object{"prefix": "p/q"}}
+	return http.StatusOK, object{"defaults": object{"prefix": "unused"}, "overrides": object{"prefix": "p/q"}, "endpoints": m.endpoints}
 }
 
 func paged(r *http.Request, name string, items []any) (int, object) {
@@ -136,17 +156,23 @@ func (m *mock) createNamespace(_ *http.Request, body object) (int, object) {
 	return http.StatusOK, body
 }
 
-func (m *mock) listTables(r *http.Request, _ object) (int, object) {
-	if !slices.Contains(m.namespaces, r.PathValue("space")) {
-		return failure(http.StatusNotFound, "no such namespace")
-	}
-	var items []any
-	for _, key := range slices.Sorted(maps.Keys(m.tables)) {
-		if name, ok := strings.CutPrefix(key, r.PathValue("space")+"\x00"); ok {
-			items = append(items, object{"namespace": strings.Split(r.PathValue("space"), "\x1f"), "name": name})
+func (m *mock) loadNamespace(*http.Request, object) (int, object) {
+	return http.StatusOK, object{"properties": object{"location": m.root}}
+}
+
+func (m *mock) list(entries map[string]object) handler {
+	return func(r *http.Request, _ object) (int, object) {
+		if !slices.Contains(m.namespaces, r.PathValue("space")) {
+			return failure(http.StatusNotFound, "no such namespace")
 		}
+		var items []any
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if name, ok := strings.CutPrefix(key, r.PathValue("space")+"\x00"); ok {
+				items = append(items, object{"namespace": strings.Split(r.PathValue("space"), "\x1f"), "name": name})
+			}
+		}
+		return paged(r, "identifiers", items)
 	}
-	return paged(r, "identifiers", items)
 }
 
 func (m *mock) result(r *http.Request, location any, metadata object) (int, object) {
@@ -158,13 +184,20 @@ func (m *mock) result(r *http.Request, location any, metadata object) (int, obje
 }
 
 func (m *mock) stage(r *http.Request, body object) (int, object) {
-	if body["stage-create"] != true {
-		return failure(http.StatusNotAcceptable, "only staged tables")
+	if staged := body["stage-create"] == true; staged == m.noStaging || !staged && body["location"] == nil {
+		return failure(http.StatusBadRequest, "invalid request")
 	}
-	return m.result(r, nil, object{
-		"format-version": 2, "table-uuid": fmt.Sprint("uuid-", m.commits), "location": fmt.Sprint(m.root, "/", m.commits), "last-column-id": 100,
+	metadata := object{
+		"format-version": 2, "table-uuid": fmt.Sprint("uuid-", m.commits, body["name"]), "location": fmt.Sprint(m.root, "/", m.commits), "last-column-id": json.Number("100"),
 		"schemas": []any{body["schema"]}, "partition-specs": []any{body["partition-spec"]}, "properties": body["properties"],
-	})
+	}
+	if !m.noStaging {
+		return m.result(r, nil, metadata)
+	}
+	metadata["location"], metadata["current-schema-id"], metadata["default-spec-id"] = body["location"], json.Number("0"), json.Number("0")
+	r.SetPathValue("table", body["name"].(string))
+	m.tables[tableKey(r)] = metadata
+	return m.load(r, nil)
 }
 
 func tableKey(r *http.Request) string { return r.PathValue("space") + "\x00" + r.PathValue("table") }
@@ -177,35 +210,115 @@ func (m *mock) load(r *http.Request, _ object) (int, object) {
 	return m.result(r, fmt.Sprint(metadata["location"], "/metadata/", m.commits), metadata)
 }
 
+func keyOf(identifier any) string {
+	var levels []string
+	for _, level := range identifier.(object)["namespace"].([]any) {
+		levels = append(levels, level.(string))
+	}
+	return strings.Join(levels, "\x1f") + "\x00" + identifier.(object)["name"].(string)
+}
+
 func (m *mock) commit(r *http.Request, body object) (int, object) {
-	metadata := m.tables[tableKey(r)]
-	for _, item := range body["requirements"].([]any) {
-		need := item.(object)
-		if !map[any]bool{
-			"assert-create":                 metadata == nil,
-			"assert-table-uuid":             need["uuid"] == metadata["table-uuid"],
-			"assert-current-schema-id":      need["current-schema-id"] == metadata["current-schema-id"],
-			"assert-last-assigned-field-id": need["last-assigned-field-id"] == metadata["last-column-id"],
-			"assert-ref-snapshot-id":        need["ref"] == "main" && need["snapshot-id"] == metadata["current-snapshot-id"],
-		}[need["type"]] {
-			return failure(http.StatusConflict, fmt.Sprint(need["type"], " failed"))
+	if status, answer := m.commitAll(r, object{"table-changes": []any{body}}); status != http.StatusNoContent {
+		return status, answer
+	}
+	return m.load(r, nil)
+}
+
+func (m *mock) commitAll(_ *http.Request, body object) (int, object) {
+	changes := body["table-changes"].([]any)
+	for _, change := range changes {
+		metadata := m.tables[keyOf(change.(object)["identifier"])]
+		for _, item := range change.(object)["requirements"].([]any) {
+			need := item.(object)
+			if metadata == nil && need["type"] != "assert-create" {
+				return failure(http.StatusNotFound, "no such table")
+			}
+			if !map[any]bool{
+				"assert-create":                 metadata == nil,
+				"assert-table-uuid":             need["uuid"] == metadata["table-uuid"],
+				"assert-current-schema-id":      need["current-schema-id"] == metadata["current-schema-id"],
+				"assert-default-spec-id":        need["default-spec-id"] == metadata["default-spec-id"],
+				"assert-last-assigned-field-id": need["last-assigned-field-id"] == metadata["last-column-id"],
+				"assert-ref-snapshot-id":        need["ref"] == "main" && need["snapshot-id"] == metadata["current-snapshot-id"],
+			}[need["type"]] {
+				return failure(http.StatusConflict, fmt.Sprint(need["type"], " failed"))
+			}
 		}
 	}
-	if metadata == nil {
-		metadata = object{}
+	for _, change := range changes {
+		key := keyOf(change.(object)["identifier"])
+		if m.tables[key] == nil {
+			m.tables[key] = object{"properties": object{}}
+		}
+		for _, item := range change.(object)["updates"].([]any) {
+			apply(m.tables[key], item.(object))
+		}
 	}
-	for _, item := range body["updates"].([]any) {
-		apply(metadata, item.(object))
-	}
-	m.tables[tableKey(r)] = metadata
 	m.commits++
-	return m.load(r, nil)
+	return http.StatusNoContent, nil
+}
+
+func dropFrom(entries map[string]object) handler {
+	return func(r *http.Request, _ object) (int, object) {
+		if entries[tableKey(r)] == nil {
+			return failure(http.StatusNotFound, "no such table")
+		}
+		delete(entries, tableKey(r))
+		return http.StatusNoContent, nil
+	}
+}
+
+func (m *mock) renameIn(entries map[string]object) handler {
+	return func(_ *http.Request, body object) (int, object) {
+		from, to := keyOf(body["source"]), keyOf(body["destination"])
+		switch space, _, _ := strings.Cut(to, "\x00"); {
+		case entries[from] == nil:
+			return failure(http.StatusNotFound, "no such table")
+		case !slices.Contains(m.namespaces, space):
+			return failure(http.StatusNotFound, "no such namespace")
+		case m.tables[to] != nil || m.views[to] != nil:
+			return failure(http.StatusConflict, "the name is taken")
+		}
+		entries[to] = entries[from]
+		delete(entries, from)
+		return http.StatusNoContent, nil
+	}
+}
+
+func (m *mock) createView(r *http.Request, body object) (int, object) {
+	if r.SetPathValue("table", body["name"].(string)); m.tables[tableKey(r)] != nil || m.views[tableKey(r)] != nil {
+		return failure(http.StatusConflict, "the name is taken")
+	}
+	m.views[tableKey(r)] = object{
+		"view-uuid": tableKey(r), "format-version": 1, "current-version-id": body["view-version"].(object)["version-id"],
+		"versions": []any{body["view-version"]}, "schemas": []any{body["schema"]}, "properties": body["properties"],
+	}
+	return m.loadView(r, nil)
+}
+
+func (m *mock) loadView(r *http.Request, _ object) (int, object) {
+	if m.views[tableKey(r)] == nil {
+		return failure(http.StatusNotFound, "no such view")
+	}
+	return http.StatusOK, object{"metadata-location": m.root + "/view", "metadata": m.views[tableKey(r)]}
+}
+
+func (m *mock) replaceView(r *http.Request, body object) (int, object) {
+	for _, item := range body["updates"].([]any) {
+		apply(m.views[tableKey(r)], item.(object))
+	}
+	return m.loadView(r, nil)
 }
 
 func apply(metadata, update object) {
 	add := func(list string, item any) {
 		items, _ := metadata[list].([]any)
 		metadata[list] = append(items, item)
+	}
+	last := func(list string) object {
+		items := metadata[list].([]any)
+		return items[len(items)-1].(object)
 	}
 	switch update["action"] {
 	case "assign-uuid":
@@ -218,8 +331,16 @@ func apply(metadata, update object) {
 		add("schemas", update["schema"])
 		metadata["last-column-id"] = update["last-column-id"]
 	case "set-current-schema":
-		schemas := metadata["schemas"].([]any)
-		metadata["current-schema-id"] = schemas[len(schemas)-1].(object)["schema-id"]
+		metadata["current-schema-id"] = last("schemas")["schema-id"]
+	case "set-default-spec":
+		metadata["default-spec-id"] = last("partition-specs")["spec-id"]
+	case "set-properties":
+		maps.Copy(metadata["properties"].(object), update["updates"].(object))
+	case "add-view-version":
+		add("versions", update["view-version"])
+		last("versions")["schema-id"] = last("schemas")["schema-id"]
+	case "set-current-view-version":
+		metadata["current-version-id"] = last("versions")["version-id"]
 	case "add-spec":
 		add("partition-specs", update["spec"])
 	case "add-snapshot":

@@ -85,7 +85,11 @@ func (c *catalog) Tables(ctx context.Context, schema string) (tables []table.Lis
 			tables = append(tables, table.Listed{Name: identifier.Name})
 		}
 	}
-	return tables, err
+	if err != nil {
+		return nil, err
+	}
+	views, err := c.views(ctx, schema)
+	return append(tables, views...), err
 }
 
 // CreateSchema implements metastore.Directory.
@@ -111,6 +115,14 @@ func (c *catalog) DropSchema(ctx context.Context, name string) error {
 func (c *catalog) Open(ctx context.Context, name table.Name) (table.Entry, error) {
 	t := &remoteTable{catalog: c, name: name}
 	loaded, err := t.Load(ctx)
+	if errors.Is(err, errs.TableNotFound) {
+		if stored, err := c.loadView(ctx, name); err != nil {
+			return table.Entry{}, err
+		} else if stored != nil {
+			view, err := stored.View(name)
+			return table.Entry{Name: name, View: view}, err
+		}
+	}
 	if err != nil {
 		return table.Entry{}, err
 	}
@@ -122,6 +134,11 @@ func (c *catalog) Open(ctx context.Context, name table.Name) (table.Entry, error
 func (c *catalog) Create(ctx context.Context, name table.Name, def table.Definition) (table.Writer, error) {
 	if def.Type != "" && def.Type != table.Iceberg {
 		return nil, errs.Unsupportedf("a %s table in an Iceberg REST catalog", def.Type)
+	}
+	if def.Location != "" && storage.IsLocal(def.Location) {
+		if err := c.store.Check(def.Location); err != nil {
+			return nil, err
+		}
 	}
 	t := &remoteTable{catalog: c, name: name}
 	if _, err := t.Load(ctx); err == nil { // not every server checks this before the commit

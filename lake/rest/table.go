@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"net/http"
 	"sync/atomic"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -43,23 +42,6 @@ func (t *remoteTable) Load(ctx context.Context) (iceberg.Loaded, error) {
 		err = errs.Corruptf("the REST catalog gave table %s no metadata location", t.name)
 	}
 	return loaded, err
-}
-
-// Stage implements iceberg.Service.
-func (t *remoteTable) Stage(ctx context.Context, request map[string]json.RawMessage) (iceberg.Loaded, error) {
-	request["name"] = encode(t.name.Table)
-	return t.load(ctx, call{
-		what: "create table " + t.name.String(), method: http.MethodPost, namespace: t.levels(t.name.Schema), rest: []string{"tables"},
-		body: encode(request), missing: errs.SchemaNotFound, conflict: errs.AlreadyExists, harmless: true,
-	})
-}
-
-// Commit implements iceberg.Service.
-func (t *remoteTable) Commit(ctx context.Context, body []byte) error {
-	request := t.tableCall("commit to", t.name)
-	request.method, request.body, request.conflict, request.token = http.MethodPost, body, errs.Conflict, t.ownToken(t.name)
-	_, err := t.do(ctx, request)
-	return err
 }
 
 func (t *remoteTable) load(ctx context.Context, request call) (iceberg.Loaded, error) {

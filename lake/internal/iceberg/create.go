@@ -118,7 +118,7 @@ func (s *Site) draft(ctx context.Context, m *metadata) (*version, error) {
 func (s *Site) stage(ctx context.Context, m *metadata, location string) (*version, error) {
 	properties := cloned(m.Properties)
 	properties["format-version"] = string(encode(m.FormatVersion))
-	request := object{"schema": encode(m.Schemas[0]), "partition-spec": encode(m.Specs[0]), "write-order": encode(m.sortOrder()), "properties": encode(properties), "stage-create": encode(true)}
+	request := object{"schema": encode(m.Schemas[0]), "partition-spec": encode(m.Specs[0]), "write-order": encode(m.sortOrder()), "properties": encode(properties)}
 	if location != "" {
 		request["location"] = encode(location)
 	}
@@ -126,7 +126,6 @@ func (s *Site) stage(ctx context.Context, m *metadata, location string) (*versio
 	if err != nil {
 		return nil, err
 	}
-	loaded.MetadataLocation = ""
 	v, err := s.served(ctx, loaded)
 	if err == nil && v.FormatVersion != m.FormatVersion {
 		if err = errs.Unsupportedf("format version %d, in this catalog,", m.FormatVersion); !v.isNew() {

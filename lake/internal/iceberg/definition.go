@@ -66,8 +66,10 @@ func (s *schema) quotedName(c *column) string {
 	if plainName.MatchString(name) {
 		return name
 	}
-	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	return quoted(name)
 }
+
+func quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 func (s *schema) find(purpose, name string) (*column, error) {
 	if len(name) > 1 && name[0] == '"' && name[len(name)-1] == '"' {

@@ -15,7 +15,7 @@ import (
 
 // spellLiteral returns SQL for a value.
 func spellLiteral(t *page.Type, v page.Value) string {
-	quoted := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+	asText := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 	var parts [2][]string // a map's keys and values; all else is in the first
 	for i, item := range v.Items() {
 		side := 0
@@ -35,13 +35,13 @@ func spellLiteral(t *page.Type, v page.Value) string {
 	case t.Kind == page.Row:
 		return "ROW(" + items + ")"
 	case t.Kind == page.Varchar:
-		return quoted(v.Text())
+		return asText(v.Text())
 	case t.Kind == page.Varbinary:
-		return "X" + quoted(hex.EncodeToString([]byte(v.Text())))
+		return "X" + asText(hex.EncodeToString([]byte(v.Text())))
 	case t.Kind == page.Boolean || t.IsInteger():
 		return page.Format(t, v)
 	}
-	return "CAST(" + quoted(page.Format(t, v)) + " AS " + t.String() + ")"
+	return "CAST(" + asText(page.Format(t, v)) + " AS " + t.String() + ")"
 }
 
 var plainLiteral = regexp.MustCompile(`(?is)^\s*(?:(-?[\d.]+(?:e-?\d+)?|true|false)|(\w*)\s*'((?:[^']|'')*)')\s*$`)

@@ -87,18 +87,18 @@ func (a *attempt) publish(ctx context.Context) error {
 	a.seal()
 	switch site := a.parent.site; {
 	case site.Service != nil:
-		return a.settle(ctx, racedIfConflict(site.Service.Commit(ctx, encode(a.request()))))
+		return a.settle(ctx, site.Service.Commit(ctx, a.request()))
 	case site.Pointer != nil:
 		return a.swap(ctx)
 	}
-	return a.lost(a.publishInFolder(ctx))
+	return a.lost(ctx, a.publishInFolder(ctx))
 }
 
-func (a *attempt) request() commitRequest {
+func (a *attempt) request() Commit {
 	if a.parent.isNew() {
-		return commitRequest{[]requirement{{Type: "assert-create"}}, spellUpdates(a.updates)}
+		return Commit{[]requirement{{Type: "assert-create"}}, spellUpdates(a.updates)}
 	}
-	return commitRequest{a.parent.requirements(a.updates), spellUpdates(a.updates)}
+	return Commit{a.parent.requirements(a.updates), spellUpdates(a.updates)}
 }
 
 func (a *attempt) swap(ctx context.Context) error {
@@ -116,7 +116,10 @@ func (a *attempt) swap(ctx context.Context) error {
 		return err
 	}
 	recorded := parent.paths.record(location)
-	if err := a.settle(ctx, racedIfConflict(parent.site.Pointer.Swap(ctx, parent.file.Path, recorded, columns.fields))); err != nil {
+	if err = parent.site.Pointer.Swap(ctx, parent.file.Path, recorded, columns.fields); errors.Is(err, errs.Conflict) {
+		err = write.ErrRaced
+	}
+	if err := a.settle(ctx, err); err != nil {
 		return err
 	}
 	if a.remember(storage.Info{Path: recorded}); !a.removesOldMetadata() {
@@ -168,20 +171,15 @@ func (a *attempt) settle(ctx context.Context, refusal error) error {
 	case err == nil && now.file.Path == a.parent.file.Path && errors.Is(refusal, write.ErrRaced):
 		a.created = nil // nothing has won yet, so the first sending still may
 	}
-	return a.lost(refusal)
+	return a.lost(ctx, refusal)
 }
 
-func racedIfConflict(err error) error {
-	if errors.Is(err, errs.Conflict) {
-		return write.ErrRaced
-	}
-	return err
-}
-
-// lost says what it means that another writer came first.
-func (a *attempt) lost(err error) error {
+// lost tells a new table's writer that its name was taken, unless the race was over another table of the same commit.
+func (a *attempt) lost(ctx context.Context, err error) error {
 	if a.parent.isNew() && errors.Is(err, write.ErrRaced) {
-		return errs.New(errs.AlreadyExists, "the table already exists: another writer made it first")
+		if _, err := a.parent.site.newest(ctx); !errors.Is(err, errs.TableNotFound) || !write.IsJoint(ctx) {
+			return errs.New(errs.AlreadyExists, "the table already exists: another writer made it first")
+		}
 	}
 	return err
 }

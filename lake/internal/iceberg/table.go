@@ -47,8 +47,8 @@ type Service interface {
 	// Stage prepares a new table from a CreateTableRequest that lacks the name. It returns no
 	// MetadataLocation, unless the catalog cannot stage a table and has made it at once.
 	Stage(ctx context.Context, request map[string]json.RawMessage) (Loaded, error)
-	// Commit sends a CommitTableRequest. It fails as Pointer.Swap does.
-	Commit(ctx context.Context, request []byte) error
+	// Commit gives write.ErrRaced if a requirement is not met, and errs.CommitUnknown if it cannot tell.
+	Commit(context.Context, Commit) error
 	// Drop removes the table.
 	Drop(context.Context) error
 }

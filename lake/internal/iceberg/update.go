@@ -9,10 +9,13 @@ import (
 // An update is one change to a table's metadata, as the REST protocol names and spells it. It is
 // either sent to a catalog or applied here.
 type update interface {
-	action() string
+	action
 	// apply changes a copy that metadata.with has made. Its slices are still shared.
 	apply(*metadata)
 }
+
+// An action is an update of a table or a view.
+type action interface{ action() string }
 
 // A requirement is what a catalog must find before it applies the updates. Without one, the
 // swap of the whole metadata file meets them all.
@@ -28,14 +31,14 @@ type requirement struct {
 	SortOrderID     *int            `json:"default-sort-order-id,omitempty"`
 }
 
-// A commitRequest is the protocol's CommitTableRequest, without the table's name.
-type commitRequest struct {
+// A Commit is the protocol's CommitTableRequest, without the table's name.
+type Commit struct {
 	Requirements []requirement `json:"requirements"`
 	Updates      []object      `json:"updates"`
 }
 
 // spellUpdates adds each update's action to its members.
-func spellUpdates[U interface{ action() string }](updates []U) []object {
+func spellUpdates[U action](updates []U) []object {
 	spelt := make([]object, len(updates))
 	for i, u := range updates {
 		_ = json.Unmarshal(encode(u), &spelt[i]) // each is a struct

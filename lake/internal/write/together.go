@@ -105,3 +105,6 @@ func (p *party[T]) proceed() {
 	}
 	p.parts, p.results = nil, nil
 }
+
+// IsJoint reports whether ctx is that of Together, where ErrRaced may be about another of the tables.
+func IsJoint(ctx context.Context) bool { return partyOf(ctx) != nil }
