@@ -27,19 +27,19 @@ const (
 // A fileSet writes one statement's rows. When rows of many partitions arrive mixed and memory runs
 // short, it finishes the fullest partitions' files early, so such input costs files and not memory.
 type fileSet struct {
-	layout  Layout
-	origin  origin
-	budget  *budget
-	stored  []int
-	fields  []page.Field
-	created *journal
-	split   *partitioner
-	account *env.Account
-	memory  int64
-	open    int
-	scratch *page.Page
-	files   []File
-	mu      sync.Mutex // guards open and files while partitions finish in parallel
+	layout       Layout
+	origin       origin
+	budget       *budget
+	stored       []int
+	fields       []page.Field
+	created      *journal
+	split        *partitioner
+	account      *env.Account
+	memory       int64
+	open         int
+	view, chosen page.Page
+	files        []File
+	mu           sync.Mutex // guards open and files while partitions finish in parallel
 }
 
 // A budget is the memory that the file sets of one statement divide among them.
@@ -68,12 +68,17 @@ func (b *budget) newFileSet(layout Layout, created *journal, o origin) *fileSet 
 	for _, i := range s.stored {
 		s.fields = append(s.fields, layout.Columns[i])
 	}
-	s.scratch = page.NewPage(s.fields)
 	b.sets.Add(1)
 	return s
 }
 
 func (s *fileSet) write(ctx context.Context, p *page.Page) error {
+	if half := p.Len / 2; half > 0 && p.FlatBytes(0, p.Len) > 2*page.BatchBytes {
+		if err := s.write(ctx, p.Slice(0, half)); err != nil {
+			return err
+		}
+		return s.write(ctx, p.Slice(half, p.Len))
+	}
 	for _, part := range s.split.split(p) {
 		if err := s.add(ctx, part, p); err != nil {
 			return err
@@ -140,12 +145,7 @@ func closeAll(ctx context.Context, sets []*fileSet) ([]File, error) {
 // add gives part its rows of p.
 func (s *fileSet) add(ctx context.Context, part *partition, p *page.Page) error {
 	if part.out != nil {
-		for i, b := range s.scratch.Blocks {
-			b.Reset(s.fields[i].Type)
-		}
-		s.scratch.Len = 0
-		s.gather(s.scratch, p, part.rows)
-		if err := part.encode(s.scratch); err != nil || part.out.Size() < s.layout.fileSize() {
+		if err := part.encode(s.choose(p, part.rows)); err != nil || part.out.Size() < s.layout.fileSize() {
 			return err
 		}
 		return s.finish(ctx, part)
@@ -157,6 +157,19 @@ func (s *fileSet) add(ctx context.Context, part *partition, p *page.Page) error 
 		return s.start(ctx, part)
 	}
 	return nil
+}
+
+// choose returns the stored columns of some rows, which ascend.
+func (s *fileSet) choose(p *page.Page, rows []int32) *page.Page {
+	s.view.Len, s.view.Blocks = p.Len, s.view.Blocks[:0]
+	for _, column := range s.stored {
+		s.view.Blocks = append(s.view.Blocks, p.Blocks[column])
+	}
+	if len(rows) == p.Len {
+		return &s.view
+	}
+	s.chosen.Select(&s.view, rows)
+	return &s.chosen
 }
 
 func (s *fileSet) gather(dst, src *page.Page, rows []int32) {
@@ -199,14 +212,14 @@ func (s *fileSet) start(ctx context.Context, part *partition) (err error) {
 	s.open++
 	s.mu.Unlock()
 	waiting := part.waiting
-	part.out, part.waiting = out, nil
+	part.out, part.observer, part.waiting = out, new(observer), nil
 	return part.encode(waiting)
 }
 
-// encode adds flat rows to the open file.
+// encode adds rows to the open file.
 func (part *partition) encode(p *page.Page) (err error) {
 	part.file.Rows += int64(p.Len)
-	observe(part.file.Columns, p.Blocks[:part.described])
+	part.observer.observe(part.file.Columns, p.Blocks[:part.described])
 	if p.Len <= page.BatchRows {
 		return part.out.Write(p)
 	}
@@ -226,7 +239,7 @@ func (s *fileSet) finish(ctx context.Context, part *partition) (err error) {
 	if part.file.Size, err = part.out.Close(); err != nil {
 		return err
 	}
-	part.out, part.file.ModTime = nil, s.layout.Env.Clock()
+	part.out, part.observer, part.file.ModTime = nil, nil, s.layout.Env.Clock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.open--

@@ -12,6 +12,7 @@ type partition struct {
 	values    []page.Value
 	rows      []int32    // those of the current page
 	waiting   *page.Page // rows that no file has yet, or nil
+	observer  *observer
 	out       table.FileWriter
 	file      File  // what out has so far
 	described int   // the leading columns that file has statistics of
@@ -39,6 +40,10 @@ func newPartitioner(keys []Key) *partitioner {
 
 // split sets rows in the partitions that p has rows for, and returns those.
 func (s *partitioner) split(p *page.Page) []*partition {
+	if len(s.keys) == 0 && len(s.touched) == 1 && p.Len > 0 {
+		s.touched[0].rows = page.AllRows(s.touched[0].rows, p.Len)
+		return s.touched
+	}
 	for _, part := range s.touched {
 		part.rows = nil
 	}

@@ -3,17 +3,30 @@ package codec
 import (
 	"bytes"
 	"errors"
+	"io"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/lakesql/lakesql/internal/errs"
 )
 
+type deflater interface {
+	io.WriteCloser
+	Reset(io.Writer)
+}
+
 var (
-	deflaters   sync.Pool
+	deflaters = map[Codec]*sync.Pool{
+		Gzip: {New: func() any { return gzip.NewWriter(nil) }},
+		Deflate: {New: func() any {
+			w, _ := flate.NewWriter(nil, flate.DefaultCompression) // only a bad level fails
+			return w
+		}},
+	}
 	zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithLowerEncoderMem(true)) })
 )
 
@@ -31,13 +44,10 @@ func (c Codec) Append(dst, src []byte) ([]byte, error) {
 			return nil, err
 		}
 		return encoder.EncodeAll(src, dst), nil
-	case Deflate:
+	case Deflate, Gzip:
 		out := bytes.NewBuffer(dst)
-		w, ok := deflaters.Get().(*flate.Writer)
-		if !ok {
-			w, _ = flate.NewWriter(nil, flate.DefaultCompression) // only a bad level fails
-		}
-		defer deflaters.Put(w)
+		w := deflaters[c].Get().(deflater) // the pools hold nothing else
+		defer deflaters[c].Put(w)
 		w.Reset(out)
 		_, err := w.Write(src)
 		err = errors.Join(err, w.Close())

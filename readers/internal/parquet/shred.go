@@ -1,37 +1,77 @@
 package parquet
 
 import (
-	parquetgo "github.com/parquet-go/parquet-go"
-
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-// leafWriter gathers one leaf's values, with their levels, for a run of whole rows.
-type leafWriter struct {
-	encode  encoder
-	binary  bool
-	values  []parquetgo.Value
-	scratch []byte
-	err     error
+// A shredder splits the values of one field into those of its leaves.
+type shredder struct {
+	name     string
+	required bool
+	at       levels
+	children []*shredder
+	leaves   []*leafWriter // all that lie at or below the field
 }
 
-func (w *leafWriter) outOfRange(b *page.Block, i int) {
-	w.err = errs.New(errs.Data, "%s is outside the range of a Parquet %s", page.AppendText(nil, b, i), b.Type)
+// write adds the rows of a column. Only one that is not nested may have a dictionary.
+func (s *shredder) write(b *page.Block) (err error) {
+	for _, l := range s.leaves {
+		l.picked = l.picked[:0]
+	}
+	if s.children == nil {
+		err = s.shredPlain(b)
+	} else {
+		for row := 0; row < b.Len && err == nil; row++ {
+			err = s.shred(b, row, 0)
+		}
+	}
+	for i := 0; i < len(s.leaves) && err == nil; i++ {
+		err = s.leaves[i].addPicked(b.Len)
+	}
+	return err
 }
 
-// shred adds row i of b, as an entry with repetition level rep.
+func (s *shredder) errNull() error { return errs.New(errs.Data, "NULL is not allowed in %q", s.name) }
+
+func (s *shredder) shredPlain(b *page.Block) error {
+	l, had := s.leaves[0], len(s.leaves[0].defs)
+	l.defs = page.Resized(l.defs, had+b.Len)
+	defs := l.defs[had:]
+	fill(defs, s.at.defined)
+	if l.source, l.isShared = b, b.Shape != page.Flat; l.isShared {
+		l.source, l.picked = b.Dict, append(l.picked, b.IDs...)
+	} else {
+		l.picked = page.AllRows(l.picked, b.Len)
+	}
+	if nulls := l.source.Nulls; nulls != nil {
+		kept := l.picked[:0]
+		for row, i := range l.picked {
+			if nulls[i] {
+				defs[row] = 0
+			} else {
+				kept = append(kept, i)
+			}
+		}
+		if l.picked = kept; s.required && len(kept) < b.Len {
+			return s.errNull()
+		}
+	}
+	return nil
+}
+
+// shred adds row i of a flat block, as an entry with repetition level rep.
 func (s *shredder) shred(b *page.Block, i int, rep uint8) error {
-	b, i = b.At(i)
 	switch {
 	case b.Nulls != nil && b.Nulls[i]:
 		if s.required {
-			return errs.New(errs.Data, "NULL is not allowed in %q", s.name)
+			return s.errNull()
 		}
 		s.endAt(rep, s.at.defined-1)
 	case s.children == nil:
-		w := s.leaves[0]
-		w.values = append(w.values, w.encode(w, b, i).Level(int(rep), int(s.at.defined), 0))
+		l := s.leaves[0]
+		l.source, l.picked = b, append(l.picked, int32(i))
+		s.endAt(rep, s.at.defined)
 	case b.Type.Kind == page.Row:
 		return s.shredChildren(b, i, rep)
 	default:
@@ -59,7 +99,7 @@ func (s *shredder) shredChildren(b *page.Block, i int, rep uint8) error {
 
 // endAt tells every leaf that its path stops at definition level def.
 func (s *shredder) endAt(rep, def uint8) {
-	for _, w := range s.leaves {
-		w.values = append(w.values, parquetgo.NullValue().Level(int(rep), int(def), 0))
+	for _, l := range s.leaves {
+		l.reps, l.defs = append(l.reps, rep), append(l.defs, def)
 	}
 }

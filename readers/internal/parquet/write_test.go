@@ -152,20 +152,27 @@ func TestWritesManyPages(t *testing.T) {
 func TestPageIndexBoundsItsPages(t *testing.T) {
 	ones := strings.Repeat("\xff", 100)
 	for _, c := range []struct {
-		kind  page.Kind
-		value page.Value
-		max   string
+		kind     page.Kind
+		value    page.Value
+		min, max string
 	}{
-		{page.UUID, page.Value{}, ""}, // an entry, but an empty one
-		{page.Real, page.FloatValue(math.NaN()), "\x00\x00\x80\x7f"},
-		{page.Varbinary, page.TextValue(ones), ones},
+		{page.UUID, page.Value{}, "", ""},
+		{page.Real, page.FloatValue(0), "\x00\x00\x00\x80", "\x00\x00\x00\x00"},
+		{page.Varbinary, page.TextValue(ones), ones[:64], ones},
+		{page.Varbinary, page.TextValue("a" + ones), "a" + ones[:63], "b"},
+		{page.Varchar, page.TextValue("a" + strings.Repeat("é", 50)), "a" + strings.Repeat("é", 31), "a" + strings.Repeat("é", 30) + "ê"},
+		{page.Double, page.FloatValue(math.NaN()), "no index", ""},
 	} {
 		columns := []page.Field{{Name: "c", Type: page.Of(c.kind)}}
 		data := must(write(table.CreateRequest{Columns: columns}, &page.Page{Len: 1, Blocks: []*page.Block{page.BlockOf(columns[0].Type, c.value)}}))
 		f := must(open(data)).File.(*file)
-		at := must(f.chunk(0, f.leaves[0])).columnIndex
-		if stats := parseColumnIndex(data[at.offset:at.end()], 1); len(stats) != 1 || string(stats[0].max) != c.max {
-			t.Errorf("%s: got %+v", c.kind, stats)
+		least, greatest := "no index", ""
+		if at := must(f.chunk(0, f.leaves[0])).columnIndex; at != (extent{}) {
+			stats := parseColumnIndex(data[at.offset:at.end()], 1)[0]
+			least, greatest = string(stats.min), string(stats.max)
+		}
+		if least != c.min || greatest != c.max {
+			t.Errorf("%s: got %q to %q, want %q to %q", c.kind, least, greatest, c.min, c.max)
 		}
 	}
 }

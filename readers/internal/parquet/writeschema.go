@@ -1,196 +1,174 @@
 package parquet
 
 import (
-	"math"
-	"reflect"
+	"slices"
+	"strings"
 
-	"github.com/google/uuid"
-	parquetgo "github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
+	pqthrift "github.com/parquet-go/parquet-go/encoding/thrift"
 	pq "github.com/parquet-go/parquet-go/format"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-// orderedGroup keeps its fields in our order, where parquetgo.Group would sort them by name.
-type orderedGroup struct {
-	parquetgo.Group
-	fields []parquetgo.Field
+// A schemaWriter lists the Parquet form of fields. The usual stored types are those that Iceberg
+// prescribes, which Delta reads too. Hive wants its decimals in bytes, and nanoseconds in INT96, which
+// spans every year.
+type schemaWriter struct {
+	hive     bool
+	elements []pq.SchemaElement
+	leaves   []*leafWriter
 }
 
-func (g orderedGroup) Fields() []parquetgo.Field { return g.fields }
-
-type namedNode struct {
-	parquetgo.Node
-	name string
-}
-
-func (n namedNode) Name() string { return n.name }
-
-// Value serves the library's writing of Go structs, which we never use.
-func (namedNode) Value(reflect.Value) reflect.Value { return reflect.Value{} }
-
-// An unsizedLeaf keeps the library from storing a number's bits as its type_length, which only fixed
-// byte arrays may have. Hive 2 cannot read a file with such a column.
-type unsizedLeaf struct{ parquetgo.Node }
-
-func (l unsizedLeaf) Type() parquetgo.Type { return unsizedType{l.Node.Type()} }
-
-type unsizedType struct{ parquetgo.Type }
-
-func (unsizedType) Length() int { return 0 }
-
-// A shredder splits the values of one field into those of its leaves.
-type shredder struct {
-	name     string
-	required bool
-	at       levels
-	children []*shredder
-	leaves   []*leafWriter // all that lie at or below the field
-}
-
-// A dialect chooses stored types. The usual ones are those that Iceberg prescribes, which Delta
-// reads too. Hive wants its decimals in bytes, and nanoseconds in INT96, which spans every year.
-type dialect struct{ hive bool }
-
-// describe returns the Parquet form of fields, and the shredders that write them.
-func (d dialect) describe(fields []page.Field, parent levels, path string) (parquetgo.Node, []*shredder, error) {
-	group := orderedGroup{Group: parquetgo.Group{}}
-	shredders := make([]*shredder, len(fields))
-	for i, field := range fields {
-		node, s, err := d.describeField(field, parent, path+field.Name)
-		if err != nil {
-			return nil, nil, err
-		}
-		if group.Group[field.Name] != nil || field.Name == "" {
-			return nil, nil, errs.New(errs.Invalid, "field %q of a Parquet file needs a name of its own", path+field.Name)
-		}
-		group.Group[field.Name], shredders[i] = node, s
-		group.fields = append(group.fields, namedNode{node, field.Name})
-	}
+// group adds a group, and returns the shredders of its fields.
+func (w *schemaWriter) group(e pq.SchemaElement, fields []page.Field, at levels, path []string) ([]*shredder, error) {
 	if len(fields) == 0 {
-		return nil, nil, errs.Unsupportedf("writing a row without fields to Parquet")
+		return nil, errs.Unsupportedf("writing a row without fields to Parquet")
 	}
-	return group, shredders, nil
+	e.NumChildren.Set(int32(len(fields)))
+	w.elements = append(w.elements, e)
+	shredders, taken := make([]*shredder, len(fields)), map[string]bool{"": true}
+	for i, field := range fields {
+		own := append(slices.Clip(path), field.Name)
+		if taken[field.Name] {
+			return nil, errs.New(errs.Invalid, "field %q of a Parquet file needs a name of its own", strings.Join(own, "."))
+		}
+		taken[field.Name] = true
+		var err error
+		if shredders[i], err = w.field(field, at, own); err != nil {
+			return nil, err
+		}
+	}
+	return shredders, nil
 }
 
-func (d dialect) describeField(field page.Field, parent levels, path string) (node parquetgo.Node, s *shredder, err error) {
-	s = &shredder{name: path, required: field.NotNull, at: parent}
-	if !s.required {
-		s.at.defined++
+func (w *schemaWriter) field(field page.Field, parent levels, path []string) (s *shredder, err error) {
+	repetition := pq.Optional
+	if field.NotNull {
+		repetition = pq.Required
+	}
+	s = &shredder{name: strings.Join(path, "."), required: field.NotNull, at: parent.under(repetition)}
+	e, first := pq.SchemaElement{Name: field.Name, RepetitionType: pqthrift.New(repetition)}, len(w.leaves)
+	if field.HasID {
+		e.FieldID = int32(field.ID)
 	}
 	switch t := field.Type; t.Kind {
 	case page.Row:
-		node, s.children, err = d.describe(t.Fields, s.at, path+".")
+		s.children, err = w.group(e, t.Fields, s.at, path)
 	case page.Array, page.Map:
-		node, err = d.describeList(s, t)
+		s.children, err = w.list(e, t, s.at, path)
 	default:
-		s.leaves = []*leafWriter{{binary: t.Kind == page.Varbinary}}
-		if node, s.leaves[0].encode, err = d.describeLeaf(t); err == nil && node.Type().Kind() != parquetgo.FixedLenByteArray {
-			node = unsizedLeaf{node}
-		}
+		l := &leafWriter{path: path, at: s.at}
+		err = w.leaf(&e, l, t)
+		w.elements, w.leaves = append(w.elements, e), append(w.leaves, l)
 	}
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, child := range s.children {
-		s.leaves = append(s.leaves, child.leaves...)
-	}
-	if !s.required {
-		node = parquetgo.Optional(node)
-	}
-	if field.HasID {
-		node = parquetgo.FieldID(node, field.ID)
-	}
-	return node, s, nil
+	s.leaves = slices.Clip(w.leaves[first:])
+	return s, err
 }
 
-func (d dialect) describeList(s *shredder, t *page.Type) (parquetgo.Node, error) {
-	var nodes []parquetgo.Node
-	for i, field := range t.Fields {
-		name := "element"
-		if t.Kind == page.Map {
-			name, field.NotNull = []string{"key", "value"}[i], field.NotNull || i == 0
-		}
-		node, child, err := d.describeField(field, s.at.under(pq.Repeated), s.name+"."+name)
-		if err != nil {
-			return nil, err
-		}
-		nodes, s.children = append(nodes, node), append(s.children, child)
-	}
+func (w *schemaWriter) list(e pq.SchemaElement, t *page.Type, at levels, path []string) ([]*shredder, error) {
+	fields, repeated := slices.Clone(t.Fields), pq.SchemaElement{Name: "list", RepetitionType: pqthrift.New(pq.Repeated)}
 	if t.Kind == page.Map {
-		return parquetgo.Map(nodes[0], nodes[1]), nil
+		annotate(&e, &pq.MapType{}, deprecated.Map)
+		repeated.Name, fields[0].Name, fields[0].NotNull, fields[1].Name = "key_value", "key", true, "value"
+	} else {
+		annotate(&e, &pq.ListType{}, deprecated.List)
+		fields[0].Name = "element"
 	}
-	return parquetgo.List(nodes[0]), nil
+	e.NumChildren.Set(1)
+	w.elements = append(w.elements, e)
+	return w.group(repeated, fields, at.under(pq.Repeated), append(slices.Clip(path), repeated.Name))
 }
 
-func (d dialect) describeLeaf(t *page.Type) (parquetgo.Node, encoder, error) {
-	var node parquetgo.Node
-	var encode encoder
-	switch inf := math.Inf(1); t.Kind {
+// annotate also gives the older kind of annotation, if there is one, for the readers that know no other.
+func annotate(e *pq.SchemaElement, logical pq.LogicalTypeValue, converted ...deprecated.ConvertedType) {
+	if e.LogicalType.Value = logical; len(converted) > 0 {
+		e.ConvertedType.Set(converted[0])
+	}
+}
+
+func (w *schemaWriter) leaf(e *pq.SchemaElement, l *leafWriter, t *page.Type) error {
+	switch t.Kind {
 	case page.Boolean:
-		return parquetgo.Leaf(parquetgo.BooleanType), encodeBool, nil
-	case page.Real: // not in a dictionary, whose bounds a NaN would spoil
-		return mended(parquetgo.FloatType, parquetgo.FloatValue(float32(-inf)), parquetgo.FloatValue(float32(inf))), encodeFloat, nil
+		l.physical, l.encode = pq.Boolean, encodeBools
+	case page.Real:
+		l.physical, l.encode = pq.Float, encodeReals
 	case page.Double:
-		return mended(parquetgo.DoubleType, parquetgo.DoubleValue(-inf), parquetgo.DoubleValue(inf)), encodeDouble, nil
-	case page.UUID:
-		low, high := parquetgo.FixedLenByteArrayValue(uuid.Nil[:]), parquetgo.FixedLenByteArrayValue(uuid.Max[:])
-		return mended(parquetgo.UUID().Type(), low, high), encodeFixed, nil
+		l.physical, l.encode = pq.Double, encodeDoubles
 	case page.TinyInt:
-		node, encode = parquetgo.Int(8), encodeInt32
+		l.physical, l.encode = pq.Int32, encodeInt32s
+		annotate(e, &pq.IntType{BitWidth: 8, IsSigned: true}, deprecated.Int8)
 	case page.SmallInt:
-		node, encode = parquetgo.Int(16), encodeInt32
+		l.physical, l.encode = pq.Int32, encodeInt32s
+		annotate(e, &pq.IntType{BitWidth: 16, IsSigned: true}, deprecated.Int16)
 	case page.Integer:
-		node, encode = parquetgo.Int(32), encodeInt32
+		l.physical, l.encode = pq.Int32, encodeInt32s
 	case page.BigInt:
-		node, encode = parquetgo.Int(64), encodeInt64
+		l.physical, l.encode = pq.Int64, encodeInt64s
 	case page.Date:
-		node, encode = parquetgo.Date(), encodeInt32
+		l.physical, l.encode = pq.Int32, encodeInt32s
+		annotate(e, &pq.DateType{}, deprecated.Date)
 	case page.Decimal:
-		node, encode = d.describeDecimal(t)
+		w.decimal(e, l, t)
 	case page.Time, page.Timestamp, page.TimestampTZ:
-		node, encode = d.describeTime(t)
+		w.time(e, l, t)
+	case page.UUID:
+		l.physical, l.width = pq.FixedLenByteArray, 16
+		annotate(e, &pq.UUIDType{})
 	case page.Varchar, page.Char, page.JSON:
-		node, encode = parquetgo.String(), encodeBytes
+		l.physical, l.isText = pq.ByteArray, true
+		annotate(e, &pq.StringType{}, deprecated.UTF8)
 	case page.Varbinary:
-		node, encode = parquetgo.Leaf(parquetgo.ByteArrayType), encodeBytes
+		l.physical = pq.ByteArray
 	default:
-		return nil, nil, errs.Unsupportedf("writing %s to Parquet", t)
+		return errs.Unsupportedf("writing %s to Parquet", t)
 	}
-	return parquetgo.Encoded(node, &parquetgo.RLEDictionary), encode, nil
+	// Hive 2 cannot read a file in which any other type has a length.
+	if e.Type.Set(l.physical); l.physical == pq.FixedLenByteArray {
+		e.TypeLength.Set(int32(l.width))
+	}
+	return nil
 }
 
-func (d dialect) describeDecimal(t *page.Type) (parquetgo.Node, encoder) {
+func (w *schemaWriter) decimal(e *pq.SchemaElement, l *leafWriter, t *page.Type) {
+	annotate(e, &pq.DecimalType{Scale: int32(t.Scale), Precision: int32(t.Precision)}, deprecated.Decimal)
+	e.Scale.Set(int32(t.Scale))
+	e.Precision.Set(int32(t.Precision))
 	switch {
-	case d.hive:
+	case w.hive || t.Precision > page.MaxShortDecimal:
+		l.physical, l.encode, l.isSigned = pq.FixedLenByteArray, encodeDecimals, true
+		l.width = len(page.Pow10(t.Precision).AppendBytes(nil, 0))
 	case t.Precision <= 9:
-		return parquetgo.Decimal(t.Scale, t.Precision, parquetgo.Int32Type), encodeInt32
-	case t.Precision <= page.MaxShortDecimal:
-		return parquetgo.Decimal(t.Scale, t.Precision, parquetgo.Int64Type), encodeInt64
+		l.physical, l.encode = pq.Int32, encodeInt32s
+	default:
+		l.physical, l.encode = pq.Int64, encodeInt64s
 	}
-	size := len(page.Pow10(t.Precision).AppendBytes(nil, 0))
-	return parquetgo.Decimal(t.Scale, t.Precision, parquetgo.FixedLenByteArrayType(size)),
-		func(w *leafWriter, b *page.Block, i int) parquetgo.Value {
-			w.scratch = b.Decimal(i).AppendBytes(w.scratch, size)
-			return parquetgo.FixedLenByteArrayValue(w.scratch[len(w.scratch)-size:])
-		}
 }
 
-// describeTime uses microseconds unless the type has more digits.
-func (d dialect) describeTime(t *page.Type) (parquetgo.Node, encoder) {
-	switch nanos, utc := t.Precision > 6, t.Kind == page.TimestampTZ; {
+// time uses microseconds unless the type has more digits.
+func (w *schemaWriter) time(e *pq.SchemaElement, l *leafWriter, t *page.Type) {
+	nanos, utc := t.Precision > 6, t.Kind == page.TimestampTZ
+	timestamp := func(unit pq.TimeUnitValue, converted ...deprecated.ConvertedType) {
+		annotate(e, &pq.TimestampType{IsAdjustedToUTC: utc, Unit: pq.TimeUnit{Value: unit}}, converted...)
+	}
+	switch l.physical = pq.Int64; {
 	case t.Kind == page.Time && nanos:
-		return parquetgo.TimeAdjusted(parquetgo.Nanosecond, false), encodeInt64
+		l.encode = encodeInt64s
+		annotate(e, &pq.TimeType{Unit: pq.TimeUnit{Value: &pq.NanoSeconds{}}})
 	case t.Kind == page.Time:
-		return parquetgo.TimeAdjusted(parquetgo.Microsecond, false), encodeTimeMicros
-	case nanos && d.hive && !utc:
-		return parquetgo.Leaf(parquetgo.Int96Type), encodeInt96
+		l.encode = encodeTimeMicros
+		annotate(e, &pq.TimeType{Unit: pq.TimeUnit{Value: &pq.MicroSeconds{}}}, deprecated.TimeMicros)
+	case nanos && w.hive && !utc:
+		l.physical, l.width, l.encode = pq.Int96, 12, encodeInt96s
 	case nanos:
-		return parquetgo.TimestampAdjusted(parquetgo.Nanosecond, utc), encodeNanos
-	case t.Precision <= 3 && d.hive:
-		return parquetgo.TimestampAdjusted(parquetgo.Millisecond, utc), encodeMillis
+		l.encode = encodeNanos
+		timestamp(&pq.NanoSeconds{})
+	case t.Precision <= 3 && w.hive:
+		l.encode = encodeMillis
+		timestamp(&pq.MilliSeconds{}, deprecated.TimestampMillis)
 	default:
-		return parquetgo.TimestampAdjusted(parquetgo.Microsecond, utc), encodeMicros
+		l.encode = encodeMicros
+		timestamp(&pq.MicroSeconds{}, deprecated.TimestampMicros)
 	}
 }
