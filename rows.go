@@ -11,9 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lakesql/lakesql/internal/cell"
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/nested"
+	"github.com/lakesql/lakesql/internal/govalue"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -26,7 +25,7 @@ type rows struct {
 	source page.Source
 	fields []page.Field
 	names  []string
-	cells  []cell.Column
+	cells  []govalue.Column
 
 	page               *page.Page
 	row, end           int
@@ -46,14 +45,14 @@ var (
 func newRows(ctx context.Context, cancel context.CancelFunc, result *table.Result, finish func(int64, error)) *rows {
 	return &rows{
 		ctx: ctx, cancel: cancel, finish: finish, source: result.Rows, affected: result.Affected, lastID: result.LastID,
-		fields: result.Columns, names: page.Names(result.Columns), cells: cell.Columns(result.Columns),
+		fields: result.Columns, names: page.Names(result.Columns), cells: govalue.Columns(result.Columns),
 	}
 }
 
 func (r *rows) Columns() []string { return r.names }
 
 func (r *rows) Next(dest []driver.Value) error {
-	if err := r.advance(cell.Lasting); err != nil {
+	if err := r.advance(govalue.Lasting); err != nil {
 		return err
 	}
 	for i := range dest {
@@ -63,7 +62,7 @@ func (r *rows) Next(dest []driver.Value) error {
 }
 
 // advance moves to the next row, converting a whole page when it enters one.
-func (r *rows) advance(lifetime cell.Lifetime) error {
+func (r *rows) advance(lifetime govalue.Lifetime) error {
 	r.row++
 	for r.row >= r.end {
 		if err := r.nextPage(); err != nil {
@@ -130,7 +129,7 @@ func (r *rows) ColumnTypeScanType(i int) reflect.Type { return r.cells[i].GoType
 // Into returns a destination for Scan that puts an ARRAY, MAP, ROW or JSON value into the slice, map
 // or struct that dst points to. A ROW's field goes to the struct field with that db or json tag, or
 // else with that name, so that zip_code fills ZipCode. NULL gives the zero value.
-func Into(dst any) sql.Scanner { return nested.Into(dst) }
+func Into(dst any) sql.Scanner { return govalue.Into(dst) }
 
 // A Querier is a *sql.DB, *sql.Conn or *sql.Tx of this driver.
 type Querier interface {
@@ -142,7 +141,7 @@ type Querier interface {
 type Batch struct {
 	fields []page.Field
 	page   page.Page
-	cells  []cell.Column
+	cells  []govalue.Column
 }
 
 // Len returns the number of rows, which is at least 1.
@@ -161,7 +160,7 @@ func Column[T int64 | float64 | bool | string | []byte | time.Time](b *Batch, i 
 	if i < 0 || i >= len(b.cells) {
 		return nil, nil, errs.New(errs.Invalid, "there is no column %d in a batch of %d", i, len(b.cells))
 	}
-	values, nulls, ok := cell.Slice[T](&b.cells[i], b.page.Blocks[i])
+	values, nulls, ok := govalue.Slice[T](&b.cells[i], b.page.Blocks[i])
 	if !ok {
 		return nil, nil, errs.New(errs.Invalid, "column %q is %s, which comes as %s, not as %s",
 			b.fields[i].Name, b.TypeName(i), b.cells[i].GoType(), reflect.TypeFor[T]())

@@ -6,12 +6,12 @@ import (
 	"database/sql"
 	"database/sql/driver"
 
-	"github.com/lakesql/lakesql/internal/cell"
+	"github.com/lakesql/lakesql/internal/govalue"
 )
 
 var _ driver.RowsColumnScanner = (*rows)(nil)
 
-func (r *rows) NextRow() error { return r.advance(cell.UntilNextLoad) }
+func (r *rows) NextRow() error { return r.advance(govalue.UntilNextLoad) }
 
 // ScanColumn boxes nothing for the usual destinations.
 func (r *rows) ScanColumn(scan driver.ScanContext, i int, dest any) error {

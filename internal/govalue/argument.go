@@ -1,4 +1,5 @@
-// Package govalue turns Go values into SQL values: arguments, and the rows of fixtures.
+// Package govalue converts between Go values and SQL values: arguments and bulk rows on the way in,
+// cells and nested values on the way out.
 package govalue
 
 import (

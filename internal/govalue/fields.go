@@ -22,8 +22,7 @@ func Fields(t reflect.Type) (fields []Field) { return appendFields(nil, t, nil, 
 
 func appendFields(fields []Field, t reflect.Type, prefix []int, outer []reflect.Type) []Field {
 	for field := range t.Fields() {
-		name, _, _ := strings.Cut(cmp.Or(field.Tag.Get("lake"), field.Tag.Get("db"), field.Tag.Get("json")), ",")
-		index, inner := slices.Concat(prefix, field.Index), field.Type
+		name, index, inner := taggedName(field), slices.Concat(prefix, field.Index), field.Type
 		if inner.Kind() == reflect.Pointer {
 			inner = inner.Elem()
 		}
@@ -38,6 +37,11 @@ func appendFields(fields []Field, t reflect.Type, prefix []int, outer []reflect.
 		}
 	}
 	return fields
+}
+
+func taggedName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(cmp.Or(field.Tag.Get("lake"), field.Tag.Get("db"), field.Tag.Get("json")), ",")
+	return name
 }
 
 // IsRecord tells a struct that stands for a ROW from one that stands for a scalar, as time.Time does.

@@ -6,7 +6,7 @@ import (
 
 	"gorm.io/gorm/schema"
 
-	"github.com/lakesql/lakesql/internal/nested"
+	"github.com/lakesql/lakesql/internal/govalue"
 )
 
 func init() { schema.RegisterSerializer("lake", serializer{}) }
@@ -17,7 +17,7 @@ type serializer struct{ schema.JSONSerializer }
 
 func (serializer) Scan(ctx context.Context, field *schema.Field, dst reflect.Value, src any) error {
 	value := reflect.New(field.FieldType)
-	if err := nested.Into(value.Interface()).Scan(src); err != nil {
+	if err := govalue.Into(value.Interface()).Scan(src); err != nil {
 		return err
 	}
 	field.ReflectValueOf(ctx, dst).Set(value.Elem())

@@ -1,5 +1,4 @@
-// Package nested scans the JSON text of ARRAY, MAP and ROW values into Go slices, maps and structs.
-package nested
+package govalue
 
 import (
 	"bytes"

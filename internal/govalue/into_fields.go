@@ -1,4 +1,4 @@
-package nested
+package govalue
 
 import (
 	"cmp"
@@ -9,34 +9,30 @@ import (
 	"sync"
 )
 
-// fields gives the path to each field of a struct, by its own name and by its folded name.
-type fields struct{ exact, folded map[string][]int }
+// fieldPaths gives the path to each field of a struct, by its own name and by its folded name.
+type fieldPaths struct{ exact, folded map[string][]int }
 
 var knownStructs sync.Map
 
 // fold makes zip_code and ZipCode alike.
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
-func (f *fields) find(key string) (path []int, ok bool) {
+func (f *fieldPaths) find(key string) (path []int, ok bool) {
 	if path, ok = f.exact[key]; !ok {
 		path, ok = f.folded[fold(key)]
 	}
 	return path, ok
 }
 
-func fieldsOf(t reflect.Type) *fields {
+func fieldsOf(t reflect.Type) *fieldPaths {
 	if known, ok := knownStructs.Load(t); ok {
-		return known.(*fields) // nothing else is stored
+		return known.(*fieldPaths) // nothing else is stored
 	}
-	f := &fields{map[string][]int{}, map[string][]int{}}
-	tag := func(field reflect.StructField, key string) string {
-		name, _, _ := strings.Cut(field.Tag.Get(key), ",")
-		return name
-	}
+	f := &fieldPaths{map[string][]int{}, map[string][]int{}}
 	var hidden [][]int // embedded pointers that cannot be set
 	position := 0
 	for _, field := range reflect.VisibleFields(t) {
-		name := cmp.Or(tag(field, "db"), tag(field, "json"), field.Name)
+		name := cmp.Or(taggedName(field), field.Name)
 		pointer := field.Type.Kind() == reflect.Pointer
 		if pointer && !field.IsExported() {
 			hidden = append(hidden, field.Index)

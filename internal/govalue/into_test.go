@@ -1,4 +1,4 @@
-package nested
+package govalue
 
 import (
 	"database/sql"

@@ -1,5 +1,4 @@
-// Package cell turns Blocks into the Go values that database/sql hands to applications.
-package cell
+package govalue
 
 import (
 	"reflect"
