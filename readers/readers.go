@@ -46,7 +46,11 @@ func Describe(ctx context.Context, request table.DescribeRequest) (description t
 			break
 		}
 	}
-	return table.Description{Format: file.Format, Columns: opened.Schema(), Rows: rows, Metadata: opened.Metadata()}, nil
+	description = table.Description{Format: file.Format, Columns: opened.Schema(), Rows: rows, Metadata: opened.Metadata()}
+	if estimator, ok := opened.(format.Estimator); ok && request.Estimate {
+		description.Stats = estimator.Estimate()
+	}
+	return description, nil
 }
 
 // sniff tells the self-describing formats apart by their first bytes.

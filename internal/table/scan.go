@@ -50,8 +50,9 @@ type PartReader interface {
 
 // DescribeRequest asks readers.Describe what a file says of itself.
 type DescribeRequest struct {
-	Env  *env.Env
-	File File // if Format is empty, the file's first bytes decide among Parquet, ORC and Avro
+	Env      *env.Env
+	File     File // if Format is empty, the file's first bytes decide among Parquet, ORC and Avro
+	Estimate bool // the Description should have Stats
 }
 
 // A Description comes from a file's footer or header.
@@ -60,6 +61,7 @@ type Description struct {
 	Columns  []page.Field
 	Rows     Known[int64]
 	Metadata map[string]string
+	Stats    Stats // rough, and only from Parquet
 }
 
 // CreateRequest asks readers.Create for a new Parquet, ORC or Avro file.

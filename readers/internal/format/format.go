@@ -42,6 +42,12 @@ type File interface {
 	Footprint() int64
 }
 
+// An Estimator is a File whose footer tells of its columns' values.
+type Estimator interface {
+	// Estimate is good enough to order joins by, and proves nothing.
+	Estimate() table.Stats
+}
+
 // A Unit can be read on its own: a row group, a stripe, or a range of an Avro or text file's bytes.
 type Unit struct {
 	Offset, Length int64 // Offset decides which split owns the unit

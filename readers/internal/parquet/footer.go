@@ -147,6 +147,7 @@ type statistics struct {
 	signedOrder bool // the bounds come from the deprecated fields
 	truncated   bool
 	nulls, nans int64
+	distinct    int64 // 0 if absent
 }
 
 func (f *footer) parseChunk(at int32) (c chunk, ok bool) {
@@ -263,6 +264,8 @@ func (s *statistics) parse(t *thrift) {
 			oldMin = t.bytes()
 		case 3:
 			s.nulls = t.int()
+		case 4:
+			s.distinct = t.int()
 		case 5:
 			s.max = t.bytes()
 		case 6:

@@ -11,13 +11,15 @@ import (
 )
 
 func deriveDomains(_ context.Context, p *logical.Plan) {
-	each(p, func(n *logical.Scan) { n.Domain = pruner{p.Expr, n}.domainOf(n.Filters) })
+	each(p, func(n *logical.Scan) {
+		n.Domain = pruner{p.Expr, func(id int) string { return n.Columns[id-n.Defines[0]].Name }}.domainOf(n.Filters)
+	})
 }
 
-// A pruner finds the values that can pass the filters of a scan.
+// A pruner finds the values that can pass some filters.
 type pruner struct {
 	builder *expr.Builder
-	scan    *logical.Scan
+	nameOf  func(id int) string
 }
 
 // domainOf returns a domain that holds at least the rows of one table that pass the conjuncts.
@@ -53,7 +55,7 @@ func (p pruner) domainWhere(e *expr.Expr) domain.Domain {
 // pathOf returns the names that lead to a column or to a field in it, or nil.
 func (p pruner) pathOf(e *expr.Expr) []string {
 	if e.Op == expr.OpColumn {
-		return []string{p.scan.Columns[e.Index-p.scan.Defines[0]].Name}
+		return []string{p.nameOf(e.Index)}
 	}
 	if e.Op == expr.OpField {
 		if path, name := p.pathOf(e.Args[0]), e.Args[0].Type.Fields[e.Index].Name; path != nil && name != "" {

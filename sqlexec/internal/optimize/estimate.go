@@ -1,11 +1,9 @@
 package optimize
 
 import (
-	"context"
+	"cmp"
 	"math"
-	"slices"
 
-	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
@@ -18,45 +16,43 @@ const (
 	guessedRows        = 1e6
 	guessedColumnBytes = 4 // for each row, compressed
 	guessedElements    = 10
-	equalShare         = 0.1
-	otherShare         = 0.33
 )
 
-// An estimator guesses sizes from the statistics that have been read. It changes no node, and
-// remembers its answers, so a node must not change once it or one above it has been estimated.
+// An estimator guesses sizes from the statistics that have been read, and changes no node. It
+// remembers its answers, so a rule that changes what a node yields must make a new node.
 type estimator struct {
 	*logical.Builder
-	origins map[int]*logical.Scan
 	known   map[logical.Node]float64
+	columns map[int]column // as the node that defines each yields it
+}
+
+// A column is what is known of the values of one.
+type column struct {
+	source    logical.Node // the scan or other node whose rows these values are from
+	distinct  float64      // after the source's filters
+	whole     float64      // the same, before them
+	tableRows float64      // also before them
+	narrowed  float64      // the share of the values that passes the filters on this very column
+	nulls     float64      // as a share of the rows
+	low, high float64      // NaN if unknown
+	counted   bool         // otherwise the distinct values may be far fewer
 }
 
 func newEstimator(p *logical.Plan) *estimator {
-	return &estimator{p.Builder, map[int]*logical.Scan{}, map[logical.Node]float64{}}
+	return &estimator{p.Builder, map[logical.Node]float64{}, map[int]column{}}
 }
 
-func recordEstimates(_ context.Context, p *logical.Plan) {
-	wanted := false
-	each(p, func(n *logical.Scan) { wanted = wanted || n.Table.Stats != nil })
-	if e := newEstimator(p); wanted || p.Explained {
-		each(p, func(n logical.Node) { e.rows(n) })
-		p.Rows = e.known
-	}
-}
-
-func tableRows(t *logical.Table) float64 {
-	switch {
-	case t.Stats.Rows.OK:
-		return max(t.Stats.Rows.Value, 1)
-	case t.Stats.Bytes.OK:
-		return max(t.Stats.Bytes.Value/float64(guessedColumnBytes*max(len(t.Snapshot.Definition().Columns), 1)), 1)
-	}
-	return guessedRows
+// unknownColumn describes values of which it is only known how many rows hold them.
+func unknownColumn(source logical.Node, rows float64) column {
+	return column{source: source, distinct: rows, whole: rows, tableRows: rows, narrowed: 1, low: math.NaN(), high: math.NaN()}
 }
 
 // rows estimates the rows of n, as at least 1.
 func (p *estimator) rows(n logical.Node) float64 {
 	if p.known[n] == 0 {
-		p.known[n] = min(max(p.countRows(n), 1), math.MaxFloat32)
+		rows := min(max(p.countRows(n), 1), math.MaxFloat32)
+		p.known[n] = rows
+		p.describeColumns(n, rows)
 	}
 	return p.known[n]
 }
@@ -68,23 +64,15 @@ func (p *estimator) countRows(node logical.Node) float64 {
 	}
 	switch n := node.(type) {
 	case *logical.Scan:
-		for _, id := range n.Defines {
-			p.origins[id] = n
-		}
-		return tableRows(n.Table) * p.scanShare(n)
+		return p.scanRows(n)
 	case *logical.Values:
 		return float64(n.Rows.Len)
 	case *logical.Filter:
-		return total * math.Pow(otherShare, min(float64(len(n.Conjuncts)), 3))
+		return total * p.share(n.Conjuncts, nil)
 	case *logical.Expand:
 		return total * float64(len(n.Sources))
 	case *logical.Aggregate:
-		groups := 1.0
-		for _, key := range n.Keys {
-			distinct, _ := p.distinctValues(p.Ref(key), total)
-			groups = min(groups*distinct, total)
-		}
-		return groups
+		return p.groups(p.Refs(n.Keys), total)
 	case *logical.Limit:
 		if n.Count != logical.None {
 			return min(float64(n.Count), total)
@@ -101,122 +89,147 @@ func (p *estimator) countRows(node logical.Node) float64 {
 	return total
 }
 
-// scanShare estimates the share of a table's rows that pass the scan's filters.
-func (p *estimator) scanShare(n *logical.Scan) float64 {
-	share, pruner := 1.0, pruner{p.Expr, n}
-	ranged, others := lists.Partition(n.Filters, func(e *expr.Expr) bool { return !pruner.domainWhere(e).IsAll() })
-	for column, set := range pruner.domainOf(ranged).Sets() {
-		share *= setShare(set, n.Table.Stats.Columns[string(column)])
+func (p *estimator) scanRows(n *logical.Scan) float64 {
+	rows, stats := guessedRows, cmp.Or(n.Table.Stats, &table.Stats{})
+	if stats.Rows.OK {
+		rows = max(stats.Rows.Value, 1)
+	} else if stats.Bytes.OK {
+		rows = max(stats.Bytes.Value/float64(guessedColumnBytes*max(len(n.Table.Snapshot.Definition().Columns), 1)), 1)
 	}
-	return share * math.Pow(otherShare, min(float64(len(others)), 3))
+	for i, id := range n.Defines {
+		p.columns[id] = tableColumn(n, rows, n.Columns[i].Type, stats.Columns[n.Columns[i].Name])
+	}
+	narrowed := map[int]float64{}
+	share := p.share(n.Filters, narrowed)
+	for _, id := range n.Defines {
+		c := p.columns[id]
+		c.narrowed = cmp.Or(narrowed[id], 1)
+		// A value is gone only if the other filters drop all of its rows.
+		c.distinct = max(c.whole*c.narrowed*(1-math.Pow(1-min(share/c.narrowed, 1), rows/c.whole)), 1)
+		p.columns[id] = c
+	}
+	return rows * share
 }
 
-func setShare(set domain.Set, stats table.ColumnStats) float64 {
-	low, high := numberOf(stats.Min), numberOf(stats.Max)
-	share := 0.0
-	if set.HasNull() {
-		share = equalShare
-	}
-	for _, r := range set.Ranges() {
-		switch {
-		case r.Low.IsNull() && r.High.IsNull():
-			share++
-		case r.IsPoint() && stats.Distinct.OK:
-			share += 1 / max(stats.Distinct.Value, 1)
-		case r.IsPoint() && r.Low.Storage() == page.StoreInt && high >= low:
-			share += 1 / (high - low + 1)
-		case r.IsPoint():
-			share += equalShare
-		case high > low && !math.IsInf(high-low, 0):
-			from, to := low, high
-			if n := numberOf(r.Low); n > low {
-				from = n
-			}
-			if n := numberOf(r.High); n < high {
-				to = n
-			}
-			share += max(to-from, 0) / (high - low)
-		default:
-			share += otherShare
-		}
-	}
-	return min(share, 1)
-}
-
-// numberOf places a value on a line, or returns NaN.
-func numberOf(v page.Value) float64 {
-	switch v.Storage() {
-	case page.StoreInt, page.StoreWide:
-		return v.Wide().Float64()
-	case page.StoreFloat:
-		return v.Float()
-	case page.StoreStamp:
-		return float64(v.Stamp().Micros)
-	}
-	return math.NaN()
-}
-
-// distinctValues returns the number of values of e in its whole table, or else an upper bound.
-func (p *estimator) distinctValues(e *expr.Expr, otherwise float64) (count float64, counted bool) {
-	ids := e.Columns()
-	if len(ids) != 1 || p.origins[ids[0]] == nil {
-		return otherwise, false
-	}
-	from := p.origins[ids[0]]
-	stats, count := from.Table.Stats.Columns[from.Columns[ids[0]-from.Defines[0]].Name], tableRows(from.Table)
+func tableColumn(source logical.Node, rows float64, t *page.Type, stats table.ColumnStats) column {
+	c := unknownColumn(source, rows)
+	c.low, c.high, c.nulls = numberOf(stats.Min), numberOf(stats.Max), stats.NullFraction.Value
 	if stats.Distinct.OK {
-		return max(stats.Distinct.Value, 1), true
+		c.whole, c.counted = min(max(stats.Distinct.Value, 1), rows), true
 	}
-	if span := numberOf(stats.Max) - numberOf(stats.Min) + 1; stats.Min.Storage() == page.StoreInt && span >= 1 {
-		count = min(count, span)
+	if span := c.high - c.low + 1; t.Storage() == page.StoreInt && span >= 1 && span <= c.whole {
+		c.whole, c.counted = span, true
 	}
-	return count, false
+	if t.Kind == page.Boolean {
+		c.whole, c.counted = min(2, rows), true
+	}
+	c.distinct = c.whole
+	return c
 }
 
-// matchingPairs estimates the rows of an inner join, and says whether it has a key.
-func (p *estimator) matchingPairs(left, right float64, conditions []*expr.Expr, isLeft, isRight func(*expr.Expr) bool) (pairs float64, keyed bool) {
-	pairs = left * right
-	var keyCounts []float64
-	for _, condition := range conditions {
-		eq, ok := logical.EqualityAcross(condition, isLeft, isRight)
-		if !ok {
-			pairs *= otherShare
+func (p *estimator) describeColumns(node logical.Node, rows float64) {
+	for i, id := range logical.Defines(node) {
+		c := unknownColumn(node, rows)
+		switch n := node.(type) {
+		case *logical.Scan:
 			continue
+		case *logical.Extend:
+			c = p.valuesOf(n.Exprs[i], rows)
+		case *logical.Use:
+			c = p.valuesOf(p.Ref(n.Sources[i]), rows)
+		case *logical.Expand:
+			c = p.merged(n, n.Sources, i)
+		case *logical.Union:
+			c = p.merged(n, n.Sources, i)
 		}
-		l, leftCounted := p.distinctValues(eq.Left, left)
-		r, rightCounted := p.distinctValues(eq.Right, right)
-		if leftCounted && rightCounted {
-			keyCounts = append(keyCounts, max(l, r))
-		} else {
-			keyCounts = append(keyCounts, min(l, r)) // as for a foreign key
-		}
+		p.columns[id] = c
 	}
-	if keyCounts == nil {
-		return pairs, false
-	}
-	// The columns of a key are seldom independent, so each further one counts for less.
-	slices.Sort(keyCounts)
-	weight := 1.0
-	for _, count := range slices.Backward(keyCounts) {
-		pairs, weight = pairs/math.Pow(count, weight), weight/4
-	}
-	return pairs, true
 }
 
-func (p *estimator) joinRows(r *logical.Join) float64 {
-	left, right := p.rows(r.Sides[0]), p.rows(r.Sides[1])
-	switch r.Kind {
-	case logical.Single, logical.Mark, logical.Anti:
-		return left
-	case logical.RightAnti:
-		return right
+// merged describes a column that several feed. They are taken to draw on the same values, but for constants.
+func (p *estimator) merged(node logical.Node, sources [][]int, at int) (widest column) {
+	constants := 0.0
+	for _, list := range sources {
+		if c := p.columns[list[at]]; c.distinct >= widest.distinct {
+			widest = c
+		}
+		if p.columns[list[at]].distinct == 1 {
+			constants++
+		}
 	}
-	pairs, _ := p.matchingPairs(left, right, r.Conditions, logical.Columns(r.Sides[0]).Owns, logical.Columns(r.Sides[1]).Owns)
-	switch r.Kind {
+	widest.source, widest.distinct = node, max(widest.distinct, constants)
+	widest.whole = max(widest.whole, widest.distinct)
+	return widest
+}
+
+// valuesOf describes an expression over so many rows.
+func (p *estimator) valuesOf(e *expr.Expr, rows float64) column {
+	const daysPerYear = 365
+	e = e.WithoutWidening()
+	ids, c := e.Columns(), unknownColumn(nil, rows)
+	switch {
+	case len(ids) == 0 && e.Deterministic():
+		c.distinct, c.whole, c.counted = 1, 1, true
+	case len(ids) == 1 && p.columns[ids[0]].whole > 0:
+		c = p.columns[ids[0]]
+		if e.IsCall("year") && e.Args[0].Type.Kind == page.Date && c.counted {
+			c.distinct, c.whole = c.distinct/daysPerYear+1, c.whole/daysPerYear+1
+		}
+		if e.Op != expr.OpColumn {
+			c.low, c.high = math.NaN(), math.NaN()
+		}
+	}
+	c.distinct = min(c.distinct, rows)
+	return c
+}
+
+// groups estimates the distinct combinations of some keys. Those of one source have no more than it has rows.
+func (p *estimator) groups(keys []*expr.Expr, rows float64) float64 {
+	var sources []logical.Node
+	bySource := map[logical.Node]float64{}
+	for _, key := range keys {
+		c := p.valuesOf(key, rows)
+		if bySource[c.source] == 0 {
+			sources, bySource[c.source] = append(sources, c.source), 1
+		}
+		bySource[c.source] = min(bySource[c.source]*c.distinct, cmp.Or(p.known[c.source], rows))
+	}
+	possible := 1.0
+	for _, source := range sources {
+		possible = min(possible*bySource[source], rows)
+	}
+	return possible
+}
+
+func (p *estimator) joinRows(n *logical.Join) float64 {
+	const leastUnmatched = 0.25 // the keys that are missing are what an anti join looks for
+	left, right := p.rows(n.Sides[0]), p.rows(n.Sides[1])
+	if n.Kind == logical.Single || n.Kind == logical.Mark {
+		return left
+	}
+	var keys []keyPair
+	var sides [2][]*expr.Expr
+	isLeft, isRight := logical.Columns(n.Sides[0]).Owns, logical.Columns(n.Sides[1]).Owns
+	others := lists.Keep(n.Conditions, func(e *expr.Expr) bool {
+		eq, ok := logical.EqualityAcross(e, isLeft, isRight)
+		if ok {
+			keys = append(keys, keyPair{p.valuesOf(eq.Left, left), p.valuesOf(eq.Right, right)})
+			sides[0], sides[1] = append(sides[0], eq.Left), append(sides[1], eq.Right)
+		}
+		return !ok
+	})
+	share := matchingShare(keys) * p.share(others, nil)
+	leftMatched, rightMatched := min(share*p.groups(sides[1], right), 1), min(share*p.groups(sides[0], left), 1)
+	pairs := left * right * share
+	switch n.Kind {
 	case logical.Semi:
-		return min(pairs, left)
+		return left * leftMatched
 	case logical.RightSemi:
-		return min(pairs, right)
+		return right * rightMatched
+	case logical.Anti:
+		return left * max(1-leftMatched, leastUnmatched)
+	case logical.RightAnti:
+		return right * max(1-rightMatched, leastUnmatched)
 	case logical.Left:
 		return max(pairs, left)
 	case logical.Right:

@@ -49,3 +49,12 @@ func readStatistics(ctx context.Context, p *logical.Plan) {
 		}
 	})
 }
+
+func recordEstimates(_ context.Context, p *logical.Plan) {
+	wanted := p.Explained
+	each(p, func(n *logical.Scan) { wanted = wanted || n.Table.Stats != nil })
+	if e := newEstimator(p); wanted {
+		each(p, func(n logical.Node) { e.rows(n) })
+		p.Rows = e.known
+	}
+}

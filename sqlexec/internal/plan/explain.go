@@ -40,6 +40,9 @@ func (e *explainer) print(n Node, indent string) {
 		return
 	}
 	e.printed[n] = true
+	if rows := n.estimate().EstimatedRows; rows > 0 {
+		d.title += fmt.Sprintf("  (~%.0f rows)", rows)
+	}
 	e.lines = append(e.lines, indent+d.title)
 	if e.note != nil {
 		d.details = slices.AppendSeq(d.details, strings.Lines(e.note(n)))
