@@ -55,6 +55,13 @@ func TestFiltersPrune(t *testing.T) {
 	}
 }
 
+var estimates = regexp.MustCompile(`\(~\d+ rows\)`)
+
+// shapeOf puts a plan on one line, without its estimates.
+func shapeOf(plan string) string {
+	return strings.Join(strings.Fields(estimates.ReplaceAllString(plan, "")), " ")
+}
+
 func TestPlanShapes(t *testing.T) {
 	l := newLake(t)
 	for name, rows := range map[string]float64{"a": 1e7, "b": 1e4, "c": 10} {
@@ -76,7 +83,7 @@ func TestPlanShapes(t *testing.T) {
 		"SELECT id FROM (SELECT id, (SELECT v FROM b), k IN (SELECT k FROM c) FROM a)":   `^Scan main.a \| columns: id$`,
 		"SELECT * FROM (SELECT row_number() OVER (ORDER BY v) AS n FROM a) WHERE n <= 3": `Window row_number\(\) order by v, top 3`,
 	} {
-		if got := l.explain(t, sql); !regexp.MustCompile(want).MatchString(strings.Join(strings.Fields(got), " ")) {
+		if got := l.explain(t, sql); !regexp.MustCompile(want).MatchString(shapeOf(got)) {
 			t.Errorf("%s\n%s\nwant %s", sql, got, want)
 		}
 	}
