@@ -8,6 +8,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -95,11 +96,19 @@ func (t *target) checkDefinition(now *snapshot, changes *write.Changes) error {
 			return errConflict("dropped or replaced column " + was.Name)
 		}
 	}
-	for id, c := range now.columns.columns {
-		line := now.columns.lineTo(id)
-		isReached := len(line) == 1 || base.columns.columns[line[len(line)-2].ID] != nil
-		if was := base.columns.columns[id]; c.NotNull && (was == nil && isReached && c.Default.IsNull() || was != nil && !was.NotNull) {
-			return errConflict("made column " + c.Name + " NOT NULL")
+	if c := now.columns.requiredSince(base.columns); c != nil {
+		return errConflict("made column " + c.Name + " NOT NULL")
+	}
+	return nil
+}
+
+// requiredSince returns a NOT NULL column that rows of an earlier schema may leave NULL, or nil.
+func (s *schema) requiredSince(earlier *schema) *column {
+	for id, c := range s.columns {
+		line := s.lineTo(id)
+		isReached := len(line) == 1 || earlier.columns[line[len(line)-2].ID] != nil
+		if was := earlier.columns[id]; c.NotNull && (was == nil && isReached && c.Default.IsNull() || was != nil && !was.NotNull) {
+			return c
 		}
 	}
 	return nil
@@ -150,7 +159,7 @@ func (t *target) checkRows(ctx context.Context, now *snapshot, changes *write.Ch
 // checkUnswept fails if VACUUM has taken a file of a long transaction for an orphan.
 func (v *version) checkUnswept(ctx context.Context, files []write.File) error {
 	for _, f := range files {
-		if !f.ModTime.IsZero() && v.site.Env.Clock().Sub(f.ModTime) > youngestOrphan/2 {
+		if !f.ModTime.IsZero() && time.Since(f.ModTime) > youngestOrphan/2 {
 			if _, err := v.store.Stat(ctx, f.Path); errors.Is(err, fs.ErrNotExist) {
 				return errs.New(errs.Conflict, "%s was removed before its commit, as VACUUM does if a transaction outlasts the table's retention", f.Path)
 			} else if err != nil {

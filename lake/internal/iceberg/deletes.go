@@ -66,22 +66,27 @@ func (s *snapshot) indexDeletes(ctx context.Context, manifests []*manifestFile, 
 	return index, nil
 }
 
+func (v *version) deleteFile(e entry) (*deleteFile, error) {
+	file, err := v.locate(e)
+	first, last := e.deletedPaths()
+	switch content := e.number(fileContent); {
+	case err != nil:
+		return nil, err
+	case content != contentPositions && content != contentEquality:
+		return nil, errs.Unsupportedf("%s: Iceberg file content %d", file.Path, content)
+	case file.Format == puffin && e.text(fileReferenced) == "":
+		return nil, errs.Corruptf("a deletion vector in %s names no data file", file.Path)
+	}
+	return &deleteFile{file, e.sequence(), strings.Clone(first), strings.Clone(last), e.number(fileContentOffset), e.number(fileContentSize)}, nil
+}
+
 func (x *deleteIndex) add(e entry, p *pruner) error {
-	file, err := x.snapshot.locate(e)
+	d, err := x.snapshot.deleteFile(e)
 	if err != nil {
 		return err
 	}
-	d := &deleteFile{File: file, sequence: e.sequence(), offset: e.number(fileContentOffset), length: e.number(fileContentSize)}
-	switch content := e.number(fileContent); content {
-	case contentEquality:
+	if e.number(fileContent) == contentEquality {
 		return x.addEquality(e, d, p)
-	case contentPositions:
-	default:
-		return errs.Unsupportedf("%s: Iceberg file content %d", file.Path, content)
-	}
-	first, last := e.deletedPaths()
-	if d.firstPath, d.lastPath = strings.Clone(first), strings.Clone(last); d.Format == puffin && e.text(fileReferenced) == "" {
-		return errs.Corruptf("a deletion vector in %s names no data file", file.Path)
 	}
 	if d.firstPath == d.lastPath && d.firstPath != "" {
 		key := pathOf(d.firstPath)

@@ -2,7 +2,8 @@ package iceberg
 
 import (
 	"context"
-	"strings"
+	"maps"
+	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
@@ -13,11 +14,12 @@ import (
 	"github.com/lakesql/lakesql/readers"
 )
 
-// A deletion is all the deleted rows of one data file, old and new.
+// A deletion is a delete file in the making.
 type deletion struct {
-	fileState
-	positions *roaring64.Bitmap
-	file      []page.Value // the fields of data_file for the delete file
+	entry                // of a file in its partition
+	earlier *fileDeletes // that it takes in
+	rows    deletedRows
+	file    []page.Value // its fields of data_file
 }
 
 // writeDeletions gives each data file one delete file, or in version 3 one vector, which replaces its earlier ones.
@@ -27,15 +29,15 @@ func (p *production) writeDeletions(ctx context.Context, deletions []*deletion) 
 	for _, d := range deletions {
 		var location string
 		if !p.table.hasLineage() {
-			location = p.newDataFile(p.table.newFileID() + "-deletes.parquet")
+			location = p.newPositionsFile()
 		}
 		group.Go(func() error {
-			if d.deletes != nil {
-				earlier, err := d.deletes.positions(groupCtx)
+			if d.earlier != nil {
+				positions, err := d.earlier.positions(groupCtx)
 				if err != nil {
 					return err
 				}
-				d.positions = roaring64.Or(d.positions, earlier)
+				d.rows[d.earlier.path] = roaring64.Or(d.rows[d.earlier.path], positions)
 			}
 			if location == "" {
 				return nil
@@ -49,11 +51,28 @@ func (p *production) writeDeletions(ctx context.Context, deletions []*deletion) 
 	return p.writeVectors(ctx, deletions)
 }
 
+func (p *production) newPositionsFile() string {
+	return p.newDataFile(p.table.newFileID() + "-deletes.parquet")
+}
+
 func (p *production) describeDeletion(d *deletion, location string, format table.Format, size int64) {
+	var count uint64
+	for _, positions := range d.rows {
+		count += positions.GetCardinality()
+	}
 	d.file = []page.Value{
 		fileContent: page.IntValue(contentPositions), filePath: page.TextValue(p.table.paths.record(location)), fileFormat: page.TextValue(string(format)),
-		filePartition: d.field(filePartition).Value(d.row), fileRowCount: page.IntValue(int64(d.positions.GetCardinality())),
-		fileSize: page.IntValue(size), fileReferenced: page.TextValue(strings.Clone(d.text(filePath))), fileContentSize: {},
+		filePartition: d.field(filePartition).Value(d.row), fileRowCount: page.IntValue(int64(count)), fileSize: page.IntValue(size), fileContentSize: {},
+	}
+	paths := slices.Sorted(maps.Keys(d.rows))
+	if len(paths) == 1 {
+		d.file[fileReferenced] = page.TextValue(paths[0])
+	}
+	if format != puffin { // readers from before referenced_data_file go by the bounds
+		bound := func(path string) page.Value {
+			return page.ListValue([]page.Value{page.IntValue(deletedPathID), page.TextValue(path)})
+		}
+		d.file[fileLowerBounds], d.file[fileUpperBounds] = bound(paths[0]), bound(paths[len(paths)-1])
 	}
 }
 
@@ -66,29 +85,31 @@ func (p *production) writePositions(ctx context.Context, d *deletion, location s
 		return err
 	}
 	defer out.Abort()
-	path, positions := page.NewConstant(stringType, page.TextValue(d.text(filePath)), 0), page.NewBlock(longType)
-	for cursor := d.positions.Iterator(); cursor.HasNext(); {
-		for positions.Reset(longType); positions.Len < page.BatchRows && cursor.HasNext(); {
-			positions.AppendInt(int64(cursor.Next()))
-		}
-		path.Len = positions.Len
-		if err := out.Write(&page.Page{Len: positions.Len, Blocks: []*page.Block{path, positions}}); err != nil {
-			return err
+	positions := page.NewBlock(longType)
+	for _, path := range slices.Sorted(maps.Keys(d.rows)) {
+		for cursor := d.rows[path].Iterator(); cursor.HasNext(); {
+			for positions.Reset(longType); positions.Len < page.BatchRows && cursor.HasNext(); {
+				positions.AppendInt(int64(cursor.Next()))
+			}
+			paths := page.NewConstant(stringType, page.TextValue(path), positions.Len)
+			if err := out.Write(&page.Page{Len: positions.Len, Blocks: []*page.Block{paths, positions}}); err != nil {
+				return err
+			}
 		}
 	}
 	size, err := out.Close()
 	p.describeDeletion(d, location, table.Parquet, size)
-	// Readers from before referenced_data_file go by the bounds.
-	bounds := page.ListValue([]page.Value{page.IntValue(deletedPathID), d.file[fileReferenced]})
-	d.file[fileLowerBounds], d.file[fileUpperBounds] = bounds, bounds
 	return err
 }
 
+// writeVectors takes deletions of one data file each.
 func (p *production) writeVectors(ctx context.Context, deletions []*deletion) error {
 	file, location := newPuffin(), p.newDataFile(p.table.newFileID()+"-deletes.puffin")
 	for _, d := range deletions {
-		if err := file.addVector(d.text(filePath), d.positions); err != nil {
-			return err
+		for path, positions := range d.rows {
+			if err := file.addVector(path, positions); err != nil {
+				return err
+			}
 		}
 	}
 	content := file.finish()

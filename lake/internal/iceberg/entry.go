@@ -33,6 +33,21 @@ func (e entry) inherited(column int, manifests int64) int64 {
 
 func (e entry) sequence() int64 { return e.inherited(entrySequence, e.manifest.sequence) }
 
+// fileSequence is NULL for a file that a writer from before that column carried over.
+func (e entry) fileSequence() page.Value {
+	if own := e.Blocks[entryFileSequence].Value(e.row); !own.IsNull() || e.status() != statusAdded && e.manifest.sequence != 0 {
+		return own
+	}
+	return page.IntValue(e.manifest.sequence)
+}
+
+// dataFile returns the fields of data_file, for another manifest.
+func (e entry) dataFile() []page.Value {
+	file := e.Blocks[entryFile].Value(e.row).Items()
+	file[fileContent] = page.IntValue(e.number(fileContent))
+	return file
+}
+
 func (e entry) snapshotID() snapshotID {
 	return snapshotID(e.inherited(entrySnapshotID, int64(e.manifest.snapshotID)))
 }

@@ -170,17 +170,13 @@ func (p *production) rewrite(ctx context.Context, group []*manifestFile) (*manif
 			if err != nil {
 				return err
 			}
-			status, id, fileSequence := int64(statusExisting), e.snapshotID(), e.Blocks[entryFileSequence].Value(e.row)
-			if fileSequence.IsNull() && (e.status() == statusAdded || e.manifest.sequence == 0) {
-				fileSequence = page.IntValue(e.manifest.sequence)
-			}
-			file := e.Blocks[entryFile].Value(e.row).Items()
-			file[fileContent], file[fileFirstRowID] = page.IntValue(e.number(fileContent)), e.firstRowID()
+			status, id, file := int64(statusExisting), e.snapshotID(), e.dataFile()
+			file[fileFirstRowID] = e.firstRowID()
 			if p.dropped[e.manifest.path][e.identity()] {
 				status, id = statusDeleted, p.next.ID
 				p.removed.add(file)
 			}
-			if err := w.add(status, id, page.IntValue(e.sequence()), fileSequence, file); err != nil {
+			if err := w.add(status, id, page.IntValue(e.sequence()), e.fileSequence(), file); err != nil {
 				return err
 			}
 		}

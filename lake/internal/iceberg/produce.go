@@ -142,7 +142,7 @@ func (p *production) findChanged(ctx context.Context, base *snapshotJSON) (delet
 			return nil, errConflict("deleted rows from a file that this one changes")
 		}
 		if mask, ok := p.changes.Masked[location]; ok {
-			deletions = append(deletions, &deletion{fileState: fileState{e, deletes}, positions: mask.Rows})
+			deletions = append(deletions, &deletion{entry: e, earlier: deletes, rows: deletedRows{e.text(filePath): mask.Rows}})
 		}
 	}
 	if len(found) < len(p.changes.Removed)+len(p.changes.Masked) {

@@ -77,7 +77,7 @@ func (a *attempt) seal() {
 	}
 	start.LastUpdated = a.now
 	if a.next = start.with(a.updates); !a.parent.isNew() {
-		log := append(slices.Clip(start.MetadataLog), metadataLogged{a.parent.LastUpdated, a.parent.paths.record(a.parent.file.Path)})
+		log := append(slices.Clip(a.next.MetadataLog), metadataLogged{a.parent.LastUpdated, a.parent.paths.record(a.parent.file.Path)})
 		a.next.MetadataLog = log[max(0, len(log)-a.next.metadataLogLength()):]
 	}
 }

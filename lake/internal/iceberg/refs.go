@@ -66,6 +66,8 @@ func (s *snapshot) createRef(create table.CreateRef) (_ move, err error) {
 			return nil, errs.New(errs.AlreadyExists, "%s %q already exists", old.Type, create.Name)
 		case v.snapshotByID[at.ID] == nil:
 			return nil, errExpired()
+		case create.Name == mainBranch:
+			return []update{v.moveRef(mainBranch, at.ID)}, v.checkPublishable(at)
 		}
 		return []update{setRef{create.Name, ref{SnapshotID: at.ID, Type: kind, MaxRefAge: age}}}, nil
 	}, nil
@@ -85,22 +87,47 @@ func (m *metadata) dropRef(drop table.DropRef) ([]update, error) {
 	return []update{removeRef{drop.Name}}, m.checkRef(drop.Name, refType(drop.Tag))
 }
 
-func (m *metadata) fastForward(f table.FastForward) ([]update, error) {
-	if _, exists := m.Refs[f.Branch]; exists || f.Branch != mainBranch {
-		if err := m.checkRef(f.Branch, branchRef); err != nil {
+func (v *version) fastForward(f table.FastForward) ([]update, error) {
+	if _, exists := v.Refs[f.Branch]; exists || f.Branch != mainBranch {
+		if err := v.checkRef(f.Branch, branchRef); err != nil {
 			return nil, err
 		}
 	}
-	from, to := m.head(f.Branch), m.head(f.To)
+	from, to := v.head(f.Branch), v.head(f.To)
+	line, follows := v.since(from, to)
 	switch {
 	case to == nil:
-		return nil, m.checkRef(f.To, branchRef)
+		return nil, v.checkRef(f.To, branchRef)
 	case from == to:
 		return nil, nil
-	case from != nil && !slices.Contains(m.ancestry(to), from):
+	case from != nil && !follows:
 		return nil, errs.New(errs.Invalid, "cannot fast forward %q to %q, which does not have all of its commits", f.Branch, f.To)
+	case f.Branch != mainBranch:
+		line = nil
 	}
-	return []update{m.moveRef(f.Branch, to.ID)}, nil
+	return []update{v.moveRef(f.Branch, to.ID)}, v.checkPublishable(line...)
+}
+
+// checkPublishable keeps from the main branch the commits that were made before one of the table's
+// constraints, since adding that checked the main branch alone.
+func (v *version) checkPublishable(commits ...*snapshotJSON) error {
+	now, err := v.onBranch(mainBranch)
+	if err != nil {
+		return err
+	}
+	for _, commit := range commits {
+		then, err := v.at(timetravel.Point{Kind: timetravel.Version, Version: int64(commit.ID)})
+		if err == nil {
+			err = now.checkConstraintsOf(commit)
+		}
+		if err != nil {
+			return err
+		}
+		if c := now.columns.requiredSince(then.columns); c != nil {
+			return errs.New(errs.Invalid, "column %q has become NOT NULL since snapshot %d, which may have a NULL there", c.Name, commit.ID)
+		}
+	}
+	return nil
 }
 
 // restore points the branch at an earlier snapshot. The main branch takes that snapshot's columns too.

@@ -106,7 +106,8 @@ func (run *vacuum) find(ctx context.Context, v *version) (files []storage.Info, 
 	if err != nil {
 		return nil, err
 	}
-	orphansBefore, needed := run.now.Add(-max(run.retention, youngestOrphan)), run.needed.paths()
+	// The store dates files, whatever clock dates the commits.
+	orphansBefore, needed := time.Now().Add(-max(run.retention, youngestOrphan)), run.needed.paths()
 	folders := []string{v.paths.dir}
 	for _, dir := range []string{v.folder(dataPathProperty, dataFolder), v.folder(metadataPathProperty, metadataFolder)} {
 		if !slices.ContainsFunc(folders, func(listed string) bool { _, inside := storage.Relative(listed, dir); return inside }) {
