@@ -13,10 +13,14 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
+	"log/slog"
 	"path/filepath"
 	"sync/atomic"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake"
@@ -120,4 +124,123 @@ func (c *connector) Close() error {
 	}
 	c.env.DropCache()
 	return errors.Join(err, c.store.Close())
+}
+
+// The kinds of failure. Test for one with errors.Is.
+var (
+	// ErrSyntax is SQL that does not parse.
+	ErrSyntax error = errs.Syntax
+	// ErrInvalid is a wrong name, type, option or argument.
+	ErrInvalid error = errs.Invalid
+	// ErrData is an overflow, a division by zero, or a value that does not convert.
+	ErrData error = errs.Data
+	// ErrTableNotFound is a table that does not exist.
+	ErrTableNotFound error = errs.TableNotFound
+	// ErrSchemaNotFound is a schema that does not exist.
+	ErrSchemaNotFound error = errs.SchemaNotFound
+	// ErrVersionNotFound is a version, snapshot, branch, tag or time that a table does not have.
+	ErrVersionNotFound error = errs.VersionNotFound
+	// ErrAlreadyExists is a table, schema or column that is in the way.
+	ErrAlreadyExists error = errs.AlreadyExists
+	// ErrUnsupported is SQL, or a feature of a table or file, that the driver refuses.
+	ErrUnsupported error = errs.Unsupported
+	// ErrLimit is a limit that was passed, such as memory_limit.
+	ErrLimit error = errs.Limit
+	// ErrConflict is a write that lost to another writer and changed nothing. It can be run again.
+	ErrConflict error = errs.Conflict
+	// ErrCommitUnknown is a write that may or may not have happened. Look before running it again.
+	ErrCommitUnknown error = errs.CommitUnknown
+	// ErrReadOnly is a write to something that is read-only.
+	ErrReadOnly error = errs.ReadOnly
+	// ErrDenied is a location outside the catalog, or a request that a server refused.
+	ErrDenied error = errs.Denied
+	// ErrCorrupt is a file that breaks its format.
+	ErrCorrupt error = errs.Corrupt
+	// ErrFileRemoved is a file that a table's version needs and that is gone, as after VACUUM.
+	ErrFileRemoved error = errs.FileRemoved
+)
+
+// Error is a failure of one of those kinds. Its Line and Column count from 1 and give the place in
+// the SQL text, or are 0. Find it with errors.As.
+type Error = errs.Error
+
+// Counters say what work was done.
+type Counters struct {
+	// Requests, BytesRead and BytesWritten count the traffic with stores, the disk included.
+	Requests, BytesRead, BytesWritten int64
+	// CatalogCalls counts the requests to a metastore or REST catalog.
+	CatalogCalls int64
+	// RowsScanned counts the rows of the batches that were looked at, before any filter.
+	RowsScanned int64
+	// What was read, and what pruning spared.
+	PartitionsRead, PartitionsSkipped int64
+	FilesRead, FilesSkipped           int64
+	RowGroupsRead, RowGroupsSkipped   int64
+	// CacheHits and CacheMisses count lookups of footers, logs, manifests and listings.
+	CacheHits, CacheMisses int64
+}
+
+// WithCounters returns a context, and a function that gives the work done so far by all the
+// statements that run under it. The function may be called at any time, from any goroutine.
+func WithCounters(ctx context.Context) (context.Context, func() Counters) {
+	ctx, c := env.WithCounters(ctx)
+	return ctx, func() Counters {
+		return Counters{
+			Requests: c.Get(env.Requests), BytesRead: c.Get(env.BytesRead), BytesWritten: c.Get(env.BytesWritten),
+			CatalogCalls: c.Get(env.CatalogCalls), RowsScanned: c.Get(env.RowsScanned),
+			PartitionsRead: c.Get(env.PartitionsRead), PartitionsSkipped: c.Get(env.PartitionsSkipped),
+			FilesRead: c.Get(env.FilesRead), FilesSkipped: c.Get(env.FilesSkipped),
+			RowGroupsRead: c.Get(env.RowGroupsRead), RowGroupsSkipped: c.Get(env.RowGroupsSkipped),
+			CacheHits: c.Get(env.CacheHits), CacheMisses: c.Get(env.CacheMisses),
+		}
+	}
+}
+
+// A Report describes a statement that has ended. A query ends when its rows are closed.
+type Report struct {
+	// SQL is the statement's text, without its arguments.
+	SQL string
+	// Rows counts the rows returned or, for a write, affected.
+	Rows int64
+	// Duration runs from the call to the end.
+	Duration time.Duration
+	// Err is what the caller was given.
+	Err error
+	Counters
+}
+
+// longestLoggedSQL keeps a bulk INSERT from flooding the log.
+const longestLoggedSQL = 2000
+
+// observe starts counting a statement's work, and returns the function that reports its end.
+func (c *connector) observe(ctx context.Context, query string) (context.Context, func(rows int64, err error)) {
+	counted, counters := WithCounters(ctx)
+	start := time.Now()
+	return counted, func(rows int64, err error) {
+		report := Report{SQL: query, Rows: rows, Duration: time.Since(start), Err: err, Counters: counters()}
+		level, message := slog.LevelInfo, "statement finished"
+		if err != nil {
+			level, message = slog.LevelWarn, "statement failed"
+		}
+		if c.env.Logger.Enabled(ctx, level) {
+			c.env.Logger.LogAttrs(ctx, level, message, report.attrs()...)
+		}
+		if c.onReport != nil {
+			c.onReport(ctx, report)
+		}
+	}
+}
+
+func (r Report) attrs() []slog.Attr {
+	attrs := []slog.Attr{
+		slog.String("sql", fmt.Sprintf("%.*s", longestLoggedSQL, r.SQL)), slog.Duration("duration", r.Duration),
+		slog.Int64("rows", r.Rows), slog.Int64("rows_scanned", r.RowsScanned),
+		slog.Int64("requests", r.Requests), slog.Int64("bytes_read", r.BytesRead), slog.Int64("bytes_written", r.BytesWritten),
+		slog.Int64("files_read", r.FilesRead), slog.Int64("files_skipped", r.FilesSkipped),
+		slog.Int64("cache_hits", r.CacheHits), slog.Int64("cache_misses", r.CacheMisses),
+	}
+	if r.Err != nil {
+		attrs = append(attrs, slog.String("error", r.Err.Error()))
+	}
+	return attrs
 }

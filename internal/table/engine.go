@@ -58,7 +58,12 @@ type Argument struct {
 	Name  string     // empty for a positional one
 	Type  *page.Type // Unknown for nil, TimestampTZ for a time.Time, JSON for a Go map or struct
 	Value page.Value
+	Rows  Rows // if set, the argument is all the rows of INSERT INTO t VALUES ?, and has no Type
 }
+
+// Rows returns a program's rows for a table: some of its columns, under their exact names. A NULL in
+// an identity column stands for DEFAULT. zone is the session's.
+type Rows func(target *Definition, zone page.Zone) (Snapshot, error)
 
 // A Result is a query's rows, or the outcome of another statement.
 type Result struct {

@@ -87,6 +87,9 @@ func (st *statement) Effect() table.Effect {
 
 func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Result, error) {
 	s := st.session
+	if len(args) > 0 && args[0].Rows != nil || table.SequenceOf(ctx).App != "" {
+		return nil, errs.Unsupportedf("package ingest through the hand-off to Trino")
+	}
 	if st.unparsed != nil {
 		if len(args) > 0 {
 			return nil, st.unparsed

@@ -1,0 +1,34 @@
+package table
+
+import "context"
+
+type (
+	sequenceKey struct{}
+	outcomeKey  struct{}
+)
+
+// WithSequence returns a context whose commits are marked with s.
+func WithSequence(ctx context.Context, s Sequence) context.Context {
+	return context.WithValue(ctx, sequenceKey{}, s)
+}
+
+// SequenceOf undoes WithSequence. Without one, App is empty.
+func SequenceOf(ctx context.Context) Sequence {
+	s, _ := ctx.Value(sequenceKey{}).(Sequence)
+	return s
+}
+
+// WithOutcome returns a context whose commits are told to listen.
+func WithOutcome(ctx context.Context, listen func(Outcome)) context.Context {
+	return context.WithValue(ctx, outcomeKey{}, func(o Outcome) {
+		listen(o)
+		ReportOutcome(ctx, o)
+	})
+}
+
+// ReportOutcome tells the listeners of ctx what a commit came to.
+func ReportOutcome(ctx context.Context, o Outcome) {
+	if listen, ok := ctx.Value(outcomeKey{}).(func(Outcome)); ok {
+		listen(o)
+	}
+}
