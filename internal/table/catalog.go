@@ -122,7 +122,8 @@ type Definition struct {
 	Rules
 
 	// What follows is not for Create.
-	ID          string    // tells the table from another that had or will have its name; empty if there is none
-	SortedBy    []SortKey // the order that OPTIMIZE keeps
-	ClusteredBy []string  // the columns by whose Z-order it does so otherwise
+	ID          string       // tells the table from another that had or will have its name; empty if there is none
+	Version     Known[int64] // as FOR VERSION AS OF takes it
+	SortedBy    []SortKey    // the order that OPTIMIZE keeps
+	ClusteredBy []string     // the columns by whose Z-order it does so otherwise
 }

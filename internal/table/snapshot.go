@@ -7,6 +7,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/timetravel"
 )
 
 // A Snapshot is one version of a table. It is immutable and safe for concurrent use.
@@ -23,7 +24,8 @@ type Snapshot interface {
 	// Metadata returns a metadata table by its name without the "$", or errs.TableNotFound.
 	Metadata(ctx context.Context, name string) (Snapshot, error)
 	// Changes returns the rows of table_changes for the versions after since, up to this one.
-	Changes(ctx context.Context, since int64) (Snapshot, error)
+	// The zero Point stands before the first version.
+	Changes(ctx context.Context, since timetravel.Point) (Snapshot, error)
 	// Analyze runs ANALYZE and returns the number of rows that it read.
 	Analyze(context.Context, Analysis) (int64, error)
 	// Begin starts a commit on top of this version, or says why the table cannot be written. On the
@@ -106,8 +108,8 @@ func (*Basic) Metadata(_ context.Context, name string) (Snapshot, error) {
 }
 
 // Changes implements Snapshot.
-func (*Basic) Changes(context.Context, int64) (Snapshot, error) {
-	return nil, errs.Unsupportedf("table_changes on anything but a Delta table")
+func (*Basic) Changes(context.Context, timetravel.Point) (Snapshot, error) {
+	return nil, errs.Unsupportedf("table_changes on anything but a Delta or Iceberg table")
 }
 
 // Analyze implements Snapshot.

@@ -33,9 +33,15 @@ type changeFeed struct {
 	commits []logFile
 }
 
-func (s *snapshot) Changes(ctx context.Context, after int64) (table.Snapshot, error) {
+func (s *snapshot) Changes(ctx context.Context, since timetravel.Point) (table.Snapshot, error) {
+	after := int64(-1)
+	if since.Kind == timetravel.Version {
+		after = since.Version
+	} else if since.Kind != timetravel.Latest {
+		return nil, s.named(errs.Unsupportedf("a branch or tag of a Delta table, such as %q,", since.Ref))
+	}
 	if after < -1 || after > s.version {
-		return nil, s.named(errs.New(errs.VersionNotFound, "since_version %d does not exist: the newest version is %d", after, s.version))
+		return nil, s.named(errs.New(errs.VersionNotFound, "since_version %d does not exist, or is after version %d, where the changes end", after, s.version))
 	}
 	if err := checkFeedNames(s.schema.fields); err != nil {
 		return nil, s.named(err)

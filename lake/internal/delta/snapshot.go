@@ -21,7 +21,7 @@ type snapshot struct {
 
 func (l *log) snapshot(st *state) *snapshot {
 	s := &snapshot{log: l, state: st, definition: table.Definition{
-		Type: table.Delta, Format: table.Parquet, Location: l.Dir, Columns: st.schema.fields, ID: st.metadata.ID,
+		Type: table.Delta, Format: table.Parquet, Location: l.Dir, Columns: st.schema.fields, ID: st.metadata.ID, Version: table.Know(st.version),
 		Comment: st.metadata.Description, Properties: shownProperties(st.metadata), Rules: st.rules,
 	}}
 	for _, i := range st.schema.partitions {

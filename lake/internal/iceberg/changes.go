@@ -32,11 +32,7 @@ type changelog struct {
 }
 
 // Changes implements table.Snapshot.
-func (s *snapshot) Changes(_ context.Context, id int64) (_ table.Snapshot, err error) {
-	since := timetravel.Point{Kind: timetravel.Version, Version: id}
-	if id == noSnapshot {
-		since = timetravel.Point{}
-	}
+func (s *snapshot) Changes(_ context.Context, since timetravel.Point) (_ table.Snapshot, err error) {
 	log := &changelog{Basic: table.Basic{Def: table.Definition{Columns: slices.Concat(s.columns.fields, changeColumns)}}, last: s}
 	for _, f := range slices.Concat(changeColumns, hiddenChangeColumns) {
 		if page.Find(s.columns.fields, f.Name) >= 0 {

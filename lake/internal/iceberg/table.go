@@ -122,7 +122,11 @@ func (v *version) at(point timetravel.Point) (*snapshot, error) {
 }
 
 func (v *version) snapshot(commit *snapshotJSON, columns *schema) *snapshot {
-	return &snapshot{Basic: table.Basic{Def: v.definition(columns)}, version: v, commit: commit, columns: columns, branch: mainBranch}
+	s := &snapshot{Basic: table.Basic{Def: v.definition(columns)}, version: v, commit: commit, columns: columns, branch: mainBranch}
+	if commit != nil {
+		s.Def.Version = table.Know(int64(commit.ID))
+	}
+	return s
 }
 
 // onBranch returns the head of a branch as writers see it, under the table's current schema.
