@@ -48,6 +48,9 @@ func unify(items []typed) (*page.Type, []page.Value) {
 
 func list(v reflect.Value, depth int) (*page.Type, page.Value, error) {
 	if v.Kind() == reflect.Slice && v.IsNil() {
+		if depth == 0 { // IN (?) must tell it from a lone NULL
+			return page.ArrayOf(page.Of(page.Unknown)), page.Value{}, nil
+		}
 		return page.Of(page.Unknown), page.Value{}, nil
 	}
 	if v.Type().Elem().Kind() == reflect.Uint8 {

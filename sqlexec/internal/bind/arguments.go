@@ -31,5 +31,5 @@ func (p *Pass) argument(param *syntax.Param) *expr.Expr {
 		p.invalid("no argument for the parameter %s%s", p.source(param.Span), errs.Suggest(param.Name, names))
 		return logical.Unknown()
 	}
-	return expr.Argument(args[i].Type, args[i].Value)
+	return p.Must(expr.Bound(args[i].Type, args[i].Value))
 }

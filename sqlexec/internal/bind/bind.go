@@ -62,7 +62,7 @@ type namespace struct {
 func New(ctx context.Context, r Request) *Pass {
 	p := &Pass{
 		ctx: ctx, request: r, namespace: namespace{text: r.Parsed, offset: logical.None, schema: r.Schema},
-		Builder:  &logical.Builder{Expr: &expr.Builder{Zone: r.Zone, Now: r.Now, Catalog: r.Catalog.Name()}},
+		Builder:  &logical.Builder{Expr: &expr.Builder{Context: ctx, Zone: r.Zone, Now: r.Now, Catalog: r.Catalog.Name()}},
 		growth:   growth{bound: map[*syntax.Query]bool{}},
 		resolved: map[tableKey]*source{},
 	}

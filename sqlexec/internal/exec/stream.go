@@ -41,17 +41,33 @@ func filter(predicate *expr.Expr) stage {
 			rows []int32
 			out  page.Page
 		)
-		return mapped(input, func(p *page.Page) (_ *page.Page, err error) {
+		kept := mapped(input, func(p *page.Page) (_ *page.Page, err error) {
 			if rows, err = test.Keep(p, page.AllRows(rows, p.Len)); err != nil {
 				return nil, err
 			}
 			return selected(&out, p, rows), nil
 		})
+		return func(ctx context.Context) (*page.Page, error) {
+			test.Under(ctx)
+			return kept(ctx)
+		}
 	}
 }
 
 func project(exprs []*expr.Expr) stage {
-	return func(input operator) operator { return mapped(input, expr.NewProjector(exprs).Eval) }
+	return func(input operator) operator {
+		projector := expr.NewProjector(exprs)
+		return func(ctx context.Context) (*page.Page, error) {
+			if p, err := projector.Next(ctx); p != nil || err != nil {
+				return p, err
+			}
+			p, err := input(ctx)
+			if p == nil {
+				return nil, err
+			}
+			return projector.Start(ctx, p)
+		}
+	}
 }
 
 func expand(lists [][]*expr.Expr) stage {

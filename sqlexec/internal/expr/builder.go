@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -10,12 +11,12 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
 )
 
-// maxNodes bounds an expression with every use of a shared part counted, since BETWEEN, NULLIF
-// and CASE use an operand twice, and nesting them would double the work at each level.
+// maxNodes bounds an expression, with every use of a shared part counted.
 const maxNodes = 2_000_000
 
 // A Builder makes the expressions of one statement, checking and converting their types.
 type Builder struct {
+	Context               context.Context // ends with the statement, and stops its expressions
 	Zone                  page.Zone
 	Now                   time.Time
 	Catalog, Schema, User string
@@ -60,6 +61,9 @@ func (b *Builder) function(name string, args []*Expr) (*Expr, error) {
 			return e, nil
 		}
 	}
+	if i := slices.IndexFunc(args, (*Expr).isMisencoded); i >= 0 {
+		err = notUTF8(args[i].Value.Text())
+	}
 	return nil, err
 }
 
@@ -75,7 +79,7 @@ func (b *Builder) resolve(name string, given []*Expr) (*Expr, error) {
 			}}
 		}
 	}
-	call, err := fn.Resolve(name, described, fn.Session{Zone: b.Zone, Now: b.Now, Catalog: b.Catalog, Schema: b.Schema, User: b.User})
+	call, err := fn.Resolve(name, described, fn.Session{Context: b.Context, Zone: b.Zone, Now: b.Now, Catalog: b.Catalog, Schema: b.Schema, User: b.User})
 	if err != nil {
 		return nil, err
 	}

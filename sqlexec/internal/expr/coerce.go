@@ -8,7 +8,7 @@ import (
 
 // Cast returns CAST(e AS t).
 func (b *Builder) Cast(e *Expr, t *page.Type) (*Expr, error) {
-	if e.loose && e.Type.IsText() && t.IsNested() { // JSON text
+	if e.loose && (e.Type.IsText() || e.Type.Kind == page.JSON) && t.IsNested() { // JSON text, or Go's structs
 		return b.cast(e, t, cast.Assign)
 	}
 	return b.cast(e, t, cast.Explicit)
@@ -45,6 +45,9 @@ func (b *Builder) Coerce(e *Expr, t *page.Type) (*Expr, error) {
 }
 
 func (b *Builder) cast(e *Expr, t *page.Type, mode cast.Mode) (*Expr, error) {
+	if e.isMisencoded() && t.Kind != page.Varbinary && t.Kind != page.UUID {
+		return nil, notUTF8(e.Value.Text())
+	}
 	if _, err := cast.New(e.Type, t, mode, b.Zone); err != nil {
 		return nil, err
 	}

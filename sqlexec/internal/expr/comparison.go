@@ -32,7 +32,7 @@ func (b *Builder) compare(op string, x, y *Expr) (*Expr, error) {
 	if x.isCall("row") && y.Type.Kind == page.Row && len(y.members()) == len(x.Args) && op[0] != 'i' && !x.volatile && !y.volatile {
 		return b.compareRows(op, x.Args, y.members())
 	}
-	args, common, err := b.agree([]*Expr{x, y})
+	args, common, err := b.agree([]*Expr{x, b.asStored(y, x, op)})
 	if err != nil {
 		return nil, errs.New(errs.Invalid, "cannot apply operator %s to type %s and %s: %w", op, x.Type, y.Type, err)
 	}
@@ -156,7 +156,7 @@ func (b *Builder) keepsApart(narrow, wide *page.Type, v page.Value) bool {
 // compareInSource turns a test of the date, year or truncation of a time into a range of the time
 // itself, which prunes. It returns nil for any other x.
 func (b *Builder) compareInSource(op string, x, constant *Expr) *Expr {
-	if len(x.Args) == 0 || op[0] == 'i' || x.volatile {
+	if len(x.Args) == 0 || op[0] == 'i' || !x.repeatable() {
 		return nil
 	}
 	source := x.Args[len(x.Args)-1]

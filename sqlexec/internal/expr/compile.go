@@ -12,6 +12,7 @@ type node func(p *page.Page, rows []int32) (*page.Block, error)
 
 // A compiler turns expressions into closures that own their buffers.
 type compiler struct {
+	pace         *fn.Pace
 	shared       *sharing // nil where nodes see different rows
 	dictionaries bool     // false below a node that already works on the dictionary
 }
@@ -28,7 +29,10 @@ type sharedNode struct {
 }
 
 // branch returns the compiler for what is computed on only some of the rows.
-func (c *compiler) branch() *compiler { return &compiler{dictionaries: c.dictionaries} }
+func (c *compiler) branch() *compiler { return &compiler{pace: c.pace, dictionaries: c.dictionaries} }
+
+// plain returns the compiler for what is computed on a dictionary, or has none.
+func (c *compiler) plain() *compiler { return &compiler{pace: c.pace} }
 
 func (c *compiler) node(e *Expr) node {
 	if get := direct(e); get != nil {
@@ -56,7 +60,7 @@ func (c *compiler) node(e *Expr) node {
 
 func (c *compiler) unshared(e *Expr) node {
 	if c.dictionaries && e.followsOneColumn() {
-		return overDictionary(e)
+		return c.plain().overDictionary(e)
 	}
 	switch e.Op {
 	case OpCast, OpTryCast:
@@ -69,6 +73,8 @@ func (c *compiler) unshared(e *Expr) node {
 		return c.branch().coalesce(e)
 	case OpTry:
 		return c.branch().try(e)
+	case OpLet:
+		return c.let(e)
 	case OpIn:
 		return c.in(e)
 	case OpField:
@@ -178,7 +184,7 @@ func (c *compiler) call(e *Expr) node {
 			values = append(values, arg)
 		}
 	}
-	args, kernel := c.operands(values), e.call.NewKernel(lambdas)
+	args, kernel := c.operands(values), e.call.NewKernel(c.pace, lambdas)
 	inputs := append(captures, args)
 	return func(p *page.Page, rows []int32) (*page.Block, error) {
 		for _, input := range inputs {

@@ -8,6 +8,7 @@ func (e *Expr) followsOneColumn() bool {
 
 // A dictionaryCache holds an expression's value for each entry of its one column's dictionary.
 type dictionaryCache struct {
+	*compiler
 	expr    *Expr
 	eval    node // compiled on first use
 	dict    *page.Block
@@ -32,7 +33,7 @@ func (c *dictionaryCache) lookup(b *page.Block, rows int) *page.Block {
 		return c.results
 	}
 	if c.tried = true; c.eval == nil {
-		c.eval = new(compiler).node(c.expr.Remap(func(int) int { return 0 }))
+		c.eval = c.node(c.expr.Remap(func(int) int { return 0 }))
 	}
 	entries := &page.Page{Len: c.dict.Len, Blocks: []*page.Block{c.dict}}
 	// An entry that fails may be one that no row reaches, so the rows then take the plain path.
@@ -43,8 +44,8 @@ func (c *dictionaryCache) lookup(b *page.Block, rows int) *page.Block {
 	return c.results
 }
 
-func overDictionary(e *Expr) node {
-	plain, cache := new(compiler).unshared(e), dictionaryCache{expr: e}
+func (c *compiler) overDictionary(e *Expr) node {
+	plain, cache := c.unshared(e), dictionaryCache{compiler: c, expr: e}
 	var view page.Block
 	mapped := gathering(func(*page.Page) *page.Block { return &view })
 	return func(p *page.Page, rows []int32) (*page.Block, error) {
@@ -58,8 +59,8 @@ func overDictionary(e *Expr) node {
 	}
 }
 
-func testOverDictionary(e *Expr) test {
-	plain, cache := new(compiler).test(e), dictionaryCache{expr: e}
+func (c *compiler) testOverDictionary(e *Expr) test {
+	plain, cache := c.test(e), dictionaryCache{compiler: c, expr: e}
 	var passes []uint8 // by entry, 1 or 0: a sum needs no branch
 	var passesOf *page.Block
 	return func(p *page.Page, rows []int32) ([]int32, error) {

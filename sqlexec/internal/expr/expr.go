@@ -30,6 +30,7 @@ const (
 	OpField  // the ROW
 	OpLambda // the parameters, then the body
 	OpParam  // a parameter of a lambda around it
+	OpLet    // a value, then a lambda that takes it
 )
 
 // An Expr is a node of an expression. It is immutable, and made only by this package's constructors.

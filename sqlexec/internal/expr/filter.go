@@ -8,7 +8,7 @@ type test func(p *page.Page, rows []int32) ([]int32, error)
 func (c *compiler) test(e *Expr) test {
 	switch {
 	case c.dictionaries && e.followsOneColumn():
-		return testOverDictionary(e)
+		return c.plain().testOverDictionary(e)
 	case e.Op == OpAnd:
 		return c.all(e.Args)
 	case e.Op == OpOr:
@@ -16,7 +16,7 @@ func (c *compiler) test(e *Expr) test {
 	case e.Op == OpIn:
 		return c.selecting(e.Args[:1], func(args []*page.Block, rows []int32) ([]int32, error) { return e.set().keep(args[0], rows), nil })
 	case e.Op == OpCall && e.call.Selective():
-		return c.selecting(e.Args, e.call.NewKernel(nil).Keep)
+		return c.selecting(e.Args, e.call.NewKernel(c.pace, nil).Keep)
 	}
 	return c.selecting([]*Expr{e}, keepTrue)
 }

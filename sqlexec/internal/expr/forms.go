@@ -38,7 +38,7 @@ func (b *Builder) form(name string, args []*Expr) (*Expr, error) {
 	case "and", "or", "not":
 		return b.logic(name, args)
 	case "between":
-		return b.between(args[0], args[1], args[2])
+		return b.bounding(args[0], func(x *Expr) (*Expr, error) { return b.between(x, args[1], args[2]) })
 	case "ilike":
 		return b.ilike(args)
 	case "[]":
@@ -50,7 +50,7 @@ func (b *Builder) form(name string, args []*Expr) (*Expr, error) {
 	case "coalesce", "array", "greatest", "least":
 		return b.ofOneType(name, args)
 	case "nullif":
-		return b.nullIf(args[0], args[1])
+		return b.once(args[0], func(x *Expr) (*Expr, error) { return b.nullIf(x, args[1]) })
 	case "try":
 		return Try(args[0]), nil
 	case "typeof":
@@ -183,7 +183,14 @@ func (b *Builder) clock(name string, args []*Expr) (*Expr, error) {
 }
 
 // Case builds CASE. whenThen holds the WHENs and THENs in turn. operand and otherwise may be nil.
-func (b *Builder) Case(operand *Expr, whenThen []*Expr, otherwise *Expr) (_ *Expr, err error) {
+func (b *Builder) Case(operand *Expr, whenThen []*Expr, otherwise *Expr) (*Expr, error) {
+	if operand == nil || len(whenThen) == 2 {
+		return b.choice(operand, whenThen, otherwise)
+	}
+	return b.once(operand, func(operand *Expr) (*Expr, error) { return b.choice(operand, whenThen, otherwise) })
+}
+
+func (b *Builder) choice(operand *Expr, whenThen []*Expr, otherwise *Expr) (_ *Expr, err error) {
 	if otherwise == nil {
 		otherwise = Null()
 	}

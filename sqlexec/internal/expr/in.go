@@ -5,18 +5,27 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
 )
 
 // In returns x IN (list). A list that is one Go slice stands for its elements.
 func (b *Builder) In(x *Expr, list []*Expr) (*Expr, error) {
-	if len(list) == 1 && list[0].hasLoose() && list[0].Type.Kind == page.Array && x.Type.Kind != page.Array {
+	if len(list) == 1 && list[0].isSlice() && x.Type.Kind != page.Array {
 		list = list[0].members()
 	}
-	return b.inList(x, list)
+	if len(list) == 1 || AllConst(list) {
+		return b.inList(x, list)
+	}
+	return b.bounding(x, func(x *Expr) (*Expr, error) { return b.inList(x, list) })
+}
+
+func (e *Expr) isSlice() bool {
+	return e.isNull() && e.parts != nil || e.hasLoose() && e.Type.Kind == page.Array
 }
 
 func (b *Builder) inList(x *Expr, list []*Expr) (*Expr, error) {
-	args, common, err := b.agree(append([]*Expr{x}, list...))
+	args := append([]*Expr{x}, lists.Map(list, func(item *Expr) *Expr { return b.asStored(item, x, "=") })...)
+	args, common, err := b.agree(args)
 	if err != nil {
 		return nil, errs.New(errs.Invalid, "IN: %w", err)
 	}
@@ -40,10 +49,13 @@ func (b *Builder) inList(x *Expr, list []*Expr) (*Expr, error) {
 
 // fieldsIn returns what (a, b) IN (...) implies for a and for b, which prunes.
 func (b *Builder) fieldsIn(x *Expr, constants []*Expr) (tests []*Expr) {
-	if !x.isCall("row") || x.volatile || slices.ContainsFunc(constants, (*Expr).isNull) {
+	if !x.isCall("row") || slices.ContainsFunc(constants, (*Expr).isNull) {
 		return nil
 	}
 	for i, field := range x.Args {
+		if !field.repeatable() {
+			continue
+		}
 		list := make([]*Expr, len(constants))
 		for n, row := range constants {
 			list[n] = Const(row.Type.Fields[i].Type, row.Value.Items()[i])

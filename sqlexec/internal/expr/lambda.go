@@ -7,11 +7,11 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
 )
 
-// lambda compiles a body to run on a page of its own, which has one row for each element: first
-// the parameters, then what the body captures. The caller computes the latter before each call.
-func (c *compiler) lambda(e *Expr) (fn.Lambda, *operands) {
+// localized restates a lambda's body over a page of its own, whose columns are the inputs: first
+// the parameters, then what the body captures.
+func localized(e *Expr) (body *Expr, inputs []*Expr) {
 	arity := len(e.Args) - 1
-	inputs := slices.Clone(e.Args[:arity])
+	inputs = slices.Clone(e.Args[:arity])
 	// Parameters numbered from inner up belong to lambdas inside this one.
 	var localize func(e *Expr, inner int) *Expr
 	localize = func(e *Expr, inner int) *Expr {
@@ -27,7 +27,14 @@ func (c *compiler) lambda(e *Expr) (fn.Lambda, *operands) {
 		}
 		return e.mapArgs(func(arg *Expr) *Expr { return localize(arg, inner) })
 	}
-	body := NewEvaluator(localize(e.Args[arity], e.Index+arity))
+	body = localize(e.Args[arity], e.Index+arity)
+	return body, inputs
+}
+
+// lambda compiles a body to run with one row for each element. The caller computes what it captures before each call.
+func (c *compiler) lambda(e *Expr) (fn.Lambda, *operands) {
+	local, inputs := localized(e)
+	arity, body := len(e.Args)-1, newProjector(c.pace, []*Expr{local})
 	captured := c.operands(inputs[arity:])
 	for i, input := range inputs[arity:] {
 		if input.Type.IsNested() || input.Type.Storage() == page.StoreBytes {
@@ -42,7 +49,7 @@ func (c *compiler) lambda(e *Expr) (fn.Lambda, *operands) {
 			spread[i].Select(b, owners)
 			elements.Blocks = append(elements.Blocks, &spread[i])
 		}
-		return body.Eval(&elements)
+		return only(body.Eval(&elements))
 	}, captured
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +27,7 @@ func extremes() (groups [][]*Expr) {
 	}
 	ints := []page.Value{page.IntValue(0), page.IntValue(-1), page.IntValue(2), page.IntValue(math.MaxInt64), page.IntValue(math.MinInt64), page.IntValue(1 << 32)}
 	var texts []page.Value
-	for _, text := range []string{"", "\xff\xe6", "é", "$", "$[0].a", "lax $.*", "[1,{\"a\":", "%", "%1$tF%d", "'", "\\", "(a*)*", "year", "yyyy S Z", "UTC", "${"} {
+	for _, text := range []string{"", "\xff\xe6", "é", "$", "$[0].a", "lax $.*", "[1,{\"a\":", "%", "%1$tF%d", "'", "\\", "(a*)*", "year", "yyyy S Z", "UTC", "${", "a://%ff/%ff?%ff=%ff#%ff", `"\ud800"`, "%é"} {
 		texts = append(texts, page.TextValue(text))
 	}
 	for _, kind := range []page.Kind{page.BigInt, page.BigInt, page.IntervalDay, page.IntervalYear} {
@@ -65,6 +66,9 @@ func TestEveryFunctionSurvivesExtremes(t *testing.T) {
 				if fits = err == nil; fits && e.Op != OpConst && e.Deterministic() && !e.MayFail() {
 					t.Errorf("%s fails, though it claims that it cannot", e)
 				}
+				if fits && !isUTF8(e.Type, e.Value) && !slices.ContainsFunc(args, func(e *Expr) bool { return !isUTF8(e.Type, e.Value) }) {
+					t.Errorf("%s%v is not UTF-8", name, args)
+				}
 			}
 		}
 	}
@@ -76,20 +80,13 @@ func TestLimits(t *testing.T) {
 	for _, e := range []*Expr{
 		must(b.Call("replace", text, Text("a"), text)),
 		must(b.Call("regexp_replace", Text(strings.Repeat("a", 100)), Text("a"), text)),
-		must(b.Call("regexp_like", must(b.Call("substr", text, BigInt(1), BigInt(100))), Text("(a+)+(?=b)"))),
+		must(b.Call("regexp_like", must(b.Call("substr", text, BigInt(1), BigInt(100))), Text(`(a+)+\1[bc]`))),
 		must(b.Call("lpad", text, BigInt(1<<40), text)),
 		must(b.Call("repeat", text, BigInt(100_000))),
 	} {
 		if _, err := NewEvaluator(Try(e)).Eval(p); !errors.Is(err, errs.Limit) {
 			t.Errorf("%.40s gave %v", e, err)
 		}
-	}
-	e, err := Column(0, boolean, "b"), error(nil)
-	for depth := 0; err == nil && depth < 100; depth++ {
-		e, err = b.Call("nullif", e, Bool(false))
-	}
-	if !errors.Is(err, errs.Limit) {
-		t.Errorf("an expression that doubles at each level gave %v", err)
 	}
 }
 

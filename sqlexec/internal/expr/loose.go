@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/cast"
@@ -24,6 +23,9 @@ func Text(s string) *Expr {
 // Argument returns a bound argument. Go has fewer types than SQL, so it takes the type of what it meets.
 func Argument(t *page.Type, v page.Value) *Expr {
 	e := Const(t, v)
+	if t.Kind == page.Array && v.IsNull() { // a nil slice is NULL for any type, but has no elements for IN
+		e.Type, e.parts = page.Of(page.Unknown), []*Expr{}
+	}
 	if e.loose = !v.IsNull(); t.Kind == page.Array && len(v.Items()) > 0 {
 		e.loose = false
 		for _, item := range v.Items() {
@@ -55,6 +57,8 @@ func (b *Builder) adapt(e *Expr, t *page.Type) (*Expr, error) {
 	case t.IsNested() && (kind == page.JSON || kind == t.Kind && !cast.Implicit(e.Type, t)):
 		return b.cast(e, t, cast.Assign)
 	case kind == t.Kind:
+	case e.isMisencoded() && t.Kind != page.UUID:
+		return nil, notUTF8(e.Value.Text())
 	case t.Kind == page.JSON && (e.Type.IsNumeric() || kind == page.Boolean || kind == page.Varchar && strings.IndexAny(e.Value.Text(), `{["`) != 0):
 		return b.convert(e, t), nil // a scalar, as in json_extract(doc, path) = ?
 	case kind == page.JSON && t.IsText():
@@ -123,20 +127,65 @@ func (b *Builder) adaptText(text string, t *page.Type) (*Expr, error) {
 	return Const(t, v), nil
 }
 
-// adaptInstant reads an instant as the driver would have returned a DATE or TIMESTAMP, in UTC, so
-// that a scanned value finds its own row. Midnight in any zone stands for that DATE.
+// adaptInstant reads an instant as the driver would have returned a TIMESTAMP, in UTC, so that a
+// scanned value finds its own row. For a DATE or TIME, what counts is the clock of its own zone.
 func (b *Builder) adaptInstant(e *Expr, t *page.Type) *Expr {
-	instant := e.Value.Stamp()
-	local := instant.Time()
-	switch hour, minute, second := local.Clock(); {
+	switch wall := cast.Wall(e.Value.Stamp()); {
+	case t.Kind == page.Date && wall.Nanos == 0 && wall.Micros%(page.SecondsPerDay*1e6) == 0:
+		return b.convert(e, t)
+	case t.Kind == page.Date:
+		return b.convert(e, page.Sized(page.Timestamp, e.Type.Precision))
 	case t.Kind == page.Time:
 		return b.convert(e, page.Sized(page.Time, e.Type.Precision))
-	case t.Kind == page.Date && hour+minute+second+local.Nanosecond() == 0:
-		return Const(t, page.IntValue(page.DateOf(local)))
-	case t.Kind == page.Date || t.Kind == page.Timestamp:
-		return Const(page.Sized(page.Timestamp, e.Type.Precision), page.StampValue(page.StampOf(local.In(time.UTC))))
+	case t.Kind == page.Timestamp:
+		return Const(page.Sized(page.Timestamp, e.Type.Precision), page.StampValue(page.StampOf(e.Value.Stamp().Time())))
 	}
 	return e
+}
+
+// asStored drops from a loose time the digits that x has no room for, as INSERT does, so that a row
+// is found by the value that made it. A time equals the DATE on which it falls.
+func (b *Builder) asStored(e, x *Expr, op string) *Expr {
+	if !e.loose || x.Op == OpConst || x.Type.Kind < page.Date || x.Type.Kind > page.TimestampTZ {
+		return e
+	}
+	switch adapted, err := b.adapt(e, x.Type); {
+	case err != nil || adapted.Type.Kind != page.Time && adapted.Type.Storage() != page.StoreStamp:
+	case x.Type.Kind == page.Date && !isOrdering(op):
+		return b.convert(adapted, x.Type)
+	case x.Type.Kind != page.Date && adapted.Type.Precision > x.Type.Precision:
+		return b.convert(adapted, page.Sized(adapted.Type.Kind, x.Type.Precision))
+	}
+	return e
+}
+
+// isMisencoded reports whether e is an argument that can only be binary, since it is not UTF-8.
+func (e *Expr) isMisencoded() bool {
+	return e.loose && e.Type.Kind == page.Varbinary && !utf8.ValidString(e.Value.Text())
+}
+
+func notUTF8(text string) error {
+	return errs.New(errs.Invalid, "the argument %.40q is not valid UTF-8, so it can only be VARBINARY: convert it from its encoding first", text)
+}
+
+func isUTF8(t *page.Type, v page.Value) bool {
+	for i, item := range v.Items() {
+		if !isUTF8(t.Fields[i%len(t.Fields)].Type, item) {
+			return false
+		}
+	}
+	return t.Kind == page.Varbinary || t.Kind == page.UUID || utf8.ValidString(v.Text())
+}
+
+// Bound returns an argument of a statement. A Go string may hold any bytes, but a VARCHAR cannot.
+func Bound(t *page.Type, v page.Value) (*Expr, error) {
+	switch {
+	case isUTF8(t, v):
+		return Argument(t, v), nil
+	case t.Kind == page.Varchar:
+		return Argument(page.Of(page.Varbinary), v), nil
+	}
+	return nil, notUTF8(page.Format(t, v))
 }
 
 // guesses yields args with each choice of their loose values read as the type that they look like.
@@ -166,7 +215,7 @@ func (b *Builder) guesses(args []*Expr) iter.Seq[[]*Expr] {
 
 func (b *Builder) guess(e *Expr) *Expr {
 	switch v := e.Value; {
-	case !e.loose:
+	case !e.loose || e.isMisencoded():
 	case e.Type.Kind == page.Double && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < 1<<53:
 		return BigInt(int64(v.Float()))
 	case e.Type.Kind == page.Varbinary:

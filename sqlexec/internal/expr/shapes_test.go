@@ -8,6 +8,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
 )
 
 // A sample is a column's type and the values that it draws from.
@@ -151,7 +152,7 @@ func alone(e *Expr, p *page.Page, row int32) (page.Value, error) {
 	for _, b := range p.Blocks {
 		one.Blocks = append(one.Blocks, page.BlockOf(b.Type, b.Value(int(row))))
 	}
-	b, err := new(compiler).node(e)(one, []int32{0})
+	b, err := (&compiler{pace: new(fn.Pace)}).node(e)(one, []int32{0})
 	if err != nil {
 		return page.Value{}, err
 	}

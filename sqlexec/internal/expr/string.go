@@ -42,6 +42,8 @@ func (e *Expr) String() string {
 		return fmt.Sprintf("(%s IN (%s))", e.Args[0], join(e.Args[1:], ", "))
 	case OpTry:
 		return fmt.Sprintf("try(%s)", e.Args[0])
+	case OpLet:
+		return fmt.Sprintf("(%s) of %s", e.Args[1], e.Args[0])
 	case OpField:
 		if name := e.Args[0].Type.Fields[e.Index].Name; name != "" {
 			return fmt.Sprintf("%s.%s", e.Args[0], name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/errs"
 )
@@ -54,7 +55,15 @@ type parser struct {
 }
 
 func newParser(text string) *parser {
-	return &parser{lexer: newLexer(text), parsed: &Parsed{Text: text}}
+	p := &parser{lexer: newLexer(text), parsed: &Parsed{Text: text}}
+	for at, valid := 0, utf8.ValidString(text); !valid && p.err == nil; {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if r == utf8.RuneError && size == 1 {
+			p.syntaxError(at, "the byte 0x%X is not valid UTF-8: convert the statement from its encoding, such as Windows-1252", text[at])
+		}
+		at += size
+	}
+	return p
 }
 
 func (p *parser) finish() {

@@ -163,6 +163,9 @@ func containsSequence(k *Kernel) error {
 		if n == run.len() {
 			return k.putBool(true)
 		}
+		if err := k.spend(8 * n); err != nil {
+			return err
+		}
 	}
 	return k.putBool(false)
 }

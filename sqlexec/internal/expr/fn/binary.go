@@ -79,9 +79,14 @@ func toHex(k *Kernel) error {
 	return k.putData(data)
 }
 
-func fromUTF8(k *Kernel) error {
+func fromUTF8(k *Kernel) error { return k.putMended(k.bytes(0), k.textOr(1, "\uFFFD")) }
+
+// putValid takes decoded bytes as text.
+func (k *Kernel) putValid(text string) error { return k.putMended([]byte(text), "\uFFFD") }
+
+func (k *Kernel) putMended(text []byte, replacement string) error {
 	data := k.out.Data
-	for text := k.bytes(0); len(text) > 0; {
+	for start := len(data); len(text) > 0 && len(data)-start <= maxValueBytes; {
 		r, size := utf8.DecodeRune(text)
 		if r != utf8.RuneError || size > 1 {
 			data, text = append(data, text[:size]...), text[size:]
@@ -90,7 +95,7 @@ func fromUTF8(k *Kernel) error {
 		for size < len(text) && !utf8.FullRune(text[:size+1]) { // a sequence cut short counts once
 			size++
 		}
-		data, text = append(data, k.textOr(1, "\uFFFD")...), text[size:]
+		data, text = append(data, replacement...), text[size:]
 	}
 	k.out.Data = data
 	return k.putBuilt()

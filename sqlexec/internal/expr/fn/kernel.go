@@ -1,17 +1,12 @@
 package fn
 
 import (
+	"context"
 	"errors"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
-)
-
-// Limits on what a function may build.
-const (
-	maxValueBytes = 16 << 20
-	maxBatchBytes = 256 << 20
 )
 
 // A Lambda evaluates a body once for each row of params. owners gives, for each of those, the row
@@ -22,6 +17,7 @@ type Lambda func(owners []int32, params ...*page.Block) (*page.Block, error)
 type Kernel struct {
 	*Call
 	lambdas []Lambda
+	pace    *Pace
 
 	args  []*page.Block // of any shape
 	n     int
@@ -29,18 +25,21 @@ type Kernel struct {
 	nulls []bool // the rows in which an argument is NULL; nil if there is none
 	out   *page.Block
 
+	built, workPerRow int // the size of out when it was last checked, and of a row's arguments
+
 	flats    []flattened
 	nullsBuf []bool
 	rows     []int32
 	buf      []byte
+	matches  []int32
 	scratch  [4]page.Block
 	indexes  [2]index
 	compiled compiled
 }
 
 // NewKernel returns a kernel that calls the given lambdas, which are in the order of the arguments.
-func (c *Call) NewKernel(lambdas []Lambda) *Kernel {
-	return &Kernel{Call: c, lambdas: lambdas, out: new(page.Block), flats: make([]flattened, len(c.Params))}
+func (c *Call) NewKernel(pace *Pace, lambdas []Lambda) *Kernel {
+	return &Kernel{Call: c, pace: pace, lambdas: lambdas, out: new(page.Block), flats: make([]flattened, len(c.Params))}
 }
 
 // Run evaluates n rows. args leaves out the lambdas. The result is flat, and borrowed until the next call.
@@ -117,26 +116,33 @@ func (k *Kernel) findNulls() {
 func (k *Kernel) live(i int) bool { return k.nulls == nil || !k.nulls[i] }
 
 func (k *Kernel) eachRow(body func(*Kernel) error) error {
-	k.out.Reset(k.Result)
-	nested := k.Result.IsNested()
-	for k.i = 0; k.i < k.n; k.i++ {
-		if !k.live(k.i) {
-			k.out.AppendNull()
-		} else if err := body(k); err != nil {
-			return err
-		}
-		if nested || len(k.out.Data) > maxBatchBytes {
-			if err := k.checkBatch(); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	k.beginRows()
+	return k.rowsUpTo(k.n, body)
 }
 
-func (k *Kernel) checkBatch() error {
-	if k.out.Size() > maxBatchBytes {
-		return errs.New(errs.Limit, "the results of %s for one batch of rows pass the limit of %d MiB", k.name, maxBatchBytes>>20)
+func (k *Kernel) beginRows() {
+	k.out.Reset(k.Result)
+	k.built, k.workPerRow = 0, k.rowWork()
+}
+
+// rowsUpTo appends the results of the rows that have none yet.
+func (k *Kernel) rowsUpTo(end int, body func(*Kernel) error) (err error) {
+	nested := k.Result.IsNested()
+	for k.i = k.out.Len; k.i < end; k.i++ {
+		if !k.live(k.i) {
+			k.out.AppendNull()
+		} else if err = body(k); err != nil {
+			return err
+		}
+		if nested || len(k.out.Data)-k.built > workPerPause {
+			err = k.checkBatch()
+		}
+		if err == nil {
+			err = k.spend(k.workPerRow)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -144,14 +150,6 @@ func (k *Kernel) checkBatch() error {
 // fail reports a value that the function cannot take. TRY turns such an error into NULL.
 func (k *Kernel) fail(format string, args ...any) error {
 	return errs.New(errs.Data, k.name+": "+format, args...)
-}
-
-// checkSize refuses a result before it is built.
-func (k *Kernel) checkSize(bytes int64) error {
-	if bytes > maxValueBytes {
-		return errs.New(errs.Limit, "a result of %s passes the limit of %d MiB", k.name, maxValueBytes>>20)
-	}
-	return nil
 }
 
 type flattened struct {
@@ -190,7 +188,7 @@ func compileOnce[T any](k *Kernel, source string, compile func(string) (T, error
 	source = strings.Clone(source)
 	value, err := compile(source)
 	switch {
-	case errors.Is(err, errs.Unsupported):
+	case errors.Is(err, errs.Unsupported), errors.Is(err, errs.Limit), errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return value, err
 	case err != nil:
 		return value, k.fail("%v", err)

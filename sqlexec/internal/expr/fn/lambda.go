@@ -3,7 +3,6 @@ package fn
 import (
 	"slices"
 
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -23,6 +22,9 @@ var lambdaFunctions = []overload{
 	{sig: "array_sort(array(T), function(T, T, bigint)) -> array(T)", row: sortWith, doc: "Sorts by a comparator that returns -1, 0 or 1."},
 }
 
+// callWork is what it costs to call a lambda, however few its rows.
+const callWork = 200
+
 // A spread is the lambda's arguments and results for every element of a batch.
 type spread struct {
 	params   []*page.Block
@@ -35,32 +37,32 @@ func (s *spread) passes(at int) (passed, null bool) {
 	return !b.IsNull(i) && b.Bools[i], b.IsNull(i)
 }
 
-// applying calls the lambda once for a whole batch. gather appends one row's arguments.
+// applying calls the lambda once for the elements of many rows. gather appends one row's arguments.
 func applying(gather func(*Kernel, []*page.Block), put func(*Kernel, *spread) error) func(*Kernel) error {
+	const enoughBytes = 256 << 10
 	return func(k *Kernel) (err error) {
-		s := spread{params: k.lambdaParams()}
-		owners := k.rows[:0]
-		for k.i = 0; k.i < k.n; k.i++ {
-			if k.live(k.i) {
-				gather(k, s.params)
+		for k.beginRows(); k.out.Len < k.n && err == nil; {
+			s, owners, end := spread{params: k.lambdaParams()}, k.rows[:0], k.out.Len
+			for ; end < k.n && sizeOf(s.params) < enoughBytes; end++ {
+				if k.i = end; k.live(end) {
+					gather(k, s.params)
+				}
+				for len(owners) < s.params[0].Len {
+					owners = append(owners, int32(end))
+				}
 			}
-			for len(owners) < s.params[0].Len {
-				owners = append(owners, int32(k.i))
+			k.rows = owners
+			if s.results, err = k.lambdas[0](owners, s.params...); err != nil {
+				return err
 			}
-			if s.params[0].Size()+s.params[len(s.params)-1].Size() > maxBatchBytes {
-				return errs.New(errs.Limit, "the elements that %s takes from one batch of rows pass the limit of %d MiB", k.name, maxBatchBytes>>20)
-			}
+			err = k.rowsUpTo(end, func(k *Kernel) error {
+				for s.from = s.to; s.to < len(owners) && int(owners[s.to]) == k.i; {
+					s.to++
+				}
+				return put(k, &s)
+			})
 		}
-		k.rows = owners
-		if s.results, err = k.lambdas[0](owners, s.params...); err != nil {
-			return err
-		}
-		return k.eachRow(func(k *Kernel) error {
-			for s.from = s.to; s.to < len(owners) && int(owners[s.to]) == k.i; {
-				s.to++
-			}
-			return put(k, &s)
-		})
+		return err
 	}
 }
 
@@ -177,6 +179,9 @@ func reduce(k *Kernel) (err error) {
 		}
 		k.scratch[0].Copy(state) // the result may be held itself
 		state = &k.scratch[0]
+		if err := k.spend(callWork + int(state.FlatBytes(0, state.Len))); err != nil {
+			return err
+		}
 	}
 	results, err := k.lambdas[1](finished, final)
 	if err != nil {
@@ -208,7 +213,7 @@ func sortWith(k *Kernel) (err error) {
 			return 0
 		}
 		v := result.Value(0)
-		if v.IsNull() || v.Int() < -1 || v.Int() > 1 {
+		if err = k.spend(callWork); v.IsNull() || v.Int() < -1 || v.Int() > 1 {
 			err = k.fail("the comparator must return -1, 0 or 1")
 		}
 		return int(v.Int())

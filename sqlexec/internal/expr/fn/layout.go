@@ -54,6 +54,9 @@ var mysqlSpecifiers = map[byte]string{
 }
 
 func parseMySQL(pattern string) (l layout, err error) {
+	if pattern != "" && !strings.Contains(pattern, "%") {
+		return nil, errs.New(errs.Unsupported, "the date format '%.40s' has no %% specifier: write %%Y-%%m-%%d, or give yyyy-MM-dd to format_datetime or parse_datetime", pattern)
+	}
 	for {
 		text, rest, found := strings.Cut(pattern, "%")
 		if text != "" {

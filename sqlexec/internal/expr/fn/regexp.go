@@ -1,20 +1,22 @@
 package fn
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr/like"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/regex"
 )
 
 var patterns = []overload{
 	{sig: "like(varchar, varchar) -> boolean", keep: keepLike, traits: total,
 		doc: "`x LIKE pattern [ESCAPE c]`, where `%` is any text and `_` any character. `ILIKE` ignores case."},
 	{sig: "like(varchar, varchar, varchar) -> boolean", keep: keepLike},
-	{sig: "regexp_like(varchar, varchar) -> boolean", row: regexpLike, doc: "Whether the pattern matches anywhere."},
+	{sig: "regexp_like(varchar, varchar) -> boolean", keep: keepMatching, doc: "Whether the pattern matches anywhere."},
 	{sig: "regexp_count(varchar, varchar) -> bigint", doc: "The number of matches.",
-		row: searching(-1, func(k *Kernel, s search) error { return k.putInt(int64(len(s.found))) })},
+		row: searching(-1, func(k *Kernel, s search) error { return k.putInt(int64(s.len())) })},
 	{sig: "regexp_position(varchar, varchar, bigint?, bigint?) -> integer", row: regexpPosition,
 		doc: "Where the first or nth match from a position starts, or -1."},
 	{sig: "regexp_extract(varchar(n), varchar, bigint?) -> varchar(n)", row: searching(1, regexpExtract), doc: "The first match, or a group of it."},
@@ -29,7 +31,7 @@ var patterns = []overload{
 func keepLike(k *Kernel, rows []int32) ([]int32, error) {
 	fixed := k.args[1].Shape == page.Constant && k.args[len(k.args)-1].Shape == page.Constant
 	var pattern *like.Pattern
-	n := 0
+	n, spend := 0, k.spend
 	for _, r := range rows {
 		if pattern == nil || !fixed {
 			var err error
@@ -39,7 +41,15 @@ func keepLike(k *Kernel, rows []int32) ([]int32, error) {
 			}
 		}
 		rows[n] = r
-		n += count(pattern.Match(bytesAt(k.args[0], int(r))))
+		text := bytesAt(k.args[0], int(r))
+		matches, err := pattern.Match(text, spend)
+		if err == nil {
+			err = k.spend(len(text))
+		}
+		if err != nil {
+			return nil, err
+		}
+		n += count(matches)
 	}
 	return rows[:n], nil
 }
@@ -51,27 +61,39 @@ func (k *Kernel) likePattern() (*like.Pattern, error) {
 	return compileOnce(k, k.text(2)+"\xff"+k.text(1), func(string) (*like.Pattern, error) { return like.CompileEscaped(k.bytes(1), k.bytes(2)) })
 }
 
-func regexpLike(k *Kernel) error {
-	re, err := compileOnce(k, k.text(1), compileRegexp)
-	if err != nil {
-		return err
-	}
-	found, err := re.matches(k.text(0))
-	k.out.AppendBool(found)
-	return err
+func (k *Kernel) regexp() (*regex.Regexp, error) {
+	return compileOnce(k, k.text(1), func(pattern string) (*regex.Regexp, error) { return regex.Compile(pattern, k.spend) })
 }
 
-// A search is a pattern and its matches in one text.
-type search struct {
-	*javaRegexp
-	text  string
-	found [][]int
+func keepMatching(k *Kernel, rows []int32) ([]int32, error) {
+	n := 0
+	for _, r := range rows {
+		k.i = int(r)
+		s, err := k.searchFrom(0, 1)
+		if err != nil {
+			return nil, err
+		}
+		rows[n] = r
+		n += count(len(s.found) > 0)
+	}
+	return rows[:n], nil
 }
+
+// A search is the matches of a pattern in one text.
+type search struct {
+	names []string // by group
+	text  string
+	found []int32 // for each match in turn, where each group starts and ends
+}
+
+func (s search) len() int { return len(s.found) / (2 * len(s.names)) }
+
+func (s search) match(i int) []int32 { return s.found[2*len(s.names)*i:] }
 
 // searching gives body the first n matches in argument 0, or all if n is -1.
-func searching(n int, body func(*Kernel, search) error) func(*Kernel) error {
+func searching(n int64, body func(*Kernel, search) error) func(*Kernel) error {
 	return func(k *Kernel) error {
-		s, err := k.searchIn(k.text(0), n)
+		s, err := k.searchFrom(0, n)
 		if err != nil {
 			return err
 		}
@@ -79,12 +101,28 @@ func searching(n int, body func(*Kernel, search) error) func(*Kernel) error {
 	}
 }
 
-func (k *Kernel) searchIn(text string, n int) (s search, err error) {
-	if s.javaRegexp, err = compileOnce(k, k.text(1), compileRegexp); err == nil {
-		s.text = text
-		s.found, err = s.find(text, n)
+func (k *Kernel) searchFrom(at int, n int64) (search, error) {
+	re, err := k.regexp()
+	if err != nil {
+		return search{}, err
 	}
-	return s, err
+	text, found := k.text(0), k.matches[:0]
+	for ; n != 0; n-- {
+		match, err := re.Find(text, at)
+		if err == nil {
+			err = k.checkSize(int64(len(found) / 4))
+		}
+		if err != nil {
+			return search{}, err
+		} else if match == nil {
+			break
+		}
+		if found, at = append(found, match...), int(match[1]); match[0] == match[1] {
+			at = regex.After(text, at)
+		}
+	}
+	k.matches = found
+	return search{re.Names, text, found}, k.spend(len(text))
 }
 
 func regexpPosition(k *Kernel) error {
@@ -92,17 +130,17 @@ func regexpPosition(k *Kernel) error {
 	if start < 1 || n < 1 {
 		return k.fail("the start and the occurrence cannot be smaller than 1")
 	}
-	s, err := k.searchIn(text[u.offset(text, start-1):], -1)
+	s, err := k.searchFrom(u.offset(text, start-1), n)
 	switch {
 	case err != nil:
 		return err
-	case n > int64(len(s.found)) || start > u.count(text)+1:
+	case n > int64(s.len()) || start > u.count(text):
 		return k.putInt(-1)
 	}
-	return k.putInt(start + u.count(s.text[:s.found[n-1][0]]))
+	return k.putInt(1 + u.count(text[:s.match(int(n - 1))[0]]))
 }
 
-func (s search) appendGroup(dst *page.Block, match []int, group int) {
+func (s search) appendGroup(dst *page.Block, match []int32, group int) {
 	if match[2*group] < 0 {
 		dst.AppendNull()
 	} else {
@@ -116,20 +154,21 @@ func regexpExtract(k *Kernel, s search) error {
 	case group < 0 || group >= int64(len(s.names)):
 		return k.fail("the pattern has %d groups, so there is no group %d", len(s.names)-1, group)
 	case k.Result.Kind == page.Array:
-		for _, match := range s.found {
-			s.appendGroup(k.elementsOut(), match, int(group))
+		for i := range s.len() {
+			s.appendGroup(k.elementsOut(), s.match(i), int(group))
 		}
 		return k.putNested()
 	case len(s.found) == 0:
 		return k.putNull()
 	}
-	s.appendGroup(k.out, s.found[0], int(group))
+	s.appendGroup(k.out, s.found, int(group))
 	return nil
 }
 
 func regexpSplit(k *Kernel, s search) error {
-	text, done := s.text, 0
-	for _, match := range s.found {
+	text, done := s.text, int32(0)
+	for i := range s.len() {
+		match := s.match(i)
 		k.out.Children[0].AppendText(text[done:match[0]])
 		done = match[1]
 	}
@@ -138,8 +177,9 @@ func regexpSplit(k *Kernel, s search) error {
 }
 
 func regexpReplace(k *Kernel, s search) error {
-	text, done, start := s.text, 0, len(k.out.Data)
-	for _, match := range s.found {
+	text, done, start := s.text, int32(0), len(k.out.Data)
+	for i := range s.len() {
+		match := s.match(i)
 		k.out.Data, done = append(k.out.Data, text[done:match[0]]...), match[1]
 		if err := k.expand(s, k.textOr(2, ""), match); err != nil {
 			return err
@@ -152,7 +192,7 @@ func regexpReplace(k *Kernel, s search) error {
 }
 
 // expand appends a replacement in Java's syntax.
-func (k *Kernel) expand(s search, template string, match []int) error {
+func (k *Kernel) expand(s search, template string, match []int32) error {
 	for template != "" {
 		c, rest := template[0], template[1:]
 		switch {
@@ -174,14 +214,14 @@ func (k *Kernel) expand(s search, template string, match []int) error {
 }
 
 // groupReference reads what follows a $: a name in braces, or as many digits as still name a group.
-func (re *javaRegexp) groupReference(text string) (group int, rest string) {
-	if name, rest, ok := strings.Cut(text, "}"); ok && text[0] == '{' {
-		return re.group(name[1:]), rest
+func (s search) groupReference(text string) (group int, rest string) {
+	if name, rest, ok := strings.Cut(text, "}"); ok && len(name) > 1 && text[0] == '{' {
+		return slices.Index(s.names, name[1:]), rest
 	}
 	group, rest = -1, text
 	for end := 1; end <= len(text); end++ {
 		n, err := strconv.ParseUint(text[:end], 10, 16)
-		if err != nil || int(n) >= len(re.names) {
+		if err != nil || int(n) >= len(s.names) {
 			break
 		}
 		group, rest = int(n), text[end:]
@@ -193,7 +233,8 @@ func regexpTransform(k *Kernel, s search) error {
 	text, groups := s.text, &k.scratch[0]
 	groups.Reset(page.ArrayOf(page.Of(page.Varchar)))
 	k.rows = k.rows[:0]
-	for _, match := range s.found {
+	for i := range s.len() {
+		match := s.match(i)
 		for g := 1; g < len(s.names); g++ {
 			s.appendGroup(groups.Children[0], match, g)
 		}
@@ -204,8 +245,9 @@ func regexpTransform(k *Kernel, s search) error {
 	if err != nil {
 		return err
 	}
-	done := 0
-	for i, match := range s.found {
+	done := int32(0)
+	for i := range s.len() {
+		match := s.match(i)
 		if replacements.IsNull(i) {
 			k.out.Truncate(k.out.Len)
 			return k.putNull()

@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"context"
 	"maps"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 // A Session is what a function may know of the statement that calls it.
 type Session struct {
+	Context               context.Context // ends with the statement
 	Zone                  page.Zone
 	Now                   time.Time
 	Catalog, Schema, User string

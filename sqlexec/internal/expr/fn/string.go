@@ -108,9 +108,10 @@ func (runes units) offset(text string, n int64) int {
 		return int(min(max(n, 0), int64(len(text))))
 	}
 	for at := range text {
-		if n--; n < 0 {
+		if n <= 0 {
 			return at
 		}
+		n--
 	}
 	return len(text)
 }
@@ -187,6 +188,9 @@ func replace(k *Kernel) error {
 func translate(k *Kernel) error {
 	from, to, data, u := k.text(1), k.text(2), k.out.Data, k.units()
 	for _, r := range k.text(0) {
+		if err := k.spend(len(from)); err != nil {
+			return err
+		}
 		at := strings.IndexRune(from, r)
 		if at < 0 {
 			data = utf8.AppendRune(data, r)
@@ -220,12 +224,18 @@ func position(k *Kernel) error {
 	}
 	at := -1
 	for ; n > 0; n-- {
+		if err := k.spend(len(part)); err != nil {
+			return err
+		}
 		next := strings.Index(text[at+1:], part)
 		if at += 1 + next; next < 0 {
 			return k.putInt(0)
 		}
 	}
 	for end := len(text); n < 0; n, end = n+1, at+len(part)-1 {
+		if err := k.spend(len(part)); err != nil {
+			return err
+		}
 		if at = strings.LastIndex(text[:end], part); at < 0 {
 			return k.putInt(0)
 		}
@@ -264,7 +274,8 @@ func editDistance(k *Kernel) error {
 	if x, y := u.count(a), u.count(b); x*y > 1_000_000 || max(x, y) > 65_000 {
 		return k.fail("the combined inputs are too large")
 	}
-	return k.putInt(int64(levenshtein.ComputeDistance(a, b)))
+	k.out.AppendInt(int64(levenshtein.ComputeDistance(a, b)))
+	return k.spend(len(a) * len(b))
 }
 
 func hammingDistance(k *Kernel) error {

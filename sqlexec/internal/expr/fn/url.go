@@ -38,7 +38,7 @@ func withURL(body func(*Kernel, *url.URL) error) func(*Kernel) error {
 
 func urlPart(name, doc string, part func(*url.URL) string) overload {
 	return overload{sig: "url_extract_" + name + "(varchar(n)) -> varchar(n)", doc: doc, traits: total,
-		row: withURL(func(k *Kernel, u *url.URL) error { return k.putText(part(u)) })}
+		row: withURL(func(k *Kernel, u *url.URL) error { return k.putValid(part(u)) })}
 }
 
 func decodedQuery(u *url.URL) string {
@@ -58,7 +58,10 @@ func urlParameter(k *Kernel, u *url.URL) error {
 	for pair := range strings.SplitSeq(u.RawQuery, "&") {
 		if name, escaped, _ := strings.Cut(pair, "="); name == k.text(1) {
 			value, err := url.QueryUnescape(escaped)
-			return k.putTextIf(value, err == nil)
+			if err != nil {
+				break
+			}
+			return k.putValid(value)
 		}
 	}
 	return k.putNull()
@@ -69,5 +72,5 @@ func urlDecode(k *Kernel) error {
 	if err != nil {
 		return k.fail("%v", err)
 	}
-	return k.putText(strings.ToValidUTF8(text, "\uFFFD"))
+	return k.putValid(text)
 }

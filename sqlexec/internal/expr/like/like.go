@@ -112,18 +112,19 @@ func (p *Pattern) Prefix() (prefix []byte, exact bool) {
 
 // Match reports whether the whole of text matches. It never backtracks across
 // a % sign: the leftmost match of each segment leaves the most room for the rest.
-func (p *Pattern) Match(text []byte) bool {
+// It tells spend of work beyond reading the text once, and stops if that fails.
+func (p *Pattern) Match(text []byte, spend func(work int) error) (_ bool, err error) {
 	text, ok := p.segments[0].cutPrefix(text)
 	last := len(p.segments) - 1
 	if !ok || last == 0 {
-		return ok && len(text) == 0
+		return ok && len(text) == 0, nil
 	}
 	for i := 1; i < last; i++ {
-		if text, ok = p.segments[i].cutFirst(text); !ok {
-			return false
+		if text, ok, err = p.segments[i].cutFirst(text, spend); !ok {
+			return false, err
 		}
 	}
-	return p.segments[last].isSuffix(text)
+	return p.segments[last].isSuffix(text), nil
 }
 
 func (s *segment) cutPrefix(text []byte) ([]byte, bool) {
@@ -146,19 +147,19 @@ func (s *segment) cutPrefix(text []byte) ([]byte, bool) {
 func (s *segment) isLiteral() bool { return len(s.pieces) == 1 && s.pieces[0].skip == 0 }
 
 // cutFirst returns what follows the leftmost match of s.
-func (s *segment) cutFirst(text []byte) ([]byte, bool) {
+func (s *segment) cutFirst(text []byte, spend func(int) error) (rest []byte, found bool, err error) {
 	if s.isLiteral() {
-		_, rest, ok := bytes.Cut(text, s.pieces[0].text)
-		return rest, ok
+		_, rest, found = bytes.Cut(text, s.pieces[0].text)
+		return rest, found, nil
 	}
-	for len(text) >= s.chars {
-		if rest, ok := s.cutPrefix(text); ok {
-			return rest, true
+	for ; len(text) >= s.chars && err == nil; err = spend(s.chars) {
+		if rest, found = s.cutPrefix(text); found {
+			return rest, true, nil
 		}
 		_, size := utf8.DecodeRune(text)
 		text = text[size:]
 	}
-	return nil, false
+	return nil, false, err
 }
 
 func (s *segment) isSuffix(text []byte) bool {

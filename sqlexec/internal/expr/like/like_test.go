@@ -23,7 +23,7 @@ func TestMatchAgreesWithRegexp(t *testing.T) {
 		prefix, exact := compiled.Prefix()
 		for range 30 {
 			text := draw([]rune("aaé日\n"))
-			got := compiled.Match([]byte(text))
+			got, _ := compiled.Match([]byte(text), func(int) error { return nil })
 			if got != want.MatchString(text) {
 				t.Fatalf("%q LIKE %q = %v", text, pattern, got)
 			}
