@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -80,7 +81,7 @@ const mostThreads = 4096
 func ParseDSN(dsn string) (Config, error) {
 	location, query, _ := strings.Cut(strings.TrimSpace(dsn), "?")
 	options, err := parseOptions(query)
-	if err != nil {
+	if err = cmp.Or(checkSeparated("the DSN's location", location), err); err != nil {
 		return Config{}, err
 	}
 	if len(location) > 5 && strings.EqualFold(location[:5], "file:") {
@@ -115,6 +116,12 @@ func parseOptions(query string) (map[string]string, error) {
 		}
 		name, value, found := strings.Cut(pair, "=")
 		name = strings.ToLower(strings.TrimSpace(name))
+		if found && !optionName.MatchString(name) {
+			return nil, errs.New(errs.Invalid, "option %d of the DSN has no name before its \"=\"; options start with one ? and have & between them", i+1)
+		}
+		if err := checkSeparated("option "+name, value); err != nil {
+			return nil, err
+		}
 		if !found && slices.Contains(env.OptionNames(), name) {
 			return nil, errs.New(errs.Invalid, "option %s has no value: write %[1]s=…", name)
 		} else if !found {
@@ -127,6 +134,28 @@ func parseOptions(query string) (map[string]string, error) {
 		options[name] = decoded
 	}
 	return options, nil
+}
+
+var (
+	optionName = regexp.MustCompile(`^[a-z][\w.-]{0,63}$`)
+	// joinedOption finds name= after what other drivers and shells put between options.
+	joinedOption = regexp.MustCompile(`([?;,&#\s])\s*([A-Za-z][\w.-]*)\s*=`)
+)
+
+// checkSeparated refuses text that runs on into another option, which would be lost, and shown where the text is.
+func checkSeparated(what, text string) error {
+	for _, match := range joinedOption.FindAllStringSubmatch(text, -1) {
+		if name := strings.ToLower(match[2]); slices.Contains(env.OptionNames(), name) || isSecretName(name) {
+			return errs.New(errs.Invalid, "%s runs on into another option after %q: options start with one ? and have & between them; "+
+				"within a value or a file: URL, write %[2]q as %%%02[3]X", what, match[1], match[1][0])
+		}
+	}
+	return nil
+}
+
+// isSecretName also knows the options of back ends that are not linked, and of other drivers.
+func isSecretName(name string) bool {
+	return slices.ContainsFunc([]string{"secret", "password", "token", "_key", "accountkey"}, func(word string) bool { return strings.Contains(name, word) })
 }
 
 // fileURLPath takes what follows "file:". It also accepts file://./dir and file://dir for a relative folder.

@@ -15,12 +15,13 @@ import (
 
 func TestParseDSN(t *testing.T) {
 	for dsn, want := range map[string]Config{
-		" ./a b%20c \n":            {Location: "./a b%20c"},
-		"file:///a%20b%3F":         {Location: "/a b?"},
-		"file://localhost/a":       {Location: "/a"},
-		"file://./a?":              {Location: "./a"},
-		"a?timezone=+05:30&":       {Location: "a", TimeZone: "+05:30"},
-		"a?Schema=x%26y&catalog=c": {Location: "a", Schema: "x&y", Catalog: "c"},
+		" ./a b%20c \n":                   {Location: "./a b%20c"},
+		"file:///a%20b%3F":                {Location: "/a b?"},
+		"file://localhost/a":              {Location: "/a"},
+		"t/k=a,b=c?schema=x%3Breadonly=y": {Location: "t/k=a,b=c", Schema: "x;readonly=y"},
+		"file://./a?":                     {Location: "./a"},
+		"a?timezone=+05:30&":              {Location: "a", TimeZone: "+05:30"},
+		"a?Schema=x%26y&catalog=c":        {Location: "a", Schema: "x&y", Catalog: "c"},
 		"s3://b/k?threads=3&memory_limit=1.5GB&cache_size=1MB&readonly=true&region=r": {
 			Location: "s3://b/k", Threads: 3, MemoryLimit: 3 << 29, CacheSize: 1 << 20, ReadOnly: true, Options: map[string]string{"region": "r"},
 		},
@@ -36,18 +37,26 @@ func TestParseDSN(t *testing.T) {
 }
 
 var badDSNs = map[string]string{
-	"":                          "names no folder",
-	".?thread=2":                `unknown option "thread"; did you mean "threads"`,
-	".?threads=0":               "option threads must be a positive integer",
-	".?threads=999999":          "option threads must be from 1 to",
-	".?memory_limit=lots":       "option memory_limit must be a positive size",
-	".?readonly":                "option readonly has no value",
-	".?timezone=Mars/Base":      "option timezone",
-	".?schema=a&hunter2":        `option 2 of the DSN has no "="`,
-	".?schema=hunter2%":         `option "schema" has a %`,
-	"ftp://host/a":              "ftp://",
-	"s3://key:hunter2@bucket/a": "may not hold a password",
-	"s3://key:hunter2/x@bucket": "may not hold a password",
+	"":                                     "names no folder",
+	".?thread=2":                           `unknown option "thread"; did you mean "threads"`,
+	".?threads=0":                          "option threads must be a positive integer",
+	".?threads=999999":                     "option threads must be from 1 to",
+	".?memory_limit=lots":                  "option memory_limit must be a positive size",
+	".?readonly":                           "option readonly has no value",
+	".?timezone=Mars/Base":                 "option timezone",
+	".?schema=a&hunter2":                   `option 2 of the DSN has no "="`,
+	".?schema=hunter2%":                    `option "schema" has a %`,
+	".?schema=a?readonly=true":             `option schema runs on into another option after "?"`,
+	".?schema=a;secret_access_key=hunter2": `write ";" as %3B`,
+	".?schema=a ReadOnly=true":             "runs on",
+	".?schema=a;Password=hunter2":          "runs on",
+	".&readonly=true":                      "location runs on",
+	"s3://b/k;secret_access_key=hunter2":   "location runs on",
+	".??readonly=true":                     "option 1 of the DSN has no name",
+	".?token:hunter2==":                    "option 1 of the DSN has no name",
+	"ftp://host/a":                         "ftp://",
+	"s3://key:hunter2@bucket/a":            "may not hold a password",
+	"s3://key:hunter2/x@bucket":            "may not hold a password",
 }
 
 func TestBadDSNsFailAtOpenAndShowNoSecret(t *testing.T) {
