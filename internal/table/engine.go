@@ -33,7 +33,10 @@ type Session interface {
 }
 
 // TxOptions are those of BEGIN. An engine refuses what it cannot give.
-type TxOptions struct{ ReadOnly, Serializable bool }
+type TxOptions struct {
+	ReadOnly, Serializable bool
+	Repeatable             bool // every read of a table must see one version, as it always does in the embedded engine
+}
 
 // An Effect is what running a statement does.
 type Effect uint8

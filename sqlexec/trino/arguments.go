@@ -48,7 +48,7 @@ func (s *session) retyped(ctx context.Context, parsed *syntax.Parsed, args bindi
 	if err != nil {
 		return nil, false
 	}
-	scratch := &session{engine: s.engine} // a prepared statement would stay in the headers of the caller's
+	scratch := &session{s.engine, state{s.state.header.Clone()}} // a prepared statement would stay in the headers of the caller's
 	if _, err := scratch.exec(ctx, &request{text: "PREPARE lakesql FROM " + marked.text}); err != nil {
 		return nil, false
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -206,6 +207,65 @@ func TestTransactionsRunOnTheCluster(t *testing.T) {
 	var ids string
 	if err := p.embedded.QueryRow("SELECT array_agg(id) FROM t").Scan(&ids); err != nil || ids != "[1]" {
 		t.Errorf("got %s, %v", ids, err)
+	}
+}
+
+func TestTransactionStatementsMeanTheSameOnTheCluster(t *testing.T) {
+	p := newPair(t, "hive", "")
+	exec(t, p.cluster, "CREATE TABLE t (id bigint)")
+	for name, db := range map[string]*sql.DB{"embedded": p.embedded, "cluster": p.cluster} {
+		conn, err := db.Conn(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Close()
+		for i, step := range []struct {
+			statement string
+			want      error
+		}{
+			{"ROLLBACK", lakesql.ErrInvalid}, {"COMMIT", lakesql.ErrInvalid},
+			{"BEGIN", nil}, {"BEGIN", lakesql.ErrInvalid}, {"INSERT INTO t VALUES 1", nil}, {"ROLLBACK", nil}, {"ROLLBACK", lakesql.ErrInvalid},
+			{"START TRANSACTION READ ONLY", nil}, {"INSERT INTO t VALUES 2", lakesql.ErrReadOnly}, {"ROLLBACK", nil},
+			// Only the first row of the query is read.
+			{"BEGIN", nil}, {"INSERT INTO t VALUES 30", nil}, {"SELECT n FROM UNNEST(sequence(1, 9000)) u(n)", nil}, {"COMMIT", nil},
+		} {
+			if err := conn.QueryRowContext(t.Context(), step.statement).Scan(new(any)); !errors.Is(err, step.want) && (step.want != nil || !errors.Is(err, sql.ErrNoRows)) {
+				t.Errorf("%s, step %d, %s: got %v, want %v", name, i, step.statement, err, step.want)
+			}
+		}
+	}
+	if lines, err := answer(p.cluster, "SELECT sum(id) s FROM t"); err != nil || lines[1] != "s: int64 60" {
+		t.Errorf("got %v, %v", lines, err)
+	}
+	if _, err := p.cluster.BeginTx(t.Context(), &sql.TxOptions{Isolation: sql.LevelSerializable}); !errors.Is(err, lakesql.ErrUnsupported) {
+		t.Errorf("SERIALIZABLE: got %v", err)
+	}
+	conn, err := p.cluster.Conn(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	_, began := conn.ExecContext(t.Context(), "START TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+	_, read := conn.ExecContext(t.Context(), "SELECT * FROM t")
+	if _, err := conn.ExecContext(t.Context(), "ROLLBACK"); began != nil || !errors.Is(read, lakesql.ErrUnsupported) || err != nil {
+		t.Errorf("a repeatable read of a Hive table: got %v, %v, %v", began, read, err)
+	}
+}
+
+func TestTheSessionCarriesOver(t *testing.T) {
+	db := open(t, "?engine=trino://"+testkit.Address(t, "TRINO")+"/tpch/sf1&trino_session=query_max_run_time:7 m")
+	db.SetMaxOpenConns(1)
+	for _, step := range [][3]string{
+		{"USE tiny", "SELECT count(*) n FROM customer", "n: int64 1500"},
+		{"SELECT 1", "SHOW SESSION LIKE 'query_max_run_time'", "Value: string 7 m"},
+		{"SET SESSION query_max_run_time = '8 m'", "SHOW SESSION LIKE 'query_max_run_time'", "Value: string 8 m"},
+		{"RESET SESSION query_max_run_time", "SHOW SESSION LIKE 'query_max_run_time'", "Value: string 100.00d"},
+		{"PREPARE p FROM SELECT 'a=é, b' v", "EXECUTE p", "v: string a=é, b"},
+	} {
+		exec(t, db, step[0])
+		if lines, err := answer(db, step[1]); err != nil || !slices.Contains(lines, step[2]) {
+			t.Errorf("after %s: got %q, %v", step[0], lines, err)
+		}
 	}
 }
 

@@ -4,18 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"strings"
-
-	client "github.com/trinodb/trino-go-client/trino"
 
 	"github.com/lakesql/lakesql/internal/errs"
 )
 
 var kinds = map[string]errs.Kind{
 	"SYNTAX_ERROR": errs.Syntax, "NOT_SUPPORTED": errs.Unsupported, "AUTOCOMMIT_WRITE_CONFLICT": errs.Unsupported,
-	"MULTI_CATALOG_WRITE_CONFLICT": errs.Unsupported, "UNSUPPORTED_TABLE_TYPE": errs.Unsupported,
+	"MULTI_CATALOG_WRITE_CONFLICT": errs.Unsupported, "UNSUPPORTED_TABLE_TYPE": errs.Unsupported, "UNSUPPORTED_ISOLATION_LEVEL": errs.Unsupported,
 	"TABLE_NOT_FOUND": errs.TableNotFound, "SCHEMA_NOT_FOUND": errs.SchemaNotFound,
 	"PERMISSION_DENIED": errs.Denied, "READ_ONLY_VIOLATION": errs.ReadOnly, "TRANSACTION_CONFLICT": errs.Conflict,
 	"DIVISION_BY_ZERO": errs.Data, "NUMERIC_VALUE_OUT_OF_RANGE": errs.Data, "INVALID_CAST_ARGUMENT": errs.Data,
@@ -38,7 +35,7 @@ func isMismatch(err error) bool {
 	return errors.Is(err, errorName("TYPE_MISMATCH")) || errors.Is(err, errorName("FUNCTION_NOT_FOUND"))
 }
 
-func kindOf(failure *client.ErrTrino) errs.Kind {
+func kindOf(failure *failure) errs.Kind {
 	switch kind, known := kinds[failure.ErrorName]; {
 	case missingVersion.MatchString(failure.Message):
 		return errs.VersionNotFound
@@ -56,13 +53,12 @@ func kindOf(failure *client.ErrTrino) errs.Kind {
 	return errs.Internal
 }
 
-// explain gives the client's error a kind. It wraps none of them: an io.EOF would pass for the end
-// of the rows, and on a driver.ErrBadConn database/sql would repeat a write.
+// explain gives an error its kind and its place.
 func (e *engine) explain(ctx context.Context, sent *request, err error) error {
 	if err == nil {
 		return nil
 	}
-	if failure, ok := errors.AsType[*client.ErrTrino](err); ok {
+	if failure, ok := errors.AsType[*failure](err); ok {
 		err = errs.New(kindOf(failure), "Trino: %s (%w)", position.ReplaceAllString(failure.Message, ""), errorName(failure.ErrorName))
 		if at := failure.ErrorLocation; sent != nil && at.LineNumber > 0 {
 			return sent.locate(err, at.LineNumber, at.ColumnNumber)
@@ -72,19 +68,13 @@ func (e *engine) explain(ctx context.Context, sent *request, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if failed, ok := errors.AsType[*client.ErrQueryFailed](err); ok && (failed.StatusCode == http.StatusUnauthorized || failed.StatusCode == http.StatusForbidden) {
-		return errs.New(errs.Denied, "Trino at %s refused the credentials: %s", e.host, http.StatusText(failed.StatusCode))
-	}
-	if known, ok := errors.AsType[*errs.Error](err); ok {
-		return fmt.Errorf("the Trino at %s: %w", e.host, known)
-	}
-	return fmt.Errorf("the Trino at %s: %s", e.host, err.Error())
+	return fmt.Errorf("the Trino at %s: %w", e.cluster.home.Host, err)
 }
 
 // explainWrite knows that a write failed only if the cluster says so.
 func (e *engine) explainWrite(ctx context.Context, sent *request, err error) error {
 	explained := e.explain(ctx, sent, err)
-	if _, refused := errors.AsType[*client.ErrTrino](err); refused || err == nil {
+	if _, refused := errors.AsType[*failure](err); refused || err == nil {
 		return explained
 	}
 	return errs.New(errs.CommitUnknown, "the write may or may not have happened: %w", explained)

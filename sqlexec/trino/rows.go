@@ -2,7 +2,6 @@ package trino
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -15,14 +14,12 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-func parseColumns(text string) ([]page.Field, error) {
-	var columns []struct {
-		Name, Type    string
-		TypeSignature signature
-	}
-	if err := json.Unmarshal([]byte(text), &columns); err != nil {
-		return nil, errs.Corruptf("the columns that Trino sent: %w", page.NotEOF(err))
-	}
+type column struct {
+	Name, Type    string
+	TypeSignature signature
+}
+
+func fieldsOf(columns []column) ([]page.Field, error) {
 	fields := make([]page.Field, len(columns))
 	for i, column := range columns {
 		t, ok := column.TypeSignature.sqlType(0)
@@ -49,11 +46,10 @@ func newRowDecoder(fields []page.Field) *rowDecoder {
 	return &rowDecoder{fields: fields, page: page.NewPage(fields)}
 }
 
-func (d *rowDecoder) reset(data string) {
-	if d.open = data != ""; d.open {
-		d.decoder.ResetBytes([]byte(data))
-		d.rows, d.err = d.decoder.ArrIter()
-	}
+func (d *rowDecoder) reset(data []byte) {
+	d.decoder.ResetBytes(data)
+	d.rows, d.err = d.decoder.ArrIter()
+	d.open = true
 }
 
 // next returns nil when the response has no more rows.

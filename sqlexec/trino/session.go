@@ -2,10 +2,7 @@ package trino
 
 import (
 	"context"
-	"database/sql/driver"
 	"errors"
-
-	client "github.com/trinodb/trino-go-client/trino"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
@@ -14,22 +11,12 @@ import (
 
 type session struct {
 	*engine
-	conn *client.Conn // holds the schema and the transaction, but no socket
-	tx   driver.Tx
+	state state
 }
 
-func (s *session) connect(ctx context.Context) (*client.Conn, error) {
-	if s.conn == nil {
-		conn, err := s.connector.Connect(ctx)
-		if err != nil {
-			return nil, s.explain(ctx, nil, err)
-		}
-		s.conn, _ = conn.(*client.Conn)
-	}
-	return s.conn, nil
-}
+var errNoTransaction = errs.New(errs.Invalid, "no transaction is in progress on this connection; from Go, use sql.DB.BeginTx")
 
-// Prepare leaves it to the cluster to judge SQL that the embedded engine lacks, such as MERGE.
+// Prepare leaves it to the cluster to judge SQL that the embedded engine lacks, such as GRANT.
 func (s *session) Prepare(sql string) (table.Statement, error) {
 	parsed, err := syntax.Parse(sql)
 	if errors.Is(err, errs.Limit) || err != nil && s.env.ReadOnly {
@@ -38,37 +25,46 @@ func (s *session) Prepare(sql string) (table.Statement, error) {
 	return &statement{s, sql, parsed, err}, nil
 }
 
+// Begin leaves it to the cluster to refuse a level that the table's connector cannot give.
 func (s *session) Begin(ctx context.Context, options table.TxOptions) error {
-	if options.Serializable {
+	if s.state.inTransaction() {
+		return errs.New(errs.Invalid, "a transaction is already in progress")
+	}
+	text := "START TRANSACTION READ WRITE"
+	if options.ReadOnly || s.env.ReadOnly {
+		text = "START TRANSACTION READ ONLY"
+	}
+	if options.Serializable { // no connector checks at commit what a transaction read
 		return errs.Unsupportedf("the isolation level SERIALIZABLE on Trino")
+	} else if options.Repeatable {
+		text += ", ISOLATION LEVEL REPEATABLE READ"
 	}
-	if s.tx != nil {
-		return errs.New(errs.Invalid, "a transaction is already open")
+	_, err := s.exec(ctx, &request{text: text})
+	if err == nil && !s.state.inTransaction() {
+		return errs.Corruptf("the Trino at %s began no transaction; a proxy may be dropping its headers", s.cluster.home.Host)
 	}
-	conn, err := s.connect(ctx)
-	if err != nil {
-		return err
-	}
-	s.tx, err = conn.BeginTx(ctx, driver.TxOptions{ReadOnly: options.ReadOnly || s.env.ReadOnly})
-	return s.explain(ctx, nil, err)
+	return err
 }
 
 func (s *session) Commit(ctx context.Context) error {
-	if s.tx == nil {
-		return errs.New(errs.Invalid, "no transaction is open")
+	if !s.state.inTransaction() {
+		return errNoTransaction
 	}
-	err := s.tx.Commit()
-	s.tx = nil
-	return s.explainWrite(ctx, nil, err)
+	return s.end(ctx, &request{text: "COMMIT", mayWrite: true})
 }
 
 func (s *session) Rollback(ctx context.Context) error {
-	if s.tx == nil {
+	if !s.state.inTransaction() {
 		return nil
 	}
-	err := s.tx.Rollback()
-	s.tx = nil
-	return s.explain(ctx, nil, err)
+	return s.end(ctx, &request{text: "ROLLBACK"})
+}
+
+// end leaves the transaction whatever the answer. The cluster rolls back one that falls idle.
+func (s *session) end(ctx context.Context, request *request) error {
+	defer s.state.leaveTransaction()
+	_, err := s.exec(ctx, request)
+	return err
 }
 
 type statement struct {
@@ -108,7 +104,7 @@ func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Res
 	}
 	result, err := st.send(ctx, bound)
 	// A mismatch is found before anything runs, but it ends a transaction.
-	if isMismatch(err) && len(bound) > 0 && s.tx == nil {
+	if isMismatch(err) && len(bound) > 0 && !s.state.inTransaction() {
 		if converted, changed := s.retyped(ctx, st.parsed, bound); changed {
 			return st.send(ctx, converted)
 		}
@@ -130,12 +126,14 @@ func (st *statement) send(ctx context.Context, args bindings) (*table.Result, er
 }
 
 func (s *session) control(ctx context.Context, t *syntax.Transaction) error {
-	switch t.Action {
-	case syntax.Begin:
+	switch {
+	case t.Action == syntax.Begin:
 		return s.Begin(ctx, t.TxOptions)
-	case syntax.Commit:
+	case !s.state.inTransaction():
+		return errNoTransaction
+	case t.Action == syntax.Commit:
 		return s.Commit(ctx)
-	case syntax.Rollback:
+	case t.Action == syntax.Rollback:
 		return s.Rollback(ctx)
 	}
 	return errs.Unsupportedf("a savepoint on Trino")

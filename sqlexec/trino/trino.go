@@ -21,11 +21,8 @@ import (
 	"strings"
 	"time"
 
-	client "github.com/trinodb/trino-go-client/trino"
-
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/remote"
 )
@@ -45,7 +42,7 @@ func parseProperties(text string) (map[string]string, error) {
 	properties := map[string]string{}
 	for pair := range strings.SplitSeq(text, ";") {
 		name, value, ok := strings.Cut(pair, ":")
-		if !ok {
+		if !ok || strings.ContainsAny(name, "=,") {
 			return nil, errors.New("name:value pairs, with semicolons between them")
 		}
 		properties[strings.TrimSpace(name)] = strings.TrimSpace(value)
@@ -54,58 +51,47 @@ func parseProperties(text string) (map[string]string, error) {
 }
 
 type engine struct {
-	env       *env.Env
-	catalog   string // the cluster's name for it
-	host      string
-	connector *client.Connector
-	network   *http.Transport
+	env     *env.Env
+	catalog string // the cluster's name for it
+	cluster *coordinator
+	initial state // of each session
 }
 
 func open(request table.EngineRequest) (table.Engine, error) {
-	config, address, err := configOf(request.Remote, request.Env)
+	e := request.Env
+	// The parser's own error would quote the password.
+	given, err := url.Parse(request.Remote)
+	if err != nil || given.Hostname() == "" || given.RawQuery != "" || given.Fragment != "" {
+		return nil, errs.New(errs.Invalid, "option engine must be trino://user@host:port/catalog, with no options of its own")
+	}
+	catalog, schema, _ := strings.Cut(strings.ToLower(strings.Trim(given.Path, "/")), "/")
+	if catalog == "" || strings.ContainsAny(catalog+schema, "/@") {
+		return nil, errs.New(errs.Invalid, "option engine must end in the cluster's catalog, as in trino://user@host:port/catalog")
+	}
+	cluster, err := newCoordinator(given, e)
 	if err != nil {
 		return nil, err
 	}
-	e := &engine{env: request.Env, catalog: config.Catalog, host: address.Host}
-	if e.network, err = newNetwork(caOption.Of(e.env)); err != nil {
-		return nil, err
-	}
-	config.HTTPClient = &http.Client{Transport: transport{e.network}}
-	if e.connector, err = client.NewConnector(config); err != nil {
-		return nil, errs.New(errs.Invalid, "option engine: %w", err)
-	}
-	return e, nil
+	schema = strings.ToLower(cmp.Or(e.Schema, schema, "default"))
+	return &engine{e, catalog, cluster, newState(cluster.user, catalog, schema, e.Zone.String(), sessionOption.Of(e))}, nil
 }
 
-func configOf(engine string, e *env.Env) (*client.Config, *url.URL, error) {
-	// The parser's own error would quote the password.
-	given, err := url.Parse(engine)
-	if err != nil || given.Hostname() == "" || given.RawQuery != "" || given.Fragment != "" {
-		return nil, nil, errs.New(errs.Invalid, "option engine must be trino://user@host:port/catalog, with no options of its own")
-	}
-	catalog, schema, _ := strings.Cut(strings.Trim(given.Path, "/"), "/")
-	if catalog == "" || strings.ContainsAny(catalog+schema, "/@") {
-		return nil, nil, errs.New(errs.Invalid, "option engine must end in the cluster's catalog, as in trino://user@host:port/catalog")
-	}
+func newCoordinator(given *url.URL, e *env.Env) (*coordinator, error) {
 	password, _ := given.User.Password()
-	password, token := cmp.Or(passwordOption.Of(e), password), tokenOption.Of(e)
-	secret := password != "" || token != ""
-	user := cmp.Or(given.User.Username(), "lakesql")
-	address := &url.URL{Scheme: "http", User: url.User(user), Host: net.JoinHostPort(given.Hostname(), cmp.Or(given.Port(), "8080"))}
-	switch {
+	c := &coordinator{
+		home: &url.URL{Scheme: "http", Host: net.JoinHostPort(given.Hostname(), cmp.Or(given.Port(), "8080"))},
+		user: cmp.Or(given.User.Username(), "lakesql"), password: cmp.Or(passwordOption.Of(e), password), token: strings.TrimSpace(tokenOption.Of(e)),
+		retryFor: retryOption.Of(e),
+	}
+	switch secret := c.password != "" || c.token != ""; {
 	case tlsOption.Of(e) || !tlsOption.IsSet(e) && (secret || caOption.IsSet(e) || given.Port() == "443"):
-		address.Scheme, address.Host = "https", given.Host
+		c.home = &url.URL{Scheme: "https", Host: given.Host}
 	case secret:
-		return nil, nil, errs.New(errs.Invalid, "a Trino password or token is only sent over TLS: leave out trino_tls=false")
+		return nil, errs.New(errs.Invalid, "a Trino password or token is only sent over TLS: leave out trino_tls=false")
 	}
-	if password != "" {
-		address.User = url.UserPassword(user, password)
-	}
-	return &client.Config{
-		ServerURI: address.String(), Source: "lakesql", AccessToken: token,
-		Catalog: strings.ToLower(catalog), Schema: strings.ToLower(cmp.Or(e.Schema, schema, "default")),
-		TimeZone: e.Zone.String(), SessionProperties: sessionOption.Of(e), RequestRetryTimeout: new(retryOption.Of(e)),
-	}, address, nil
+	network, err := newNetwork(caOption.Of(e))
+	c.http = &http.Client{Transport: network, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return c, err
 }
 
 func newNetwork(caFile string) (*http.Transport, error) {
@@ -131,16 +117,15 @@ func newNetwork(caFile string) (*http.Transport, error) {
 
 // Ping also checks the credentials, and that the catalog exists.
 func (e *engine) Ping(ctx context.Context) error {
-	result, err := (&session{engine: e}).query(ctx, &request{text: "SHOW SCHEMAS LIKE ''"})
-	if err != nil {
-		return err
-	}
-	return page.Drain(ctx, result.Rows, func(*page.Page) error { return nil })
+	_, err := e.newSession().exec(ctx, &request{text: "SHOW SCHEMAS LIKE ''"})
+	return err
 }
 
-func (e *engine) NewSession() table.Session { return &session{engine: e} }
+func (e *engine) NewSession() table.Session { return e.newSession() }
+
+func (e *engine) newSession() *session { return &session{e, state{e.initial.header.Clone()}} }
 
 func (e *engine) Close() error {
-	e.network.CloseIdleConnections()
+	e.cluster.http.CloseIdleConnections()
 	return nil
 }

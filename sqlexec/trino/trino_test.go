@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lakesql/lakesql"
@@ -87,18 +88,44 @@ func TestReadOnlySendsNoWrite(t *testing.T) {
 
 func TestAPasswordTravelsOverTLS(t *testing.T) {
 	c := &coordinator{replies: []string{`{"id":"q"}`}}
-	server, authority := httptest.NewTLSServer(c), filepath.Join(t.TempDir(), "ca.pem")
+	server := httptest.NewTLSServer(c)
 	defer server.Close()
-	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
-		t.Fatal(err)
-	}
 	dsn := "?engine=trino://ana@" + server.Listener.Addr().String() + "/hive&trino_password=hunter2"
 	if err := open(t, dsn).Ping(); err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("with an unknown certificate: got %v", err)
 	}
-	if exec(t, open(t, dsn+"&trino_ca_file="+authority), "SELECT 1"); c.seen[0] != "ana hunter2 SELECT 1" {
+	if exec(t, open(t, dsn+"&trino_ca_file="+authorityOf(t, server)), "SELECT 1"); c.seen[0] != "ana hunter2 SELECT 1" {
 		t.Errorf("got %q", c.seen)
 	}
+}
+
+func TestATokenGoesOnlyToTheCoordinator(t *testing.T) {
+	var leaked, polls atomic.Int32
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "" {
+			leaked.Add(1)
+		}
+		if polls.Add(1) == 1 { // as a gateway may
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		_, _ = io.WriteString(w, `{"id":"q","updateCount":7}`)
+	}))
+	defer elsewhere.Close()
+	server := httptest.NewTLSServer(&coordinator{replies: []string{`{"id":"q","nextUri":"` + elsewhere.URL + `"}`}})
+	defer server.Close()
+	db := open(t, "?engine=trino://"+server.Listener.Addr().String()+"/hive&trino_token=hunter2&trino_ca_file="+authorityOf(t, server))
+	if affected := exec(t, db, "DELETE FROM t"); affected != 7 || polls.Load() != 2 || leaked.Load() != 0 {
+		t.Errorf("%d rows after %d polls, %d of them with the token", affected, polls.Load(), leaked.Load())
+	}
+}
+
+func authorityOf(t *testing.T, server *httptest.Server) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
 }
 
 func TestBadAddressesKeepTheirSecrets(t *testing.T) {

@@ -133,6 +133,7 @@ func (p *parser) transaction() Statement {
 		case p.accept("isolation", "level", "read"):
 			p.expectAny("committed", "uncommitted")
 		case p.accept("isolation", "level", "repeatable", "read"):
+			begin.Repeatable = true
 		default:
 			p.expect("isolation", "level", "serializable")
 			begin.Serializable = true
