@@ -11,11 +11,13 @@ import (
 	"os/signal"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/lakesql/lakesql"
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/sqlexec"
 )
 
@@ -44,7 +46,7 @@ func withClient(dsn string, newPrinter printerMaker, stdout, stderr io.Writer, u
 		return err
 	}
 	defer c.conn.Close()
-	if err := use(c); err != nil {
+	if err := use(c); err != nil && !errors.Is(err, errQuit) {
 		return err
 	}
 	// ROLLBACK succeeds only inside a transaction, whose writes would otherwise vanish in silence.
@@ -59,10 +61,38 @@ func (c *client) runScript(script io.Reader, mustHaveOne bool) error {
 	lines := bufio.NewReader(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
 	var pending strings.Builder
 	count := 0
-	for ended := false; !ended; {
+	run := func(statements []string) error {
+		for _, statement := range statements {
+			count++
+			if err := c.execute(statement); err != nil && count > 1 {
+				return fmt.Errorf("statement %d: %w", count, err)
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for number, ended := 1, false; !ended; number++ {
 		line, err := lines.ReadString('\n')
 		if ended = errors.Is(err, io.EOF); err != nil && !ended {
 			return fmt.Errorf("reading the statements: %w", err)
+		}
+		if !utf8.ValidString(line) {
+			return fmt.Errorf("line %d is not UTF-8: if the script was saved as Windows-1252 or another code page, save it as UTF-8", number)
+		}
+		if isCommand(line) {
+			// Statements may be waiting behind a comment that follows their semicolon.
+			if statements, rest := sqlexec.Split(pending.String()); rest == "" {
+				if err := run(statements); err != nil {
+					return err
+				}
+				pending.Reset()
+				count++
+				if err := c.runCommand(line); err != nil {
+					return err
+				}
+				continue
+			}
 		}
 		pending.WriteString(line)
 		if !ended && !strings.HasSuffix(strings.TrimSpace(line), ";") {
@@ -73,13 +103,8 @@ func (c *client) runScript(script io.Reader, mustHaveOne bool) error {
 		if pending.WriteString(rest); ended && rest != "" {
 			statements = append(statements, rest)
 		}
-		for _, statement := range statements {
-			count++
-			if err := c.execute(statement); err != nil && count > 1 {
-				return fmt.Errorf("statement %d: %w", count, err)
-			} else if err != nil {
-				return err
-			}
+		if err := run(statements); err != nil {
+			return err
 		}
 	}
 	if count == 0 && mustHaveOne {
@@ -92,7 +117,7 @@ func (c *client) runScript(script io.Reader, mustHaveOne bool) error {
 func (c *client) execute(statement string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	ctx, counters := lakesql.WithCounters(ctx)
+	ctx, counters := env.WithCounters(ctx)
 	screen := c.stdout
 	if isTerminal(c.stderr) {
 		meter := showProgress(c.stderr, counters)
@@ -100,6 +125,9 @@ func (c *client) execute(statement string) error {
 		if isTerminal(c.stdout) {
 			screen = meter.before(c.stdout)
 		}
+	}
+	if isTerminal(c.stdout) {
+		screen = disarmed(screen)
 	}
 	out := bufio.NewWriter(screen)
 	err := c.print(ctx, statement, out)

@@ -1,6 +1,6 @@
 // Command lake runs SQL on Delta, Iceberg and Hive tables.
 //
-//	lake [-format table|csv|jsonl] [-escape-formulas] DSN [SQL]
+//	lake [-format table|csv|jsonl] [-escape-formulas=false] [-null TEXT] DSN [SQL]
 //
 // With no SQL it opens a prompt, or runs the statements on standard input.
 package main
@@ -14,18 +14,17 @@ import (
 	"os"
 	"strings"
 
-	"golang.org/x/term"
-
 	_ "github.com/lakesql/lakesql/lake/all"
 	_ "github.com/lakesql/lakesql/sqlexec/trino"
 )
 
 const usage = `Usage: lake [flags] DSN [SQL]
 
-Runs SQL on the tables at DSN: a folder, or a URL such as s3://bucket/warehouse.
-With no SQL, opens a prompt, or runs the statements on standard input.
+Runs SQL on the tables at DSN: a folder, one data file, or a URL such as s3://bucket/warehouse.
+With no SQL, opens a prompt, where help lists the commands, or runs the statements on standard input.
 
   lake testdata/sales 'SELECT * FROM sales.apac."sales_data@v4" LIMIT 200'
+  lake trips.parquet 'SELECT count(*) FROM trips'
 
 Flags:
 `
@@ -47,18 +46,24 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		flags.PrintDefaults()
 	}
 	format := flags.String("format", "table", "table, csv, or jsonl for one JSON object a row")
-	escape := flags.Bool("escape-formulas", false, "in CSV, put ' before text that a spreadsheet would run as a formula")
+	var csv csvOptions
+	flags.BoolVar(&csv.escapeFormulas, "escape-formulas", true, "in CSV, put ' before text that a spreadsheet would run as a formula")
+	flags.StringVar(&csv.null, "null", "", "in CSV, the text for NULL")
 	operands, err := parseFlags(flags, args)
 	if errors.Is(err, flag.ErrHelp) {
 		return 0
 	} else if err != nil {
 		return misused
 	}
+	if len(operands) == 1 && operands[0] == "help" { // a folder of that name is ./help
+		flags.Usage()
+		return 0
+	}
 	if len(operands) == 0 || len(operands) > 2 {
 		flags.Usage()
 		return misused
 	}
-	newPrinter, err := printerFor(*format, *escape)
+	newPrinter, err := printerFor(*format, csv, noteOnce(stderr))
 	if err != nil {
 		fmt.Fprintln(stderr, "lake:", err)
 		return misused
@@ -102,14 +107,21 @@ func parseFlags(flags *flag.FlagSet, args []string) (operands []string, err erro
 	return operands, nil
 }
 
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+// noteOnce returns a function that prints each message the first time that it gets it.
+func noteOnce(stderr io.Writer) func(string) {
+	said := map[string]bool{}
+	return func(message string) {
+		if !said[message] {
+			said[message] = true
+			fmt.Fprintln(stderr, "lake:", message)
+		}
+	}
 }
 
+// describe escapes an error, which may quote a value or a file's name.
 func describe(err error) string {
 	if errors.Is(err, context.Canceled) {
 		return "cancelled"
 	}
-	return err.Error()
+	return visible(err.Error())
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"encoding/csv"
+	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -49,14 +51,51 @@ func TestFormats(t *testing.T) {
 }
 
 func TestFormulasStayText(t *testing.T) {
-	query := `SELECT '=1+1' AS "@a", ' -2', '+x', chr(9) || 'y', 'a=b', -3, -1.5`
-	stdout, stderr, _ := lake("", "-format", "csv", "-escape-formulas", "mem://", query)
-	records, err := csv.NewReader(strings.NewReader(stdout)).ReadAll()
-	if err != nil || len(records) != 2 {
-		t.Fatalf("%v: %s%s", err, stdout, stderr)
+	run := []string{"=1+1", "=cmd|' /C calc'!A0", "-2+3", " +x", "@SUM(A1)", "\ty", "+1 -2", "-1*2", "＝1"}
+	inert := []string{"a=b", "-5", " -2", "-1.5e3", "+44 20 7946 0000", "+1 (555) 010-0000", "-", "--"}
+	for _, text := range slices.Concat(run, inert) {
+		query := `SELECT '` + strings.ReplaceAll(text, "'", "''") + `' AS a, -3 AS n`
+		for flag, escapes := range map[string]bool{"-format=csv": slices.Contains(run, text), "-escape-formulas=false": false} {
+			stdout, stderr, _ := lake("", "-format", "csv", flag, "mem://", query)
+			records, err := csv.NewReader(strings.NewReader(stdout)).ReadAll()
+			want := []string{text, "-3"}
+			if escapes {
+				want[0] = "'" + text
+			}
+			if err != nil || len(records) != 2 || !slices.Equal(records[1], want) || strings.Contains(stderr, "-escape-formulas=false") != escapes {
+				t.Errorf("%s, %q: got %q, %q, %v", flag, text, records, stderr, err)
+			}
+		}
 	}
-	if want := []string{"'=1+1", "' -2", "'+x", "'\ty", "a=b", "-3", "-1.5"}; records[0][0] != "'@a" || !slices.Equal(records[1], want) {
-		t.Errorf("got %q", records)
+	expect(t, "\"'@a\"\n1\n", "", "-format", "csv", "mem://", `SELECT 1 AS "@a"`)
+}
+
+func TestALoneNullIsNotEmptyText(t *testing.T) {
+	const query = `SELECT * FROM (VALUES NULL, '', 'NA') t (a)`
+	if stdout, stderr, _ := lake("", "-format", "csv", "mem://", query); stdout != "a\n\n\"\"\nNA\n" || !strings.Contains(stderr, "-null") {
+		t.Errorf("got %q, %q", stdout, stderr)
+	}
+	expect(t, "a\nNA\n\"\"\n\"NA\"\n", "", "-format", "csv", "-null", "NA", "mem://", query)
+}
+
+func TestNothingReachesATerminalThatItWouldObey(t *testing.T) {
+	_, stderr, _ := lake("", filepath.Join(t.TempDir(), "\x1b]0;title\a\x9b"), "SELECT * FROM t")
+	if !strings.Contains(stderr, `\x1b]0;title\a\x9b`) || strings.ContainsAny(stderr, "\x1b\a") {
+		t.Errorf("got %q", stderr)
+	}
+	var screen strings.Builder
+	if _, err := io.WriteString(disarmed(&screen), "é\x1b[2J\u202e\t\n"); err != nil || screen.String() != "é\ufffd[2J\ufffd\t\n" {
+		t.Errorf("got %q, %v", screen.String(), err)
+	}
+}
+
+func TestShortCommands(t *testing.T) {
+	script := "CREATE SCHEMA s; CREATE TABLE s.t (n bigint); -- done\n\\dn\n.tables s\n\\c s\n\\d\nSELECT\n.5 AS\nhelp;\nquit\nSELECT 1 / 0;"
+	expect(t, "Schema\ninformation_schema\ns\nTable\nt\nTable\nt\nhelp\n0.5\n", script, "-format", "csv", "mem://")
+	for line, want := range map[string]string{"HELP;": `\dt, .tables`, `\d apac.stores`: "varchar", ".schema apac.stores": "CREATE TABLE", `\df`: "regexp_like"} {
+		if stdout, stderr, code := lake("", "../../testdata/sales", line); code != 0 || !strings.Contains(stdout, want) {
+			t.Errorf("%s: exit %d, %q, %q", line, code, stdout, stderr)
+		}
 	}
 }
 
@@ -80,7 +119,10 @@ func TestFailures(t *testing.T) {
 	}{
 		{nil, misused, "Usage"},
 		{[]string{"-format", "xml", "."}, misused, "xml"},
-		{[]string{"-escape-formulas", "."}, misused, "-format csv"},
+		{[]string{"-null", "NA", "."}, misused, "-format csv"},
+		{[]string{"mem://", "SELECT 1,\n'caf\xe9'"}, failed, "line 2 is not UTF-8"},
+		{[]string{"mem://", `\x`}, failed, "help"},
+		{[]string{"mem://", `.schema`}, failed, ".schema TABLE"},
 		{[]string{"mem://", "SELECT", "1"}, misused, "Usage"},
 		{[]string{"mem://?thread=1", "SELECT 1"}, failed, `"threads"`},
 		{[]string{"mem://", " "}, failed, "empty"},
@@ -95,7 +137,13 @@ func TestFailures(t *testing.T) {
 }
 
 func TestHistoryKeepsAStatementsMeaning(t *testing.T) {
-	if got := oneLine("SELECT '--', -- why\n  2"); got != "SELECT '--',    2" {
-		t.Errorf("got %q", got)
+	for statement, want := range map[string][]string{
+		"SELECT '--', -- why\n  2\n;": {"SELECT '--',    2;"},
+		"SELECT\n'a\n\n-- b' -- c\n;": {"SELECT 'a", "", "-- b';"},
+		`\d t`:                        {`\d t`},
+	} {
+		if got := historyEntries(statement); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q", statement, got)
+		}
 	}
 }

@@ -24,14 +24,17 @@ type printer interface {
 
 type printerMaker func(*bufio.Writer, []column) printer
 
-func printerFor(format string, escapeFormulas bool) (printerMaker, error) {
+// printerFor takes the function that tells the user where the output is not the plain value.
+func printerFor(format string, options csvOptions, note func(string)) (printerMaker, error) {
 	switch format = strings.ToLower(format); {
+	case strings.ContainsAny(options.null, "\",\r\n"):
+		return nil, errors.New("-null cannot hold a quote, a comma or a line break")
 	case format == "csv":
 		return func(out *bufio.Writer, columns []column) printer {
-			return &csvPrinter{out: out, columns: columns, escapeFormulas: escapeFormulas}
+			return &csvPrinter{csvOptions: options, out: out, note: note, columns: columns}
 		}, nil
-	case escapeFormulas:
-		return nil, errors.New("-escape-formulas needs -format csv")
+	case options.null != "":
+		return nil, errors.New("-null needs -format csv")
 	case format == "table":
 		return newTablePrinter, nil
 	case format == "jsonl":

@@ -3,10 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/lakesql/lakesql"
 	"github.com/lakesql/lakesql/internal/env"
 )
 
@@ -20,7 +20,7 @@ type meter struct {
 	stop func() // erases the line; it may be called more than once
 }
 
-func showProgress(terminal io.Writer, counters func() lakesql.Counters) meter {
+func showProgress(terminal io.Writer, counters *env.Counters) meter {
 	start, ticker, done := time.Now(), time.NewTicker(progressEvery), make(chan struct{})
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
@@ -31,9 +31,7 @@ func showProgress(terminal io.Writer, counters func() lakesql.Counters) meter {
 				fmt.Fprint(terminal, erase)
 				return
 			case <-ticker.C:
-				c := counters()
-				fmt.Fprintf(terminal, "%s%.1fs: %d rows, %s, %d files (Ctrl-C cancels)",
-					clearLine, time.Since(start).Seconds(), c.RowsScanned, env.FormatSize(c.BytesRead), c.FilesRead)
+				fmt.Fprintf(terminal, "%s%.1fs: %s (Ctrl-C cancels)", clearLine, time.Since(start).Seconds(), progress(counters))
 			}
 		}
 	})
@@ -41,6 +39,23 @@ func showProgress(terminal io.Writer, counters func() lakesql.Counters) meter {
 		close(done)
 		drawing.Wait()
 	})}
+}
+
+// progress names only the kinds of work that there have been: OPTIMIZE writes, and VACUUM lists and removes.
+func progress(c *env.Counters) string {
+	parts := []string{env.FormatSize(c.Get(env.BytesRead)) + " read"}
+	if n := c.Get(env.BytesWritten); n > 0 {
+		parts = append(parts, env.FormatSize(n)+" written")
+	}
+	if n := c.Get(env.RowsScanned); n > 0 {
+		parts = append(parts, fmt.Sprintf("%s in %d files", countRows(n), c.Get(env.FilesRead)))
+	} else if n := c.Get(env.FilesListed); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d files listed", n))
+	}
+	if n := c.Get(env.FilesRemoved); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d removed", n))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // before returns a writer that ends the meter before it writes to the same terminal.

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"github.com/mattn/go-runewidth"
+	"github.com/rivo/uniseg"
 )
 
 // A table is measured this many rows at a time, so that a long result streams.
@@ -52,18 +51,8 @@ func (p *tablePrinter) row(values []any) error {
 
 // measured escapes control characters, which a terminal would obey, and widens column i to fit.
 func (p *tablePrinter) measured(i int, text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		var escaped strings.Builder
-		for _, r := range text {
-			if unicode.IsControl(r) {
-				escaped.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-			} else {
-				escaped.WriteRune(r)
-			}
-		}
-		text = escaped.String()
-	}
-	p.widths[i] = max(p.widths[i], min(runewidth.StringWidth(text), widestPadding))
+	text = visible(text)
+	p.widths[i] = max(p.widths[i], min(uniseg.StringWidth(text), widestPadding))
 	return text
 }
 
@@ -72,7 +61,7 @@ func (p *tablePrinter) flush() error {
 		p.started = true
 		names, rule := make([]string, len(p.columns)), make([]string, len(p.columns))
 		for i, c := range p.columns {
-			names[i] = p.measured(i, c.name)
+			names[i] = p.measured(i, strings.ReplaceAll(c.name, "\n", `\n`))
 			rule[i] = strings.Repeat("-", p.widths[i]+2)
 		}
 		p.line(names)
@@ -87,11 +76,11 @@ func (p *tablePrinter) flush() error {
 
 func (p *tablePrinter) line(cells []string) {
 	for i, cell := range cells {
-		switch {
+		switch padding := strings.Repeat(" ", max(0, p.widths[i]-uniseg.StringWidth(cell))); {
 		case p.columns[i].isNumeric():
-			cells[i] = runewidth.FillLeft(cell, p.widths[i])
+			cells[i] = padding + cell
 		case i < len(cells)-1:
-			cells[i] = runewidth.FillRight(cell, p.widths[i])
+			cells[i] = cell + padding
 		}
 	}
 	fmt.Fprintln(p.out, "", strings.Join(cells, " | "))

@@ -8,12 +8,14 @@ import (
 // A Counter is something that a query tallies.
 type Counter int
 
-// The counters. Package storage keeps the first three, readers the files read, row groups and rows,
+// The counters. Package storage keeps the first five, readers the files read, row groups and rows,
 // and the table formats the partitions and the files that they skip.
 const (
 	Requests Counter = iota
 	BytesRead
 	BytesWritten
+	FilesListed
+	FilesRemoved
 	BytesSkipped // of the data files that were opened or passed over
 	PartitionsRead
 	PartitionsSkipped

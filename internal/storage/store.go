@@ -179,7 +179,7 @@ func (s *Store) List(ctx context.Context, dir string, how Listing) iter.Seq2[Inf
 					break
 				}
 				entry.Path = Join(dir, strings.TrimPrefix(strings.TrimPrefix(entry.Path, path), "/"))
-				if !yield(entry, nil) {
+				if env.Add(ctx, env.FilesListed, 1); !yield(entry, nil) {
 					return
 				}
 			}
@@ -248,6 +248,7 @@ func (s *Store) Remove(ctx context.Context, location string) (err error) {
 	if err != nil {
 		return err
 	}
+	env.Add(ctx, env.FilesRemoved, 1)
 	return fsys.Remove(ctx, path)
 }
 
