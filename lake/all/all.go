@@ -13,5 +13,6 @@ import (
 	_ "github.com/lakesql/lakesql/lake/hms"
 	_ "github.com/lakesql/lakesql/lake/rest"
 	_ "github.com/lakesql/lakesql/lake/s3"
+	_ "github.com/lakesql/lakesql/lake/unity"
 	_ "github.com/lakesql/lakesql/sqlexec/trino"
 )

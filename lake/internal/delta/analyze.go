@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -48,8 +49,8 @@ func (l *log) readAnalysis(ctx context.Context) (*analysis, error) {
 }
 
 func (s *snapshot) Analyze(ctx context.Context, request table.Analysis) (rows int64, err error) {
-	if s.ReadOnly != nil {
-		return 0, s.ReadOnly
+	if err := cmp.Or(s.ReadOnly, s.checkUpkeep(ctx, "ANALYZE")); err != nil {
+		return 0, err
 	}
 	var before *analysis
 	if !request.FullRefresh {

@@ -15,10 +15,11 @@ import (
 )
 
 // define returns the protocol and metadata of a new table.
-func define(def table.Definition, now int64) (header, error) {
+func define(def table.Definition, terms Terms, now int64) (header, error) {
 	d := &draft{metadata: metadata{ID: uuid.NewString(), CreatedTime: now}, protocol: &protocol{MinReaderVersion: 1, MinWriterVersion: 2}}
 	d.Format.Provider = "parquet"
-	if err := d.define(def); err != nil {
+	terms.impose(d)
+	if err := cmp.Or(d.define(def), terms.check(d)); err != nil {
 		return header{}, err
 	}
 	return d.finish()
@@ -78,7 +79,9 @@ func (d *draft) replace(def table.Definition) error {
 		return errs.Unsupportedf("partitioning a clustered table (of the feature %s)", featureClustering)
 	}
 	old, wasMapped := d.tree, d.isMapped()
-	maps.DeleteFunc(d.Configuration, func(key, _ string) bool { return !isLasting(key) && key != keyMappingMode })
+	maps.DeleteFunc(d.Configuration, func(key, _ string) bool {
+		return !isLasting(key) && key != keyMappingMode && (d.from.Ratifier == nil || !isCatalogs(key))
+	})
 	if err := d.define(def); err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/write"
 	"github.com/lakesql/lakesql/timetravel"
 )
@@ -24,7 +23,7 @@ type Location struct {
 	Name     string // what statements call the table, for an error that suggests one
 	Fence    write.Fence
 	// Ratifier is set for a catalog-managed table, which cannot be read without it.
-	Ratifier metastore.Ratifier
+	Ratifier Ratifier
 }
 
 // A log is the way to one table's files. All that is worth keeping is in the Env's cache.

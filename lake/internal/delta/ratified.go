@@ -8,13 +8,11 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
-	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
@@ -24,13 +22,13 @@ const stagedFolder = "_staged_commits"
 // and only then published in the log.
 type catalogCommitter struct{ *log }
 
-func (c catalogCommitter) ratified(ctx context.Context) (metastore.Tail, error) {
+func (c catalogCommitter) ratified(ctx context.Context) (Tail, error) {
 	tail, err := c.Ratifier.Ratified(ctx)
-	tail.Commits = slices.SortedFunc(slices.Values(tail.Commits), func(a, b metastore.StagedCommit) int { return cmp.Compare(a.Version, b.Version) })
+	tail.Commits = slices.SortedFunc(slices.Values(tail.Commits), func(a, b StagedCommit) int { return cmp.Compare(a.Version, b.Version) })
 	return tail, err
 }
 
-func (c catalogCommitter) stagedPath(staged metastore.StagedCommit) string {
+func (c catalogCommitter) stagedPath(staged StagedCommit) string {
 	return storage.Join(c.dir, stagedFolder, path.Base(staged.Name))
 }
 
@@ -66,22 +64,27 @@ func (c catalogCommitter) tail(ctx context.Context, from int64) (*listing, error
 func (catalogCommitter) advance(context.Context, *state) (*state, error) { return nil, nil }
 
 func (c catalogCommitter) commit(ctx context.Context, p *proposal) error {
-	if slices.ContainsFunc(p.lines, func(l line) bool { return l.Metadata != nil || l.Protocol != nil }) {
-		return errs.Unsupportedf("changing the metadata of a catalog-managed table (of the feature %s)", featureCatalogManaged)
-	}
 	data, err := encodeLines(p.lines)
 	if err != nil {
 		return err
 	}
-	info := p.lines[0].Info
-	staged := metastore.StagedCommit{
-		Version: p.version(), Name: versionPrefix(p.version()) + "." + uuid.NewString() + ".json",
-		Size: int64(len(data)), Time: time.UnixMilli(cmp.Or(info.InCommitTimestamp, info.Timestamp)),
+	if p.version() == 0 { // the catalog accepts it by registering the table
+		return write.Publish(ctx, c.Store, storage.Join(c.dir, commitName(0)), data)
 	}
+	revision, err := p.revision()
+	if err != nil {
+		return err
+	}
+	if storage.Dir(p.previous.last.Path) != c.dir { // a catalog takes only so many unpublished commits
+		if err := c.publish(ctx); err != nil {
+			return err
+		}
+	}
+	staged := StagedCommit{p.version(), versionPrefix(p.version()) + "." + uuid.NewString() + ".json", int64(len(data)), p.time()}
 	if err := storage.Put(ctx, c.Store, c.stagedPath(staged), data); err != nil {
 		return err
 	}
-	err = c.Ratifier.Ratify(ctx, staged)
+	err = c.Ratifier.Ratify(ctx, staged, revision)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleFor)
 	defer cancel()
 	if err != nil {
@@ -98,12 +101,12 @@ func (c catalogCommitter) commit(ctx context.Context, p *proposal) error {
 
 // settle looks for a commit that the catalog seemed to refuse: the refusal may be a proxy's, or the
 // answer to a repeat of our own request.
-func (c catalogCommitter) settle(ctx context.Context, staged metastore.StagedCommit, data []byte, refusal error) error {
+func (c catalogCommitter) settle(ctx context.Context, staged StagedCommit, data []byte, refusal error) error {
 	tail, err := c.ratified(ctx)
 	if err != nil {
 		return errUnknown(refusal)
 	}
-	if i := slices.IndexFunc(tail.Commits, func(s metastore.StagedCommit) bool { return s.Version == staged.Version }); i >= 0 {
+	if i := slices.IndexFunc(tail.Commits, func(s StagedCommit) bool { return s.Version == staged.Version }); i >= 0 {
 		if path.Base(tail.Commits[i].Name) == staged.Name {
 			return nil
 		}

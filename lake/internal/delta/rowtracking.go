@@ -39,6 +39,15 @@ func (st *state) lineageColumns() []page.Field {
 	}
 }
 
+// inherited gives the id and version of each row that has none of its own in the file.
+func (f *file) inherited() map[string]table.Inheritance {
+	l := f.ancestry()
+	if l.BaseRowID == nil || l.RowVersion == nil {
+		return nil
+	}
+	return map[string]table.Inheritance{table.RowIDColumn: {Base: *l.BaseRowID, ByPosition: true}, rowVersionName: {Base: *l.RowVersion}}
+}
+
 // numbersRows reports whether writers must give new rows ids, which they must before anyone relies on them.
 func (st *state) numbersRows() bool {
 	return st.protocol.lists(featureRowTracking) && !st.metadata.enabled(keyRowsSuspended)

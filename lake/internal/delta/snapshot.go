@@ -91,7 +91,7 @@ func (s *snapshot) Splits(ctx context.Context, wanted table.Constraint) iter.Seq
 func (s *snapshot) split(f *file, constants map[string]page.Value) table.Split {
 	info := storage.Info{Path: s.locate(f.path), Size: f.size, ModTime: time.UnixMilli(f.time)}
 	split := table.Split{File: table.File{Info: info, Store: s.Store, Format: table.Parquet}, Constants: constants}
-	if s.schema.mapping == mapID {
+	if split.Inherited = f.inherited(); s.schema.mapping == mapID {
 		split.Mapping = table.ByID
 	}
 	if v := f.vector; v != nil {

@@ -25,22 +25,32 @@ type transaction struct {
 	view     *snapshot // base as altered since
 	altered  bool      // in more than how far its identities have got
 	restored *restoration
-	register func(context.Context) error
+	register func(context.Context, Revision) error
 
 	// What one attempt to commit leaves for the next.
 	checked int64           // no commit up to this version conflicts
 	read    map[string]bool // the files that may hold rows that were read, once they are needed
 	vectors *vectorFile
+
+	committed *proposal
 }
 
 // Create returns a Writer whose Commit makes a table, and then calls register, if that is set.
 // If register certainly fails, the table is removed again.
 func Create(ctx context.Context, at Location, def table.Definition, register func(context.Context) error) (table.Writer, error) {
+	if register == nil {
+		return CreateOnTerms(ctx, at, def, Terms{}, nil)
+	}
+	return CreateOnTerms(ctx, at, def, Terms{}, func(ctx context.Context, _ Revision) error { return register(ctx) })
+}
+
+// CreateOnTerms is Create for a catalog that has a say in the table's definition, and keeps a copy of it.
+func CreateOnTerms(ctx context.Context, at Location, def table.Definition, terms Terms, register func(context.Context, Revision) error) (table.Writer, error) {
 	if at.ReadOnly != nil {
 		return nil, at.ReadOnly
 	}
 	l := newLog(at)
-	h, err := define(def, l.Env.Clock().UnixMilli())
+	h, err := define(def, terms, l.Env.Clock().UnixMilli())
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +89,11 @@ func (s *snapshot) Begin(ctx context.Context) (table.Writer, error) {
 	if s.protocol.isCatalogManaged() != (s.Ratifier != nil) {
 		return nil, s.named(errs.Unsupportedf("writing to a table that its catalog manages, but whose protocol lacks %s,", featureCatalogManaged))
 	}
-	return write.NewWriter(s.newTransaction()), nil
+	w := write.NewWriter(s.newTransaction())
+	if s.Ratifier != nil {
+		return managedWriter{w, s.log}, nil
+	}
+	return w, nil
 }
 
 func (s *snapshot) newTransaction() *transaction {
@@ -142,9 +156,7 @@ func (t *transaction) Alter(ctx context.Context, alteration table.Alteration) (_
 		next.altered = true
 	}
 	if restore, ok := alteration.(table.Restore); ok {
-		if err = t.checkUpkeep("RESTORE"); err == nil {
-			next.view, next.restored, err = t.base.restore(ctx, restore.To)
-		}
+		next.view, next.restored, err = t.base.restore(ctx, restore.To)
 		return &next, t.named(err)
 	}
 	next.view, err = t.view.edited(func(d *draft) error { return d.alter(alteration) })
@@ -185,7 +197,11 @@ func (t *transaction) commitFirst(ctx context.Context, changes *write.Changes) e
 	if err != nil || t.register == nil {
 		return err
 	}
-	if err = t.register(ctx); err == nil || errors.Is(err, errs.CommitUnknown) {
+	revision, err := t.committed.revision()
+	if err == nil {
+		err = t.register(ctx, revision)
+	}
+	if err == nil || errors.Is(err, errs.CommitUnknown) {
 		return err
 	}
 	if t.Store.Remove(context.WithoutCancel(ctx), storage.Join(t.dir, commitName(0))) != nil {
@@ -197,14 +213,10 @@ func (t *transaction) commitFirst(ctx context.Context, changes *write.Changes) e
 // commitNext looks at the log before every attempt, since a free version may be one that was
 // cleaned away, or one of a table that was dropped.
 func (t *transaction) commitNext(ctx context.Context, changes *write.Changes) (err error) {
-	if changes.Operation == table.Optimize {
-		err = t.checkUpkeep("OPTIMIZE")
-	}
-	if err == nil && t.vectors == nil && len(changes.Masked) > 0 {
-		t.vectors, err = t.writeVectors(ctx, changes)
-	}
-	if err != nil {
-		return err
+	if t.vectors == nil && len(changes.Masked) > 0 {
+		if t.vectors, err = t.writeVectors(ctx, changes); err != nil {
+			return err
+		}
 	}
 	latest, err := t.latestOfTable(ctx)
 	if err != nil {
@@ -288,20 +300,21 @@ func (t *transaction) definitionAfter(previous *snapshot) (*snapshot, error) {
 }
 
 // propose commits lines as the version after previous, and then sees to the log.
-func (l *log) propose(ctx context.Context, previous *snapshot, lines []line) error {
+func (t *transaction) propose(ctx context.Context, previous *snapshot, lines []line) error {
 	if info := lines[0].Info; previous.protocol.lists(featureCommitTimes) && previous.metadata.enabled(keyCommitTimes) {
-		h, err := l.skim(ctx, previous.last)
+		h, err := t.skim(ctx, previous.last)
 		if err != nil {
 			return asConflict(err)
 		}
 		info.InCommitTimestamp = max(info.Timestamp, commitTime(previous.last, h.info).UnixMilli()+1)
 	}
 	p := &proposal{previous.state, lines}
-	if err := l.committer.commit(ctx, p); err != nil {
+	if err := t.committer.commit(ctx, p); err != nil {
 		return err
 	}
+	t.committed = p
 	if version := p.version(); version > 0 && version%previous.metadata.checkpointInterval() == 0 {
-		l.warn(ctx, "its checkpoint, or the cleaning of the log, failed", l.checkpointAndClean(ctx, version))
+		t.warn(ctx, "its checkpoint, or the cleaning of the log, failed", t.checkpointAndClean(ctx, version))
 	}
 	return nil
 }

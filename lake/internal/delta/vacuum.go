@@ -69,7 +69,7 @@ func (s *snapshot) Vacuum(ctx context.Context, request table.Vacuum) (table.Vacu
 }
 
 func (s *snapshot) planVacuum(ctx context.Context, request table.Vacuum) (*vacuum, error) {
-	if err := cmp.Or(s.ReadOnly, s.protocol.checkWritable(), s.checkUpkeep("VACUUM"), s.checkNoDynamoDB(ctx)); err != nil {
+	if err := cmp.Or(s.ReadOnly, s.protocol.checkWritable(), s.checkUpkeep(ctx, "VACUUM"), s.checkNoDynamoDB(ctx)); err != nil {
 		return nil, err
 	}
 	if strings.EqualFold(s.metadata.Configuration["gc.enabled"], "false") {
@@ -105,6 +105,9 @@ func (s *snapshot) planVacuum(ctx context.Context, request table.Vacuum) (*vacuu
 	if v.doomed, err = sweep.Find(ctx); err != nil {
 		return nil, err
 	}
+	if s.Ratifier != nil { // the log is the catalog's to clean
+		return v, nil
+	}
 	sidecars, err := s.unusedSidecars(ctx)
 	if err != nil {
 		return nil, err
@@ -114,17 +117,9 @@ func (s *snapshot) planVacuum(ctx context.Context, request table.Vacuum) (*vacuu
 	return v, err
 }
 
-// checkUpkeep refuses what a catalog has not allowed.
-func (l *log) checkUpkeep(statement string) error {
-	if l.Ratifier != nil {
-		return errs.Unsupportedf("%s on a catalog-managed table (of the feature %s), whose upkeep is the catalog's,", statement, featureCatalogManaged)
-	}
-	return nil
-}
-
 // versionAt returns the version that was current at a time, or the oldest if the log starts later.
 func (s *snapshot) versionAt(ctx context.Context, when time.Time) (int64, error) {
-	ls, err := s.list(ctx, 0)
+	ls, err := s.committer.tail(ctx, 0)
 	if err != nil {
 		return 0, err
 	}

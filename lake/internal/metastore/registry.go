@@ -7,10 +7,11 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 )
 
-// A Service has exactly one of its fields set.
+// A Service is either a Client or a Native.
 type Service struct {
 	Client Client
 	Native Native
+	Name   string // what a Native calls itself, if anything
 }
 
 // An Opener prepares the service at request.Location, without any I/O.
@@ -20,7 +21,7 @@ var openers = map[string]Opener{}
 
 // packages names the package of each scheme that a program has to import.
 var packages = map[string]string{
-	"thrift": "hms", "glue": "glue",
+	"thrift": "hms", "glue": "glue", "unity": "unity", "unity+http": "unity", "unity+https": "unity",
 	"rest": "rest", "rest+http": "rest", "rest+https": "rest", "http": "rest", "https": "rest",
 }
 
