@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"sync"
 )
 
@@ -119,7 +120,7 @@ func (m *metadata) spell() []byte {
 		"last-partition-id": encode(m.LastPartitionID), "default-spec-id": encode(m.DefaultSpecID),
 		"default-sort-order-id": encode(m.DefaultSortOrderID), "properties": encode(m.Properties),
 		"current-snapshot-id": encode(current), "refs": encode(m.Refs),
-		"snapshot-log": encode(orEmpty(m.SnapshotLog)), "metadata-log": encode(orEmpty(m.MetadataLog)),
+		"snapshot-log": spellSnapshotLog(m.SnapshotLog), "metadata-log": encode(orEmpty(m.MetadataLog)),
 	})
 	if m.UUID != "" {
 		members["table-uuid"] = encode(m.UUID)
@@ -156,6 +157,16 @@ func (m *metadata) spell() []byte {
 	}
 	text.WriteByte('}')
 	return text.Bytes()
+}
+
+// spellSnapshotLog does without reflection, since each commit spells an entry for every one before it.
+func spellSnapshotLog(log []snapshotLogged) json.RawMessage {
+	text := append(make([]byte, 0, 2+72*len(log)), '[')
+	for _, logged := range log {
+		text = strconv.AppendInt(append(text, `{"timestamp-ms":`...), logged.Timestamp, 10)
+		text = append(strconv.AppendInt(append(text, `,"snapshot-id":`...), int64(logged.SnapshotID), 10), "},"...)
+	}
+	return append(bytes.TrimSuffix(text, []byte(",")), ']')
 }
 
 // orEmpty keeps a nil slice from being spelt as null.

@@ -34,11 +34,12 @@ func (a *attempt) publishInFolder(ctx context.Context) error {
 		return a.confirm(ctx, location)
 	}
 	site.writeHint(ctx, number)
-	if file, err := site.Store.Stat(ctx, location); err == nil {
-		a.remember(file)
-	}
 	if a.removesOldMetadata() {
 		site.removeVersionsBelow(ctx, number-len(a.next.MetadataLog))
+	}
+	if file, err := site.Store.Stat(ctx, location); err == nil {
+		a.remember(file)
+		site.sightOwn(ctx, file)
 	}
 	return nil
 }

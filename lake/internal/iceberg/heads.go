@@ -30,32 +30,38 @@ type metadataFile struct {
 
 // A sighting is the newest metadata file, with what was seen just before it was found.
 type sighting struct {
-	file    storage.Info
-	settled time.Time
-	names   uint64 // see catalogNames
+	file   storage.Info
+	folder folderTime
+	names  uint64    // see catalogNames
+	listed time.Time // when names was worked out
+	isOwn  bool      // this sql.DB made the folder's last change
+}
+
+// A folderTime is when a metadata folder on disk last gained or lost a file, or zero.
+type folderTime struct {
+	time.Time
+	isSettled bool // so long ago that the file system would give another change another time
 }
 
 func (s *Site) metadataDir() string { return storage.Join(storage.Clean(s.Dir), metadataFolder) }
 
 func (s *Site) sightingKey() string { return "iceberg newest\x00" + s.Dir }
 
-// settledAt returns when a metadata folder on disk last gained or lost a file. That is zero if it
-// is unknown, or so recent that the file system might give another change the same time.
-func (s *Site) settledAt(ctx context.Context) time.Time {
+func (s *Site) folderTime(ctx context.Context) folderTime {
 	const coarsestClock = 2 * time.Second
 	if storage.IsLocal(s.Dir) {
-		if dir, err := s.Store.Stat(ctx, s.metadataDir()); err == nil && time.Since(dir.ModTime) > coarsestClock {
-			return dir.ModTime
+		if dir, err := s.Store.Stat(ctx, s.metadataDir()); err == nil {
+			return folderTime{dir.ModTime, time.Since(dir.ModTime) > coarsestClock}
 		}
 	}
-	return time.Time{}
+	return folderTime{}
 }
 
 // newestInFolder goes by the names of the metadata files. A version hint can be stale, so it settles nothing.
 func (s *Site) newestInFolder(ctx context.Context) (*version, error) {
-	settled := s.settledAt(ctx)
+	folder := s.folderTime(ctx)
 	if last, ok := env.Peek[sighting](ctx, s.Env, s.sightingKey()); ok {
-		if now, ok := s.probe(ctx, last, settled); ok {
+		if now, ok := s.probe(ctx, last, folder); ok {
 			s.remember(now)
 			return s.read(ctx, now.file)
 		}
@@ -71,13 +77,21 @@ func (s *Site) newestInFolder(ctx context.Context) (*version, error) {
 	v, err := s.choose(ctx, files)
 	crowded := listed > crowdedInStore || listed > crowdedOnDisk && storage.IsLocal(s.Dir)
 	if err == nil && crowded && v.file.Path == files[len(files)-1].Path && files[0].inCatalog == files[len(files)-1].inCatalog {
-		s.remember(sighting{v.file, settled, catalogNames(files)})
+		s.remember(sighting{file: v.file, folder: folder, names: catalogNames(files), listed: time.Now()})
 	}
 	return v, err
 }
 
 func (s *Site) remember(seen sighting) {
 	env.Put(s.Env, s.sightingKey(), seen, int64(len(seen.file.Path)))
+}
+
+// sightOwn notes a version that was just published.
+func (s *Site) sightOwn(ctx context.Context, file storage.Info) {
+	if seen, ok := env.Peek[sighting](ctx, s.Env, s.sightingKey()); ok {
+		seen.file, seen.folder, seen.isOwn = file, folderTime{Time: s.folderTime(ctx).Time}, true
+		s.remember(seen)
+	}
 }
 
 // listMetadata returns the metadata files, lowest number first, and how many files of any kind it saw.
@@ -105,11 +119,12 @@ func catalogNames(files []metadataFile) (sum uint64) {
 }
 
 // probe brings a sighting up to date without listing the whole folder. On any doubt it gives up.
-func (s *Site) probe(ctx context.Context, last sighting, settled time.Time) (now sighting, ok bool) {
-	now, name := sighting{last.file, settled, last.names}, parseMetadataName(last.file.Path)
-	if !settled.IsZero() && settled.Equal(last.settled) {
-		return now, s.isUnchanged(ctx, last.file)
+func (s *Site) probe(ctx context.Context, last sighting, folder folderTime) (now sighting, ok bool) {
+	isQuiet, name := !folder.IsZero() && folder.Equal(last.folder.Time), parseMetadataName(last.file.Path)
+	if isQuiet && last.folder.isSettled {
+		return last, s.isUnchanged(ctx, last.file)
 	}
+	now = sighting{file: last.file, folder: folder, names: last.names, listed: time.Now()}
 	for !name.inCatalog {
 		next, err := s.numbered(ctx, name.number+1)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -123,6 +138,11 @@ func (s *Site) probe(ctx context.Context, last sighting, settled time.Time) (now
 	const longestSorted = 99999 // names with more digits sort out of order
 	if !s.isUnchanged(ctx, last.file) || name.inCatalog && name.number >= longestSorted || !name.inCatalog && s.hint(ctx) > name.number {
 		return now, false
+	}
+	// A disk lists the whole folder, which would make each commit of a run dearer than the last. Only
+	// a catalog that took the table over during our own commit can have gone unseen, and not for long.
+	if isQuiet && last.isOwn && now.file.Path == last.file.Path && time.Since(last.listed) < time.Second/2 {
+		return last, true
 	}
 	var files []metadataFile
 	until := fmt.Sprintf("%05d.", name.number+1)
