@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"lake/internal/delta", "lake/internal/iceberg", "lake/internal/hive", "sqlexec/internal/logical"},
 	{"sqlexec/internal/bind", "sqlexec/internal/optimize", "sqlexec/internal/plan"},
 	{"sqlexec/internal/exec"},
+	{"sqlexec/internal/arrange", "sqlexec/internal/enforce"},
 	{"lake", "sqlexec"},
 	{"."},
 	{"lake/all", "lake/laketest", "sqlexec/gormlake", "internal/testkit"},

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+
+	"github.com/lakesql/lakesql/internal/testkit"
 )
 
 const contents = "SELECT n FROM t ORDER BY n"
@@ -96,11 +98,12 @@ func TestSavepoints(t *testing.T) {
 		tx := begin(t, db, nil)
 		run(t, tx, "SAVEPOINT a", "INSERT INTO t VALUES 3", "ROLLBACK TO SAVEPOINT a", "INSERT INTO t VALUES 4", "SAVEPOINT b", "RELEASE SAVEPOINT b")
 		expect(t, tx, "1;2;4", contents)
-		run(t, tx, "SAVEPOINT c", "INSERT INTO t VALUES 5")
-		if _, err := tx.Exec("ROLLBACK TO SAVEPOINT c"); !errors.Is(err, ErrUnsupported) || tx.Commit() == nil {
-			t.Errorf("half of the writes cannot be undone, so none may be committed: %v", err)
-		}
-		expect(t, db, "1;2", contents)
+		run(t, tx, "SAVEPOINT c", "INSERT INTO t VALUES 5", "DELETE FROM t WHERE n < 5", "SAVEPOINT d", "ALTER TABLE t ADD COLUMN m integer DEFAULT 1",
+			"ROLLBACK TO SAVEPOINT d")
+		expect(t, tx, "5", "SELECT * FROM t")
+		run(t, tx, "ROLLBACK TO SAVEPOINT c", "UPDATE t SET n = 6 WHERE n = 1")
+		testkit.Must(t, tx.Commit())
+		expect(t, db, "2;4;6", contents)
 	})
 }
 

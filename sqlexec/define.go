@@ -1,12 +1,12 @@
 package sqlexec
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/sqlexec/internal/logical"
+	"github.com/lakesql/lakesql/sqlexec/internal/bind"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -48,76 +48,98 @@ func (r *run) dropTable(s *syntax.DropTable) error {
 	return excuse(r.catalog.Drop(r.ctx, name), s.IfExists, errs.TableNotFound, errs.SchemaNotFound)
 }
 
-func (r *run) analyze(s *syntax.Analyze) (int64, error) {
-	analysis, err := r.binder.Analysis(s)
-	if err != nil {
-		return 0, err
-	}
-	name, snapshot, err := r.existing(s.Table)
-	if err != nil {
-		return 0, err
-	}
-	rows, err := snapshot.Analyze(r.ctx, analysis)
-	return rows, onTable(name, err)
-}
-
-func (r *run) createTable(s *syntax.CreateTable) (inserted int64, err error) {
+func (r *run) createView(s *syntax.CreateView) error {
 	name, err := r.binder.TableName(s.Name)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	if s.IfNotExists {
-		if _, err := r.tx.lookup(r.ctx, name); err == nil {
-			return 0, nil
+	view, err := r.binder.View(s, name)
+	if err != nil {
+		return err
+	}
+	return excuse(r.catalog.CreateView(r.ctx, name, view, s.Replace), s.IfNotExists, errs.AlreadyExists)
+}
+
+func (r *run) dropView(s *syntax.DropView) error {
+	name, err := r.binder.TableName(s.Name)
+	if err != nil {
+		return err
+	}
+	return excuse(r.catalog.DropView(r.ctx, name), s.IfExists, errs.TableNotFound, errs.SchemaNotFound)
+}
+
+func (r *run) rename(s *syntax.Rename) error {
+	from, err := r.binder.TableName(s.Name)
+	if err != nil {
+		return err
+	}
+	to, err := r.binder.TableName(s.To)
+	if err != nil {
+		return err
+	}
+	if len(s.To.Parts) == 1 { // as in Trino, it stays in its schema
+		to.Schema = from.Schema
+	}
+	entry, err := r.catalog.Lookup(r.ctx, from)
+	if err != nil {
+		return excuse(err, s.IfExists, errs.TableNotFound, errs.SchemaNotFound)
+	}
+	if s.View && entry.View == nil {
+		return errs.New(errs.Invalid, "%s is a table: use ALTER TABLE", from)
+	}
+	return r.catalog.Rename(r.ctx, from, to)
+}
+
+func (r *run) createTable(s *syntax.CreateTable) (result *table.Result, err error) {
+	result = &table.Result{}
+	name, err := r.binder.TableName(s.Name)
+	if err != nil {
+		return nil, err
+	}
+	exists := false
+	if s.IfNotExists || s.Replace {
+		_, err := r.tx.lookup(r.ctx, name)
+		if exists = err == nil; exists && s.IfNotExists {
+			return result, nil
 		}
 	}
 	definition, query, err := r.binder.Definition(s)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	writer, err := r.tx.create(r.ctx, name, definition)
-	if err != nil || query == nil {
-		return 0, excuse(err, s.IfNotExists, errs.AlreadyExists)
+	var w *write
+	if exists {
+		w, err = r.tx.begin(r.ctx, name, "")
+	} else if err = checkEnforceable(definition.Type, definition.Rules); err == nil {
+		w, err = r.tx.create(r.ctx, name, definition)
 	}
-	err = r.tx.apply(func() (err error) {
-		inserted, err = r.fill(writer, query)
+	if err == nil {
+		err = checkEnforceable(w.kind, definition.Rules)
+	}
+	if err != nil {
+		return result, excuse(err, s.IfNotExists, errs.AlreadyExists)
+	}
+	err = r.tx.apply(w, func() (err error) {
+		if exists {
+			err = r.replace(w, definition)
+		}
+		if err != nil || query == nil {
+			return err
+		}
+		c, err := r.planChange(w, func(target table.Snapshot) (*bind.Write, error) { return r.binder.Fill(query, name, target) })
+		if err == nil {
+			result, err = c.run()
+		}
 		return err
 	})
-	return inserted, err
+	return result, err
 }
 
-// fill inserts the rows of CREATE TABLE AS.
-func (r *run) fill(writer table.Writer, query *logical.Plan) (int64, error) {
-	snapshot, err := writer.Snapshot(r.ctx)
-	if err != nil {
-		return 0, err
+func (r *run) replace(w *write, definition table.Definition) error {
+	if definition.Type = cmp.Or(definition.Type, w.kind); definition.Type != w.kind {
+		return errs.Unsupportedf("CREATE OR REPLACE TABLE with another table_type than %s, which would lose the history,", w.kind)
 	}
-	columns := snapshot.Definition().Columns
-	if query, err = r.binder.Convert(query, columns); err != nil {
-		return 0, err
-	}
-	node, err := r.lower(query)
-	if err != nil {
-		return 0, err
-	}
-	return r.feed(&checkedRows{columns: columns}, node, func(rows page.Source) (int64, error) { return writer.Insert(r.ctx, rows) })
-}
-
-func (r *run) addColumn(s *syntax.AddColumn) error {
-	column, err := r.binder.Column(s.Column)
-	if err != nil {
-		return err
-	}
-	name, snapshot, err := r.existing(s.Table)
-	if err != nil {
-		return excuse(err, s.IfExists, errs.TableNotFound, errs.SchemaNotFound)
-	}
-	if page.Find(snapshot.Definition().Columns, column.Name) >= 0 {
-		return excuse(errs.New(errs.AlreadyExists, "table %s already has a column %q", name, column.Name), s.IfNotExists, errs.AlreadyExists)
-	}
-	writer, err := r.tx.begin(r.ctx, name)
-	if err != nil {
-		return err
-	}
-	return r.tx.apply(func() error { return writer.AddColumn(r.ctx, column) })
+	r.forget(w.name)
+	w.replaced = true
+	return alterer{r, w}.take(table.Replace{Definition: definition})
 }

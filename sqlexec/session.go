@@ -30,13 +30,12 @@ func (s *session) Prepare(sql string) (prepared table.Statement, err error) {
 
 func (s *statement) Effect() table.Effect { return syntax.EffectOf(s.parsed.Statement) }
 
-func (s *session) Begin(_ context.Context, options table.TxOptions) error {
+func (s *session) Begin(ctx context.Context, options table.TxOptions) error {
 	if s.tx != nil {
 		return errs.New(errs.Invalid, "a transaction is already in progress")
 	}
-	s.tx = newTransaction(s.catalog)
-	s.tx.TxOptions = options
-	return nil
+	s.tx = newTransaction(s.catalog, options)
+	return s.tx.number(ctx)
 }
 
 func (s *session) Commit(ctx context.Context) (err error) {
@@ -45,7 +44,8 @@ func (s *session) Commit(ctx context.Context) (err error) {
 	if s.tx = nil; tx == nil {
 		return errNoTransaction
 	}
-	return tx.commit(ctx)
+	_, err = tx.commit(ctx)
+	return err
 }
 
 func (s *session) Rollback(ctx context.Context) (err error) {
@@ -69,8 +69,11 @@ func (s *session) control(ctx context.Context, t *syntax.Transaction) error {
 	case t.Action == syntax.Rollback:
 		return s.Rollback(ctx)
 	case t.Action == syntax.Savepoint:
-		s.tx.savepoints = append(s.tx.savepoints, savepoint{t.Savepoint, s.tx.writes})
-		return nil
+		err := s.tx.usable()
+		if err == nil {
+			s.tx.save(t.Savepoint)
+		}
+		return err
 	}
 	for i, point := range slices.Backward(s.tx.savepoints) {
 		if !strings.EqualFold(point.name, t.Savepoint) {
@@ -81,7 +84,8 @@ func (s *session) control(ctx context.Context, t *syntax.Transaction) error {
 			return nil
 		}
 		s.tx.savepoints = s.tx.savepoints[:i+1]
-		return s.tx.rollbackTo(ctx, point)
+		s.tx.rollbackTo(ctx, point)
+		return nil
 	}
 	return errs.New(errs.Invalid, "savepoint %q does not exist", t.Savepoint)
 }

@@ -5,6 +5,7 @@ package sqlexec
 
 import (
 	"context"
+	"sync"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -21,7 +22,7 @@ func New(_ context.Context, request table.EngineRequest) (table.Engine, error) {
 	case request.Remote != "":
 		return remote.Open(request)
 	}
-	return &engine{env: request.Env, catalog: request.Catalog}, nil
+	return &engine{env: request.Env, catalog: request.Catalog, tables: map[table.Name]*shared{}}, nil
 }
 
 // Split cuts a script at the semicolons that are outside strings, names and comments, because the
@@ -32,6 +33,9 @@ func Split(script string) (statements []string, rest string) { return syntax.Spl
 type engine struct {
 	env     *env.Env
 	catalog table.Catalog
+
+	mu     sync.Mutex
+	tables map[table.Name]*shared
 }
 
 func (e *engine) Ping(ctx context.Context) error { return e.catalog.Ping(ctx) }

@@ -25,7 +25,9 @@ type statement struct {
 // A run is one execution of a statement.
 type run struct {
 	*engine
+	*statement
 	ctx    context.Context
+	args   []table.Argument
 	tx     *transaction
 	binder *bind.Pass
 }
@@ -38,17 +40,14 @@ func (s *statement) Run(ctx context.Context, args []table.Argument) (result *tab
 	if control, ok := s.parsed.Statement.(*syntax.Transaction); ok {
 		return &table.Result{}, s.session.control(ctx, control)
 	}
-	r := &run{engine: s.session.engine, ctx: ctx, tx: s.session.tx}
-	alone := r.tx == nil
+	r, tx := &run{engine: s.session.engine, statement: s, ctx: ctx, args: args}, s.session.tx
+	alone := tx == nil
 	if alone {
-		r.tx = newTransaction(r.catalog)
-	} else if err := r.tx.usable(); err != nil {
+		tx = newTransaction(r.catalog, table.TxOptions{ReadOnly: s.Effect() != table.Writes})
+	} else if err := tx.usable(); err != nil {
 		return nil, err
 	}
-	r.binder = bind.New(ctx, bind.Request{
-		Parsed: s.parsed, Args: args, Catalog: r.catalog, Resolve: r.tx.resolve,
-		Schema: s.session.schema, Zone: r.env.Zone, Now: r.env.Clock(),
-	})
+	r.start(tx)
 	switch parsed := s.parsed.Statement.(type) {
 	case *syntax.Query, *syntax.Show:
 		return r.query(parsed)
@@ -59,6 +58,14 @@ func (s *statement) Run(ctx context.Context, args []table.Argument) (result *tab
 	default:
 		return r.modify(parsed, alone)
 	}
+}
+
+func (r *run) start(tx *transaction) {
+	r.tx = tx
+	r.binder = bind.New(r.ctx, bind.Request{
+		Parsed: r.parsed, Args: r.args, Catalog: r.catalog, Resolve: r.tx.resolve,
+		Schema: r.session.schema, Zone: r.env.Zone, Now: r.env.Clock(),
+	})
 }
 
 func (r *run) query(s syntax.Statement) (*table.Result, error) {
@@ -108,18 +115,22 @@ func (r *run) explain(s *syntax.Explain) (*table.Result, error) {
 
 // explained binds a query, or the query that supplies a write's rows.
 func (r *run) explained(s *syntax.Explain) (*logical.Plan, error) {
-	target, writes := targetOf(s.Statement)
+	write, writes := s.Statement.(syntax.Writer)
 	if !writes {
 		return r.binder.Query(s.Statement)
 	}
 	if s.Analyze {
 		return nil, errs.Unsupportedf("EXPLAIN ANALYZE of a write")
 	}
-	name, snapshot, err := r.existing(target)
+	name, snapshot, err := r.existing(write.Common().Table)
 	if err != nil {
 		return nil, err
 	}
-	return r.binder.Write(s.Statement, name, snapshot)
+	bound, err := r.binder.Write(write, name, snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return bound.Plan, nil
 }
 
 // existing returns the newest version of a table that is no view.

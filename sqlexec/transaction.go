@@ -3,29 +3,28 @@ package sqlexec
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
+	"sync"
 
+	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
-// cleanUpTime bounds the removal of a failed write's files, which goes on after its context has ended.
-const cleanUpTime = 10 * time.Second
-
-// A transaction pins each table's snapshot at first use, and gathers the writes to one table.
-// A statement outside any transaction has one of its own.
+// A transaction pins each table's snapshot at first use, notes what is read of it, and gathers the
+// writes. A statement outside any transaction has one of its own.
 type transaction struct {
 	table.TxOptions
 	catalog table.Catalog
 	entries map[table.Name]table.Entry // by the name as typed
 	pins    map[pin]table.Snapshot
 
-	writer     table.Writer
-	written    table.Name
-	created    bool // written is not in the catalog yet
-	writes     int  // statements that have reached the writer
+	mu    sync.Mutex // scans read on goroutines of their own
+	reads map[head][]domain.Domain
+
+	progress
 	broken     error
 	savepoints []savepoint
 }
@@ -35,20 +34,40 @@ type pin struct {
 	point string
 }
 
-type savepoint struct {
-	name   string
-	writes int
+// A head is the newest version of a table's branch. The main branch has no name.
+type head struct {
+	name   table.Name
+	branch string
 }
 
-func newTransaction(catalog table.Catalog) *transaction {
-	return &transaction{catalog: catalog, entries: map[table.Name]table.Entry{}, pins: map[pin]table.Snapshot{}}
+func headOf(name table.Name, point timetravel.Point) (_ head, ok bool) {
+	if point.Ref == "main" {
+		point.Ref = ""
+	}
+	return head{name, point.Ref}, point.Kind == timetravel.Latest || point.Kind == timetravel.Ref
+}
+
+func (h head) point() timetravel.Point {
+	if h.branch == "" {
+		return timetravel.Point{}
+	}
+	return timetravel.Point{Kind: timetravel.Ref, Ref: h.branch}
+}
+
+func newTransaction(catalog table.Catalog, options table.TxOptions) *transaction {
+	return &transaction{
+		TxOptions: options, catalog: catalog,
+		entries: map[table.Name]table.Entry{}, pins: map[pin]table.Snapshot{}, reads: map[head][]domain.Domain{},
+	}
 }
 
 func (t *transaction) lookup(ctx context.Context, name table.Name) (table.Entry, error) {
-	if t.created {
-		full, err := t.qualified(ctx, name)
-		if err != nil || strings.EqualFold(full.String(), t.written.String()) {
-			return table.Entry{Name: t.written}, err
+	for _, w := range t.writes {
+		if !w.created {
+			continue
+		}
+		if full, err := t.qualified(ctx, name); err != nil || strings.EqualFold(full.String(), w.name.String()) {
+			return table.Entry{Name: w.name}, err
 		}
 	}
 	if entry, ok := t.entries[name]; ok {
@@ -74,8 +93,9 @@ func (t *transaction) resolve(ctx context.Context, name table.Name, point timetr
 	if err != nil || entry.View != nil {
 		return entry, nil, err
 	}
-	if t.writer != nil && entry.Name == t.written && point.Kind == timetravel.Latest {
-		snapshot, err := t.writer.Snapshot(ctx)
+	h, moves := headOf(entry.Name, point)
+	if w := t.writeTo(h); w != nil && moves && (point.Kind == timetravel.Latest || w.kind == table.Iceberg) {
+		snapshot, err := t.current(ctx, w)
 		return entry, snapshot, err
 	}
 	if entry.Table == nil {
@@ -87,9 +107,59 @@ func (t *transaction) resolve(ctx context.Context, name table.Name, point timetr
 		if err != nil {
 			return entry, nil, onTable(name, err)
 		}
+		if moves && h.branch == "" && point.Kind == timetravel.Ref { // one version, by either name
+			_, snapshot, err = t.resolve(ctx, name, timetravel.Point{})
+			return entry, snapshot, err
+		}
 		t.pins[key] = snapshot
 	}
-	return entry, t.pins[key], nil
+	if !moves {
+		return entry, t.pins[key], nil
+	}
+	return entry, t.watch(h, t.pins[key]), nil
+}
+
+// current returns a table with the transaction's changes so far.
+func (t *transaction) current(ctx context.Context, w *write) (table.Snapshot, error) {
+	snapshot, err := w.Snapshot(ctx)
+	if err != nil {
+		return nil, onTable(w.name, err)
+	}
+	return t.watch(w.head, snapshot), nil
+}
+
+func (t *transaction) watch(h head, snapshot table.Snapshot) table.Snapshot {
+	if t.ReadOnly && !t.Serializable {
+		return snapshot
+	}
+	kind := snapshot.Definition().Type
+	return watched{snapshot, func(read domain.Domain) error { return t.note(h, kind, read) }}
+}
+
+// note records rows that were read, for the commit to check if it writes their table. That makes a
+// transaction on one table serializable. Nothing could check a second table at the same instant.
+func (t *transaction) note(h head, kind table.Type, read domain.Domain) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, known := t.reads[h]; t.Serializable && !known {
+		if kind == table.Hive {
+			return errs.Unsupportedf("the isolation level SERIALIZABLE on the Hive table %s, which has no versions,", h.name)
+		}
+		for other := range t.reads {
+			return errs.Unsupportedf("a SERIALIZABLE transaction that uses a second table (%s, after %s; REPEATABLE READ allows it)", h.name, other.name)
+		}
+	}
+	if reads := t.reads[h]; !slices.ContainsFunc(reads, domain.Domain.IsAll) {
+		t.reads[h] = append(reads, read)
+	}
+	return nil
+}
+
+// readsOf returns what was read of a table.
+func (t *transaction) readsOf(h head) []domain.Domain {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(t.reads[h]), domain.Domain.IsNone)
 }
 
 // onTable makes sure that err names the table.
@@ -98,102 +168,4 @@ func onTable(name table.Name, err error) error {
 		return err
 	}
 	return fmt.Errorf("table %s: %w", name, err)
-}
-
-// begin returns the writer of a table that exists.
-func (t *transaction) begin(ctx context.Context, name table.Name) (table.Writer, error) {
-	entry, snapshot, err := t.resolve(ctx, name, timetravel.Point{})
-	switch {
-	case err != nil:
-		return nil, err
-	case entry.View != nil:
-		return nil, errs.Unsupportedf("writing to the view %s", name)
-	case t.writer != nil && entry.Name == t.written:
-		return t.writer, nil
-	}
-	if err := t.vacate(ctx, name); err != nil {
-		return nil, err
-	}
-	writer, err := snapshot.Begin(ctx)
-	if err != nil {
-		return nil, onTable(name, err)
-	}
-	t.writer, t.written = writer, entry.Name
-	return writer, nil
-}
-
-// create returns the writer of a new table.
-func (t *transaction) create(ctx context.Context, name table.Name, definition table.Definition) (table.Writer, error) {
-	full, err := t.qualified(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	if err := t.vacate(ctx, name); err != nil {
-		return nil, err
-	}
-	writer, err := t.catalog.Create(ctx, name, definition)
-	if err != nil {
-		return nil, onTable(name, err)
-	}
-	t.writer, t.written, t.created = writer, full, true
-	t.writes++
-	return writer, nil
-}
-
-// vacate makes room for another table's writer. Two tables cannot be committed as one.
-func (t *transaction) vacate(ctx context.Context, other table.Name) error {
-	if t.writes > 0 {
-		return errs.Unsupportedf("a transaction that writes to a second table (%s, after %s)", other, t.written)
-	}
-	t.abort(ctx)
-	return nil
-}
-
-// apply runs one statement's work on the writer. A failure may leave part of it there, so the
-// transaction can then only be rolled back.
-func (t *transaction) apply(work func() error) (err error) {
-	t.writes++
-	defer func() { t.broken = err }()
-	defer errs.Recover(&err, errs.Internal)
-	return onTable(t.written, work())
-}
-
-func (t *transaction) usable() error {
-	if t.broken != nil {
-		return fmt.Errorf("the transaction can only be rolled back, because a write failed: %w", t.broken)
-	}
-	return nil
-}
-
-// rollbackTo can undo all of the writes or none: a Writer does not go back part of the way.
-func (t *transaction) rollbackTo(ctx context.Context, point savepoint) error {
-	switch point.writes {
-	case t.writes:
-	case 0:
-		t.abort(ctx)
-	default:
-		t.broken = errs.Unsupportedf("ROLLBACK TO a savepoint with writes both before and after it")
-		return t.broken
-	}
-	return nil
-}
-
-func (t *transaction) commit(ctx context.Context) error {
-	err := t.usable()
-	if err == nil && t.writes > 0 {
-		err = onTable(t.written, t.writer.Commit(ctx))
-	}
-	if err != nil || t.writes == 0 {
-		t.abort(ctx)
-	}
-	return err
-}
-
-func (t *transaction) abort(ctx context.Context) {
-	if t.writer != nil {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTime)
-		defer cancel()
-		t.writer.Abort(ctx)
-	}
-	t.writer, t.created, t.writes, t.broken = nil, false, 0, nil
 }

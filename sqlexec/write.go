@@ -3,123 +3,173 @@ package sqlexec
 import (
 	"context"
 	"errors"
+	"sync"
 
+	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/env"
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/bind"
+	"github.com/lakesql/lakesql/sqlexec/internal/enforce"
 	"github.com/lakesql/lakesql/sqlexec/internal/exec"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
-	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
-// targetOf returns the table of an INSERT, UPDATE or DELETE.
-func targetOf(s syntax.Statement) (syntax.Name, bool) {
-	switch s := s.(type) {
-	case *syntax.Insert:
-		return s.Table, true
-	case *syntax.Update:
-		return s.Table, true
-	case *syntax.Delete:
-		return s.Table, true
-	}
-	return syntax.Name{}, false
-}
-
-// write runs an INSERT, UPDATE or DELETE.
-func (r *run) write(s syntax.Statement) (*table.Result, error) {
-	target, ok := targetOf(s)
-	if !ok {
-		return nil, errs.Unsupportedf("this kind of statement")
-	}
-	name, err := r.binder.TableName(target)
+// write runs an INSERT, UPDATE, DELETE or MERGE.
+func (r *run) write(s syntax.Writer) (result *table.Result, err error) {
+	name, err := r.binder.TableName(s.Common().Table)
 	if err != nil {
 		return nil, err
 	}
-	writer, err := r.tx.begin(r.ctx, name)
+	w, err := r.tx.begin(r.ctx, name, s.Common().Branch)
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := writer.Snapshot(r.ctx)
-	if err != nil {
-		return nil, onTable(name, err)
-	}
-	bound, err := r.binder.Write(s, name, snapshot)
+	c, err := r.planChange(w, func(target table.Snapshot) (*bind.Write, error) { return r.binder.Write(s, w.name, target) })
 	if err != nil {
 		return nil, err
 	}
-	root, err := r.lower(bound)
-	if err != nil {
-		return nil, err
-	}
-	write := bound.Root.(*logical.Write)
-	_, inserts := s.(*syntax.Insert)
-	checked, result := &checkedRows{}, &table.Result{Columns: bound.Columns}
-	if inserts || write.Update {
-		checked.columns = snapshot.Definition().Columns
-	}
-	if write.Returning != nil {
-		checked.returning = &returnedRows{projector: expr.NewProjector(write.Returning), memory: r.env.Account("RETURNING")}
-		result.Rows = checked.returning
-	}
-	err = r.tx.apply(func() (err error) {
-		result.Affected, err = r.feed(checked, root, func(rows page.Source) (int64, error) {
-			if inserts {
-				return writer.Insert(r.ctx, rows)
-			}
-			return writer.Change(r.ctx, table.Change{Rows: rows, Update: write.Update, Read: write.Read()})
-		})
+	err = r.tx.apply(w, func() error {
+		result, err = c.run()
 		return err
 	})
-	if err != nil && result.Rows != nil {
-		err = errors.Join(err, result.Rows.Close())
+	return result, err
+}
+
+// A change is one statement's rows on their way to a writer.
+type change struct {
+	*bind.Write
+	r      *run
+	to     *write
+	before table.Snapshot
+	root   plan.Node
+
+	mu      sync.Mutex
+	scanned []domain.Domain // hold the rows that it may delete or update
+}
+
+func (r *run) planChange(w *write, bind func(target table.Snapshot) (*bind.Write, error)) (c *change, err error) {
+	c = &change{r: r, to: w}
+	if c.before, err = r.tx.current(r.ctx, w); err != nil {
+		return nil, err
+	}
+	c.Write, err = bind(watched{c.before, func(read domain.Domain) error {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.scanned = append(c.scanned, read)
+		return nil
+	}})
+	if err == nil {
+		c.root, err = r.lower(c.Plan)
+	}
+	return c, err
+}
+
+func (c *change) run() (result *table.Result, err error) {
+	r := c.r
+	result = &table.Result{Columns: c.Columns}
+	if repeat, err := r.tx.isRepeat(r.ctx); err != nil || repeat {
+		return result, err
+	}
+	edit, err := c.to.Start(r.ctx, c.Operation)
+	if err != nil {
+		return nil, err
+	}
+	defer edit.Close()
+	guard := enforce.New(r.env, c.Rules, r.issuedFor(c.to, c.before.Definition()))
+	defer guard.Close()
+	var returned *returnedRows
+	if c.Returning != nil {
+		returned = &returnedRows{projector: expr.NewProjector(c.Returning), memory: r.env.Account("RETURNING")}
+		result.Rows = returned
+	}
+	err = c.feed(func() exec.Sink {
+		return &rowSink{Write: c.Write, checker: guard.NewChecker(), next: edit.NewSink(), returned: returned}
+	})
+	if err == nil {
+		result.Affected, err = c.finish(edit, guard)
+	}
+	if result.LastID = guard.LastID; err != nil && returned != nil {
+		err = errors.Join(err, returned.Close())
 	}
 	return result, err
 }
 
-// feed runs a plan through checked and into a writer.
-func (r *run) feed(checked *checkedRows, node plan.Node, consume func(page.Source) (int64, error)) (affected int64, err error) {
-	if checked.Source, err = exec.Run(r.ctx, r.env, node); err != nil {
+// feed runs the plan into a sink for each worker, or into one if the order of the rows matters.
+func (c *change) feed(newSink func() exec.Sink) error {
+	ctx := c.r.ctx
+	if c.Returning == nil && !c.Rules.NeedOrder() {
+		return exec.Into(ctx, c.r.env, c.root, newSink)
+	}
+	rows, err := exec.Run(ctx, c.r.env, c.root)
+	if err != nil {
+		return err
+	}
+	sink := newSink()
+	return page.Drain(ctx, rows, func(p *page.Page) error { return sink.Add(ctx, p) })
+}
+
+func (c *change) finish(edit table.Edit, guard *enforce.Guard) (affected int64, _ error) {
+	ctx := c.r.ctx
+	counts, err := edit.Finish(ctx, domain.Union(c.scanned...))
+	if err != nil {
 		return 0, err
 	}
-	defer func() { err = errors.Join(err, checked.Close()) }()
-	return consume(checked)
-}
-
-// checkedRows enforces NOT NULL on the way to a writer.
-type checkedRows struct {
-	page.Source
-	columns   []page.Field // the last blocks of each page
-	returning *returnedRows
-}
-
-func (c *checkedRows) Next(ctx context.Context) (*page.Page, error) {
-	p, err := c.Source.Next(ctx)
+	after, err := c.r.tx.current(ctx, c.to)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	for i, block := range p.Blocks[len(p.Blocks)-len(c.columns):] {
-		if c.columns[i].NotNull && hasNull(block) {
-			return nil, errs.New(errs.Data, "NULL value not allowed for the NOT NULL column %q", c.columns[i].Name)
-		}
+	before := c.before
+	if c.Operation == table.Overwrite {
+		before = table.Inline(c.Rules.Columns)
 	}
-	if c.returning != nil {
-		err = c.returning.add(p)
-	}
-	return p, err
+	return counts.Total(), guard.Finish(ctx, c.to, before, after, counts)
 }
 
-func hasNull(b *page.Block) bool {
-	if b.MayHaveNulls() {
-		for i := range b.Len {
-			if b.IsNull(i) {
-				return true
+// A rowSink takes one worker's rows through the table's rules to the writer.
+type rowSink struct {
+	*bind.Write
+	checker  *enforce.Checker
+	next     table.RowSink
+	returned *returnedRows
+	rows     []int32
+	part     page.Page
+}
+
+func (s *rowSink) Add(ctx context.Context, p *page.Page) error {
+	if s.Operation == table.Delete {
+		return s.store(ctx, p)
+	}
+	if s.Operation == table.Merge { // a row that goes need not keep the rules
+		if s.rows = enforce.RowsOf(s.rows, p, func(o table.Operation) bool { return o == table.Delete }); len(s.rows) > 0 {
+			s.part.Select(p, s.rows)
+			if err := s.store(ctx, &s.part); err != nil || len(s.rows) == p.Len {
+				return err
 			}
+			s.part.Select(p, enforce.RowsOf(s.rows, p, func(o table.Operation) bool { return o != table.Delete }))
+			p = &s.part
 		}
 	}
-	return false
+	p, err := s.checker.Admit(p)
+	if err != nil || p.Len == 0 {
+		return err
+	}
+	return s.store(ctx, p)
+}
+
+func (s *rowSink) store(ctx context.Context, p *page.Page) error {
+	if s.returned != nil {
+		if err := s.returned.add(p); err != nil {
+			return err
+		}
+	}
+	blocks := p.Blocks[:min(len(p.Blocks), table.FirstValueBlock+len(s.Rules.Columns))]
+	if s.Operation == table.Insert || s.Operation == table.Overwrite {
+		blocks = blocks[table.FirstValueBlock:]
+	}
+	return s.next.Add(ctx, &page.Page{Len: p.Len, Blocks: blocks})
 }
 
 // returnedRows holds the result of RETURNING, which may be shown only once the write has succeeded.

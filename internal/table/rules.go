@@ -79,6 +79,33 @@ func (r Rules) Clone() Rules {
 	}
 }
 
+// Equal reports whether r and s say the same.
+func (r Rules) Equal(s Rules) bool {
+	a, b := map[string]string{}, map[string]string{}
+	r.StoreIn(a)
+	s.StoreIn(b)
+	return maps.Equal(a, b)
+}
+
+// Names returns the names of the constraints.
+func (r Rules) Names() (names []string) {
+	for _, k := range r.Keys {
+		names = append(names, k.Name)
+	}
+	for _, k := range r.ForeignKeys {
+		names = append(names, k.Name)
+	}
+	for _, c := range r.Checks {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Has reports whether a constraint has the given name, in any case.
+func (r Rules) Has(name string) bool {
+	return name != "" && slices.ContainsFunc(r.Names(), func(own string) bool { return strings.EqualFold(own, name) })
+}
+
 // HasOnlyDefaults reports whether r puts no condition on rows.
 func (r Rules) HasOnlyDefaults() bool {
 	return len(r.Keys)+len(r.ForeignKeys)+len(r.Checks)+len(r.Generated)+len(r.Identities) == 0

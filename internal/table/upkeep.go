@@ -13,8 +13,10 @@ type Selection struct {
 	Partitions Constraint
 	// Below is the size from which a file is no longer small, or 0 for the usual one.
 	Below int64
+	// All takes every file, whatever its size.
+	All bool
 	// Arrange, if set, returns the given columns of all of a snapshot's rows, in the order to store
-	// them. The snapshot holds one partition's files, and then all of them are taken, whatever their size.
+	// them. The snapshot holds the files that are taken from one partition.
 	Arrange func(ctx context.Context, files Snapshot, columns []page.Field) (page.Source, error)
 }
 

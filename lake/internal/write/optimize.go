@@ -61,7 +61,7 @@ func (w *writer) choose(ctx context.Context, layout *Layout, selection table.Sel
 		if err != nil {
 			return nil, err
 		}
-		if split.File.Size >= below && split.Deletes == nil && selection.Arrange == nil {
+		if split.File.Size >= below && split.Deletes == nil && !selection.All {
 			continue
 		}
 		name := split.Record.Partition()
@@ -71,7 +71,7 @@ func (w *writer) choose(ctx context.Context, layout *Layout, selection table.Sel
 		partitions[places[name]] = append(partitions[places[name]], split)
 	}
 	if selection.Arrange != nil {
-		return partitions, nil
+		return slices.DeleteFunc(partitions, func(s []table.Split) bool { return !selection.All && len(s) == 1 && s[0].Deletes == nil }), nil
 	}
 	for _, splits := range partitions {
 		// In the order of their writing, neighbours tend to have neighbouring keys.

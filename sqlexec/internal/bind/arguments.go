@@ -20,6 +20,17 @@ func (p *Pass) checkArguments() {
 }
 
 func (p *Pass) argument(param *syntax.Param) *expr.Expr {
+	arg := p.argumentFor(param)
+	if arg.Rows != nil {
+		p.invalid("the argument for %s is a table's rows, which only INSERT INTO t VALUES ? takes", p.source(param.Span))
+	}
+	if !p.OK() {
+		return logical.Unknown()
+	}
+	return p.Must(expr.Bound(arg.Type, arg.Value))
+}
+
+func (p *Pass) argumentFor(param *syntax.Param) table.Argument {
 	args, i := p.request.Args, param.Ordinal-1
 	if param.Name != "" {
 		if i = slices.IndexFunc(args, func(a table.Argument) bool { return a.Name == param.Name }); i < 0 {
@@ -29,7 +40,7 @@ func (p *Pass) argument(param *syntax.Param) *expr.Expr {
 	if i < 0 || i >= len(args) || len(p.views) > 0 {
 		names := lists.Map(args, func(a table.Argument) string { return a.Name })
 		p.invalid("no argument for the parameter %s%s", p.source(param.Span), errs.Suggest(param.Name, names))
-		return logical.Unknown()
+		return table.Argument{}
 	}
-	return p.Must(expr.Bound(args[i].Type, args[i].Value))
+	return args[i]
 }

@@ -108,51 +108,15 @@ func (p *Pass) Analysis(s *syntax.Analyze) (a table.Analysis, err error) {
 	return a, p.Err
 }
 
-// Column binds the column of ADD COLUMN.
-func (p *Pass) Column(c syntax.ColumnDef) (page.Field, error) {
-	if p.defaultText(c) != "" {
-		p.Fail(errs.Unsupportedf("DEFAULT in ADD COLUMN"))
-	}
-	return declared(c), p.Err
-}
-
 func declared(c syntax.ColumnDef) page.Field {
 	return page.Field{Name: c.Name.Name, Type: c.Type, NotNull: c.NotNull, Comment: c.Comment}
-}
-
-// defaultText checks a column's DEFAULT and returns its SQL, or "" if it is NULL.
-func (p *Pass) defaultText(c syntax.ColumnDef) string {
-	if c.Default == nil {
-		return ""
-	}
-	span := c.Default.Where()
-	value := p.Must(p.Expr.Assign(binder{Pass: p, clause: "DEFAULT"}.expr(c.Default), c.Type))
-	if slices.ContainsFunc(p.text.Params, func(param *syntax.Param) bool { return param.From >= span.From && param.To <= span.To }) {
-		p.Fail(errs.Unsupportedf("a parameter in DEFAULT"))
-	}
-	if !p.OK() {
-		return ""
-	}
-	v, err := value.Eval()
-	if p.Fail(err); v.IsNull() {
-		return ""
-	}
-	return p.source(span)
 }
 
 // Definition binds CREATE TABLE, and returns the rows of its query if they are to be stored.
 func (p *Pass) Definition(s *syntax.CreateTable) (d table.Definition, rows *logical.Plan, err error) {
 	d.Comment = s.Comment
 	p.tableProperties(&d, s.Properties)
-	for _, c := range s.Columns {
-		d.Columns = append(d.Columns, declared(c))
-		if text := p.defaultText(c); text != "" {
-			if d.Defaults == nil {
-				d.Defaults = map[string]string{}
-			}
-			d.Defaults[c.Name.Name] = text
-		}
-	}
+	d.Columns = lists.Map(s.Columns, declared)
 	if s.Query != nil {
 		r := p.query(s.Query, nil)
 		p.at(s.Name.Span)
@@ -160,14 +124,34 @@ func (p *Pass) Definition(s *syntax.CreateTable) (d table.Definition, rows *logi
 			rows = &logical.Plan{Builder: p.Builder, Root: r.node, Output: r.ids(), Columns: d.Columns}
 		}
 	}
-	seen := map[string]bool{}
+	p.at(s.Name.Span)
 	for _, c := range d.Columns {
+		p.checkColumnName(c.Name)
+	}
+	if p.checkDistinct(d.Columns); !p.OK() {
+		return d, nil, p.Err
+	}
+	d, err = p.Declare(table.Name{Table: s.Name.Last()}, d, s.Columns, s.Constraints)
+	return d, rows, err
+}
+
+func (p *Pass) checkDistinct(columns []page.Field) {
+	seen := map[string]bool{}
+	for _, c := range columns {
 		if seen[strings.ToLower(c.Name)] {
-			p.invalid("the table has two columns called %q", c.Name)
+			p.invalid("there are two columns called %q", c.Name)
 		}
 		seen[strings.ToLower(c.Name)] = true
 	}
-	return d, rows, p.Err
+}
+
+// hiddenNames are those of the hidden columns of any format, here and in Trino.
+var hiddenNames = append(page.Names(table.FileColumns()), table.RowIDColumn, "$last_updated_sequence_number", "$bucket", "$partition")
+
+func (p *Pass) checkColumnName(name string) {
+	if slices.Contains(hiddenNames, strings.ToLower(name)) {
+		p.invalid("%q is the name of a hidden column: store it under another, as with AS %s", name, name[1:])
+	}
 }
 
 func (p *Pass) storedColumns(fields []field) []page.Field {
@@ -201,11 +185,12 @@ func (p *Pass) tableProperties(d *table.Definition, properties []syntax.Property
 		case "location", "external_location":
 			d.Location = p.textProperty(name, value)
 		default:
-			if d.Properties == nil {
-				d.Properties = map[string]string{}
-			}
-			e := p.constant(value, "property "+name)
-			d.Properties[name] = page.Format(e.Type, e.Value)
+			put(&d.Properties, name, p.anyProperty(name, value))
 		}
 	})
+}
+
+func (p *Pass) anyProperty(name string, value syntax.Expr) string {
+	e := p.constant(value, "property "+name)
+	return page.Format(e.Type, e.Value)
 }

@@ -133,17 +133,21 @@ func (p *Pass) join(j *syntax.Join, outer, further *scope) relation {
 	case j.Using != nil:
 		return p.using(joined, r.fields, len(left.fields), j.Using)
 	}
-	b := p.binder(outer.with(r.fields), "ON")
-	condition := b.predicate(j.On)
-	if j.Kind == syntax.Inner && len(b.block.subqueries) > 0 {
-		r.node = b.block.filter(r.node, condition)
-		return r
+	r.node = p.joinOn(joined, outer.with(r.fields), j.On)
+	return r
+}
+
+func (p *Pass) joinOn(joined *logical.Join, both *scope, on syntax.Expr) logical.Node {
+	b := p.binder(both, "ON")
+	condition := b.predicate(on)
+	if joined.Kind == logical.Inner && len(b.block.subqueries) > 0 {
+		return b.block.filter(joined, condition)
 	}
 	for _, s := range b.block.subqueries {
 		p.attachToSide(joined, s)
 	}
 	joined.Conditions = expr.Conjuncts(condition)
-	return r
+	return joined
 }
 
 // attachToSide computes a subquery of an outer join's condition on the side that it refers to.

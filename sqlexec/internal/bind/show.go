@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
@@ -73,6 +74,9 @@ func (p lister) showTable(what syntax.ShowKind, t *source) relation {
 		}
 		return p.constantRows(textColumns("Create Table"), texts(createStatement(name, t.Snapshot.Definition())))
 	}
+	if what == syntax.ShowBranches {
+		return p.showBranches(t)
+	}
 	var definition table.Definition
 	if t.view != nil {
 		definition.Columns = lists.Map(p.view(t).fields, field.describe)
@@ -89,6 +93,20 @@ func (p lister) showTable(what syntax.ShowKind, t *source) relation {
 		}
 		return texts(f.Name, f.Type.String(), extra, f.Comment)
 	})...)
+}
+
+func (p lister) showBranches(t *source) relation {
+	if t.view != nil || t.Snapshot.Definition().Type != table.Iceberg {
+		p.Fail(errs.Unsupportedf("SHOW BRANCHES on anything but an Iceberg table"))
+		return p.placeholder()
+	}
+	refs, err := t.Snapshot.Metadata(p.ctx, "refs")
+	if t = p.derived(t, "$refs", refs, err); t == nil {
+		return p.placeholder()
+	}
+	r := p.read(t)
+	name, kind := p.resolve(&scope{fields: r.fields}, []string{"name"}), p.resolve(&scope{fields: r.fields}, []string{"type"})
+	return relation{logical.Filtered(r.node, p.Call("=", kind, expr.Text("BRANCH"))), []field{{name: "Branch", value: name}}}
 }
 
 func (p lister) showStats(t *source, columns []page.Field) relation {

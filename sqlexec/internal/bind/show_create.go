@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +23,12 @@ func createStatement(name string, d *table.Definition) string {
 		if fallback, ok := d.Defaults[f.Name]; ok {
 			text += " DEFAULT " + fallback
 		}
+		if e, ok := d.Generated[f.Name]; ok {
+			text += " GENERATED ALWAYS AS (" + cmp.Or(e.SQL, e.Spark) + ")"
+		}
+		if i, ok := d.Identities[f.Name]; ok {
+			text += fmt.Sprintf(" GENERATED %s AS IDENTITY (START WITH %d INCREMENT BY %d)", map[bool]string{true: "ALWAYS", false: "BY DEFAULT"}[i.Always], i.Start, i.Step)
+		}
 		if f.NotNull {
 			text += " NOT NULL"
 		}
@@ -30,7 +37,7 @@ func createStatement(name string, d *table.Definition) string {
 		}
 		return text
 	})
-	text := fmt.Sprintf("CREATE TABLE %s (\n   %s\n)", name, strings.Join(columns, indent))
+	text := fmt.Sprintf("CREATE TABLE %s (\n   %s\n)", name, strings.Join(append(columns, constraintTexts(d)...), indent))
 	if d.Comment != "" {
 		text += "\nCOMMENT " + quoteText(d.Comment)
 	}
@@ -38,6 +45,28 @@ func createStatement(name string, d *table.Definition) string {
 		text += fmt.Sprintf("\nWITH (\n   %s\n)", strings.Join(properties, indent))
 	}
 	return text
+}
+
+func constraintTexts(d *table.Definition) (texts []string) {
+	add := func(name, text string, enforced bool) {
+		if name != "" {
+			text = "CONSTRAINT " + syntax.Quote(name) + " " + text
+		}
+		if !enforced {
+			text += " NOT ENFORCED"
+		}
+		texts = append(texts, text)
+	}
+	for _, k := range d.Keys {
+		add(k.Name, map[bool]string{true: "PRIMARY KEY", false: "UNIQUE"}[k.Primary]+" ("+syntax.QuoteAll(k.Columns, ", ")+")", !k.NotEnforced)
+	}
+	for _, k := range d.ForeignKeys {
+		add(k.Name, "FOREIGN KEY ("+syntax.QuoteAll(k.Columns, ", ")+") REFERENCES "+k.References, false)
+	}
+	for _, c := range d.Checks {
+		add(c.Name, "CHECK ("+cmp.Or(c.SQL, c.Spark)+")", true)
+	}
+	return texts
 }
 
 func propertyTexts(d *table.Definition) []string {

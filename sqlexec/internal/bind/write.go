@@ -10,28 +10,113 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/lists"
 	"github.com/lakesql/lakesql/sqlexec/internal/logical"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
-// Write binds a statement that changes target.
-func (p *Pass) Write(s syntax.Statement, name table.Name, target table.Snapshot) (*logical.Plan, error) {
-	t := &source{Table: logical.Table{Name: name, Snapshot: target}}
-	switch s := s.(type) {
-	case *syntax.Insert:
-		return p.insert(s, t)
-	case *syntax.Update:
-		return p.change(t, s.Alias, s.Where, s.Set)
-	case *syntax.Delete:
-		return p.change(t, s.Alias, s.Where, nil)
-	}
-	return nil, errs.Unsupportedf("a write by this kind of statement")
+// A Write is a statement that changes rows. Whatever its Operation, the plan yields the blocks of a
+// table.Merge, and after them any others that Returning needs. Its Columns are those of RETURNING.
+type Write struct {
+	*logical.Plan
+	Operation table.Operation
+	Rules     logical.Rules
+	Returning []*expr.Expr // over the positions of the blocks
 }
 
-// Convert gives the rows of CREATE TABLE AS the types in which they are stored.
-func (p *Pass) Convert(rows *logical.Plan, stored []page.Field) (*logical.Plan, error) {
-	return p.finishWrite(&logical.Write{Input: rows.Root}, lists.Map(stored, func(column page.Field) *expr.Expr {
+// A target is the table of a Write that is being bound.
+type target struct {
+	*source
+	*table.Definition
+	statement *syntax.Write
+	outer     *scope // the statement's WITH
+	rules     logical.Rules
+	defaults  []*expr.Expr // as far as they were needed
+}
+
+// An action is what becomes of the rows that meet a condition and no earlier action's.
+type action struct {
+	when      *expr.Expr
+	operation table.Operation // zero to leave them
+	row       []*expr.Expr
+}
+
+// An effect is all that a statement does to the rows of its input.
+type effect struct {
+	operation table.Operation
+	input     logical.Node
+	old       relation // the target's columns in input, if it has them
+	others    []field  // what else RETURNING may use
+	actions   []action
+	order     []order.Key
+}
+
+// Write binds a statement that changes a table.
+func (p *Pass) Write(s syntax.Writer, name table.Name, snapshot table.Snapshot) (*Write, error) {
+	t := p.target(s.Common(), name, snapshot)
+	if !p.OK() {
+		return nil, p.Err
+	}
+	b := p.binder(t.outer, "")
+	var e effect
+	switch s := s.(type) {
+	case *syntax.Insert:
+		e = b.insert(s, t)
+	case *syntax.Update:
+		e = b.update(s, t)
+	case *syntax.Delete:
+		e = b.deletion(s, t)
+	case *syntax.Merge:
+		e = b.merge(s, t)
+	}
+	return b.finishWrite(t, e)
+}
+
+// Fill binds the insertion of the rows of CREATE TABLE AS, in the types in which they are stored.
+func (p *Pass) Fill(rows *logical.Plan, name table.Name, snapshot table.Snapshot) (*Write, error) {
+	t := p.target(&syntax.Write{}, name, snapshot)
+	row := lists.Map(t.Columns, func(column page.Field) *expr.Expr {
 		return p.assigned(p.Ref(rows.Output[page.Find(rows.Columns, column.Name)]), column)
-	}), nil)
+	})
+	return p.binder(nil, "").finishWrite(t, insertion(table.Insert, rows.Root, row))
+}
+
+func (p *Pass) target(s *syntax.Write, name table.Name, snapshot table.Snapshot) *target {
+	p.at(s.Table.Span)
+	d := snapshot.Definition()
+	return &target{
+		source: &source{Table: logical.Table{Name: name, Snapshot: snapshot}}, Definition: d, statement: s,
+		rules: p.rules(d), outer: p.withScope(&syntax.Query{With: s.With}, nil), defaults: make([]*expr.Expr, len(d.Columns)),
+	}
+}
+
+// named qualifies fields as the statement calls its table.
+func (p *Pass) named(t *target, fields []field) []field {
+	if t.statement.Alias != "" {
+		return aliased(fields, t.statement.Alias)
+	}
+	return requalified(fields, p.qualifierOf(t.source, t.Name.Table))
+}
+
+// oldRows reads the rows that a statement may change.
+func (p *Pass) oldRows(t *target) relation {
+	r := p.read(t.source)
+	for _, name := range []string{table.PathColumn, table.PositionColumn} {
+		if r.hidden(name) == nil {
+			p.Fail(errs.Unsupportedf("changing rows of table %s, which has no hidden column %q to find them by,", t.Name, name))
+		}
+	}
+	return relation{r.node, p.named(t, r.fields)}
+}
+
+func (r relation) hidden(name string) *expr.Expr {
+	if i := slices.IndexFunc(r.fields, func(f field) bool { return f.hidden && f.name == name }); i >= 0 {
+		return r.fields[i].value
+	}
+	return nil
+}
+
+func (r relation) row() []*expr.Expr {
+	return lists.Map(visibleFields(r.fields), func(f field) *expr.Expr { return f.value })
 }
 
 func (p *Pass) assigned(e *expr.Expr, column page.Field) *expr.Expr {
@@ -42,178 +127,152 @@ func (p *Pass) assigned(e *expr.Expr, column page.Field) *expr.Expr {
 	return p.Must(converted, err)
 }
 
-// defaults returns a function that gives the DEFAULT of a column of d.
-func (p *Pass) defaults(d *table.Definition) func(column int) *expr.Expr {
-	bound := make([]*expr.Expr, len(d.Columns))
-	return func(i int) *expr.Expr {
-		text, declared := d.Defaults[d.Columns[i].Name]
-		switch {
-		case bound[i] != nil:
-		case !declared:
-			bound[i] = expr.NullOf(d.Columns[i].Type)
-		default:
-			outer := p.namespace
-			parsed, e, err := syntax.ParseExpr(text)
-			p.namespace = namespace{text: parsed, offset: logical.None, schema: p.schema, views: []table.Name{{}}}
-			if p.Fail(err); p.OK() {
-				bound[i] = p.assigned(binder{Pass: p, clause: "DEFAULT"}.expr(e), d.Columns[i])
-			}
-			if p.namespace = outer; !p.OK() {
-				p.rewrap(fmt.Sprintf("the DEFAULT of column %q", d.Columns[i].Name))
-				return logical.Unknown()
-			}
+// fallback returns a column's DEFAULT. That of an identity or a generated column is a NULL, which its rule replaces.
+func (p *Pass) fallback(t *target, i int) *expr.Expr {
+	if column := t.Columns[i]; t.defaults[i] == nil {
+		t.defaults[i] = expr.NullOf(column.Type)
+		if text, declared := t.Defaults[column.Name]; declared {
+			t.defaults[i] = p.stored(text, fmt.Sprintf("the DEFAULT of column %q", column.Name), func(e syntax.Expr) *expr.Expr {
+				return p.assigned(binder{Pass: p, clause: "DEFAULT"}.expr(e), column)
+			})
 		}
-		return bound[i]
 	}
+	return t.defaults[i]
 }
 
-// targets returns the positions of the named columns.
-func (p *Pass) targets(t *source, names []syntax.Ident) []int {
-	columns := t.Snapshot.Definition().Columns
+// value binds what a statement gives for a column.
+func (b binder) value(e syntax.Expr, t *target, i int) *expr.Expr {
+	if _, ok := e.(*syntax.Default); ok {
+		return b.fallback(t, i)
+	}
+	return b.assigned(b.operands(e, e)[0], t.Columns[i])
+}
+
+// positions returns where the named columns are, or nil after an error.
+func (p *Pass) positions(name table.Name, columns []page.Field, names []syntax.Ident) []int {
 	exact := make(map[string]int, len(columns))
 	for i, c := range columns {
 		exact[c.Name] = i
 	}
 	seen := logical.Set{}
-	return lists.Map(names, func(name syntax.Ident) int {
-		i, found := exact[name.Name]
+	found := lists.Map(names, func(column syntax.Ident) int {
+		i, found := exact[column.Name]
 		if !found {
-			i = page.Find(columns, name.Name)
+			i = page.Find(columns, column.Name)
 		}
-		if p.at(name.Span); i < 0 {
-			p.invalid("table %s has no column %q%s", t.Name, name.Name, errs.Suggest(name.Name, page.Names(columns)))
+		if p.at(column.Span); i < 0 {
+			p.invalid("table %s has no column %q%s", name, column.Name, errs.Suggest(column.Name, page.Names(columns)))
 		} else if seen[i] {
-			p.invalid("column %q is given twice", name.Name)
+			p.invalid("column %q is given twice", column.Name)
 		}
 		seen.Add(i)
 		return i
 	})
-}
-
-func (p *Pass) insert(s *syntax.Insert, t *source) (*logical.Plan, error) {
-	d := t.Snapshot.Definition()
-	targets, fallback := p.targets(t, s.Columns), p.defaults(d)
-	if s.Columns == nil && s.Query != nil {
-		for i := range d.Columns {
-			targets = append(targets, i)
-		}
-	}
 	if !p.OK() {
-		return nil, p.Err
-	}
-	rows := relation{node: logical.OneRow()}
-	if values := bareValues(s.Query); values != nil {
-		rows = p.insertedValues(values, d.Columns, targets, fallback)
-	} else if s.Query != nil {
-		rows = p.query(s.Query, nil)
-	}
-	if p.at(s.Table.Span); len(rows.fields) != len(targets) {
-		p.invalid("INSERT gives %d values for %d columns", len(rows.fields), len(targets))
-	}
-	if !p.OK() {
-		return nil, p.Err
-	}
-	row := make([]*expr.Expr, len(d.Columns))
-	for n, i := range targets {
-		row[i] = p.assigned(rows.fields[n].value, d.Columns[i])
-	}
-	for i := range row {
-		if row[i] == nil {
-			row[i] = fallback(i)
-		}
-	}
-	returning, returned := p.returning(s, t)
-	return p.finishWrite(&logical.Write{Input: rows.node, Returning: returning}, row, returned)
-}
-
-// finishWrite completes a plan that gives a writer the row, and whose result is what RETURNING returns.
-func (p *Pass) finishWrite(w *logical.Write, row []*expr.Expr, returned []page.Field) (*logical.Plan, error) {
-	after := p.Projection(logical.Columns(w.Input))
-	ids := lists.Map(row, after.Add)
-	w.Input = after.Over(w.Input)
-	return p.finish(w, ids, returned)
-}
-
-func bareValues(q *syntax.Query) *syntax.Values {
-	if q == nil || q.With != nil || q.OrderBy != nil || q.Limit != nil || q.Offset != nil {
 		return nil
 	}
-	values, _ := q.Body.(*syntax.Values)
-	return values
+	return found
 }
 
-// insertedValues converts each value straight to its column's type, so rows need no type in common.
-func (p *Pass) insertedValues(v *syntax.Values, columns []page.Field, targets []int, fallback func(int) *expr.Expr) relation {
-	b := p.binder(nil, "VALUES")
-	cells := make([][]*expr.Expr, len(targets))
-	for _, row := range v.Rows {
-		written := cellsOf(row)
-		if len(targets) == 1 && columns[targets[0]].Type.Kind == page.Row && len(written) > 1 {
-			written = []syntax.Expr{row}
-		}
-		if p.at(row.Where()); len(written) != len(targets) {
-			p.invalid("INSERT gives %d values for %d columns", len(written), len(targets))
-			break
-		}
-		for n, i := range targets {
-			cells[n] = append(cells[n], b.stored(written[n], columns[i], func() *expr.Expr { return fallback(i) }))
+func operationOf(operation table.Operation) *expr.Expr {
+	return expr.Const(page.Of(page.TinyInt), page.IntValue(int64(operation)))
+}
+
+func (b binder) finishWrite(t *target, e effect) (*Write, error) {
+	if !b.OK() {
+		return nil, b.Err
+	}
+	input, operation, row := b.choose(t, e)
+	blocks := []*expr.Expr{operation, expr.NullOf(page.Of(page.Varchar)), expr.NullOf(page.Of(page.BigInt)), expr.NullOf(page.Of(page.BigInt))}
+	if e.old.fields != nil {
+		blocks[table.PathBlock], blocks[table.PositionBlock] = e.old.hidden(table.PathColumn), e.old.hidden(table.PositionColumn)
+		if id := e.old.hidden(table.RowIDColumn); id != nil && e.operation != table.Delete {
+			blocks[table.RowIDBlock] = id
 		}
 	}
-	return b.rowsOf(cells)
+	if e.operation != table.Delete || t.statement.Returning != nil {
+		blocks = append(blocks, row...)
+	}
+	w := &Write{Operation: e.operation, Rules: t.rules}
+	var returned []page.Field
+	if t.statement.Returning != nil {
+		var others []int
+		w.Returning, returned, others = b.returning(t, e)
+		blocks = append(blocks, b.Refs(others)...)
+	}
+	if !b.OK() {
+		return nil, b.Err
+	}
+	input = b.block.attach(input, blocks...)
+	after := b.Projection(logical.Columns(input))
+	ids := lists.Map(blocks, after.Add)
+	if input = after.Over(input); e.order != nil {
+		input = &logical.Sort{Input: input, Keys: e.order}
+	}
+	var err error
+	w.Plan, err = b.finish(input, ids, returned)
+	return w, err
 }
 
-func (b binder) stored(e syntax.Expr, column page.Field, fallback func() *expr.Expr) *expr.Expr {
-	if _, ok := e.(*syntax.Default); ok {
-		return fallback()
+// choose keeps the rows that an action changes, and gives each that action's operation and values.
+func (b binder) choose(t *target, e effect) (input logical.Node, operation *expr.Expr, row []*expr.Expr) {
+	if first := e.actions[0]; len(e.actions) == 1 && first.operation != 0 {
+		return b.block.filter(e.input, first.when), operationOf(first.operation), first.row
 	}
-	return b.assigned(b.operands(e, e)[0], column)
-}
-
-// writtenRows reads the table that a statement changes, under its alias if it has one.
-func (p *Pass) writtenRows(t *source, alias string) relation {
-	r := p.read(t)
-	if alias != "" {
-		return relation{r.node, aliased(r.fields, alias)}
-	}
-	return relation{r.node, requalified(r.fields, p.qualifierOf(t, t.Name.Table))}
-}
-
-func (p *Pass) returning(s *syntax.Insert, t *source) ([]*expr.Expr, []page.Field) {
-	if s.Returning == nil {
-		return nil, nil
-	}
-	row := relation{fields: visibleFields(p.writtenRows(t, s.Alias).fields)}
-	b := binder{Pass: p, scope: &scope{fields: row.fields}, clause: "RETURNING"}
-	items := b.selectItems(s.Returning)
-	b.bindItems(items)
-	return logical.Placed(lists.Map(items, func(it item) *expr.Expr { return it.value }), row.ids()), lists.Map(fieldsOf(items), field.describe)
-}
-
-func (p *Pass) change(t *source, alias string, where syntax.Expr, set []syntax.Assignment) (*logical.Plan, error) {
-	r := p.writtenRows(t, alias)
-	b := p.binder(&scope{fields: r.fields}, "WHERE")
-	input := b.block.filter(r.node, b.predicate(where))
-	if page.Find(t.Snapshot.Hidden(), table.PositionColumn) < 0 {
-		p.Fail(errs.Unsupportedf("UPDATE or DELETE on table %s, whose rows have no positions,", t.Name))
-	}
-	row := []*expr.Expr{p.resolve(b.scope, []string{table.PathColumn}), p.resolve(b.scope, []string{table.PositionColumn})}
-	if set != nil {
-		row = append(row, b.in("SET").updated(t, r, set)...)
-	}
-	w := &logical.Write{Input: b.block.attach(input, row...), Update: set != nil}
-	if len(p.resolved) == 0 { // a subquery may read any other row of the table
-		w.Target = r.node.(*logical.Scan)
-	}
-	return p.finishWrite(w, row, nil)
-}
-
-func (b binder) updated(t *source, old relation, set []syntax.Assignment) []*expr.Expr {
-	d := t.Snapshot.Definition()
-	row, fallback := b.Refs(slices.Clip(old.ids()[:len(d.Columns)])), b.defaults(d)
-	for n, i := range b.targets(t, lists.Map(set, func(a syntax.Assignment) syntax.Ident { return a.Column })) {
-		if b.OK() {
-			row[i] = b.stored(set[n].Value, d.Columns[i], func() *expr.Expr { return fallback(i) })
+	var arms []*expr.Expr
+	for n, a := range e.actions {
+		if a.operation == 0 {
+			n = logical.None
 		}
+		arms = append(arms, a.when, expr.BigInt(int64(n)))
 	}
-	return row
+	number := b.Must(b.Expr.Case(nil, arms, expr.BigInt(logical.None)))
+	input, number = b.Define(b.block.attach(e.input, number), number)
+	pick := func(column page.Field, of func(action) *expr.Expr) *expr.Expr {
+		var picked *expr.Expr
+		for n, a := range slices.Backward(e.actions) {
+			if value := of(a); picked == nil {
+				picked = value
+			} else if !expr.Same(value, picked) {
+				picked = b.Choose(b.Call("=", number, expr.BigInt(int64(n))), value, picked)
+			}
+		}
+		return b.assigned(picked, column)
+	}
+	for i, column := range t.Columns {
+		row = append(row, pick(column, func(a action) *expr.Expr { return a.row[i] }))
+	}
+	operation = pick(page.Field{Type: page.Of(page.TinyInt)}, func(a action) *expr.Expr { return operationOf(a.operation) })
+	return logical.Filtered(input, b.Call(">=", number, expr.BigInt(0))), operation, row
+}
+
+// returning binds RETURNING over the blocks of a Write, and says which further columns must follow the row.
+func (p *Pass) returning(t *target, e effect) (values []*expr.Expr, columns []page.Field, others []int) {
+	header := make([]int, table.FirstValueBlock)
+	for i := range header {
+		header[i] = p.NewColumn(page.Of(page.TinyInt), "").Index
+	}
+	row := p.relationOf(t.Columns)
+	further := slices.Clone(e.others)
+	if e.operation == table.Merge {
+		operation := p.Cast(p.Ref(header[table.OperationBlock]), page.Of(page.BigInt))
+		further = append(further, field{name: "merge_action", value: p.Call("element_at", p.Call("array", expr.Text("INSERT"), expr.Text("DELETE"), expr.Text("UPDATE")), operation)})
+	}
+	b := binder{Pass: p, scope: t.outer.with(further).with(p.named(t, row.fields)), clause: "RETURNING"}
+	items := b.selectItems(t.statement.Returning)
+	if b.bindItems(items); !p.OK() {
+		return nil, nil, nil
+	}
+	values = lists.Map(items, func(it item) *expr.Expr { return it.value })
+	used := logical.Set{}
+	used.AddUsed(values...)
+	others = lists.Unique(lists.Keep(relation{fields: e.others}.ids(), used.Has))
+	return logical.Placed(values, slices.Concat(header, row.ids(), others)), lists.Map(fieldsOf(items), field.describe), others
+}
+
+// relationOf returns new columns that no node defines yet.
+func (p *Pass) relationOf(columns []page.Field) relation {
+	return relation{fields: lists.Map(columns, func(c page.Field) field {
+		return field{name: c.Name, value: p.NewColumn(c.Type, c.Name), notNull: c.NotNull}
+	})}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
@@ -40,4 +41,13 @@ func isSorted(node plan.Node) bool {
 	}
 	_, sorted := node.(*plan.Sort)
 	return sorted
+}
+
+// ConstraintOf returns what a scan asks of its table.
+func ConstraintOf(n *plan.Scan) table.Constraint {
+	wanted := table.Constraint{Domain: n.Domain}
+	for _, e := range n.Filters {
+		wanted.Filters = append(wanted.Filters, scanFilter(e, n.Columns))
+	}
+	return wanted
 }

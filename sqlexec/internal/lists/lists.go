@@ -42,3 +42,12 @@ func Unique[T comparable](items []T) []T {
 		return !repeated
 	})
 }
+
+// Positions returns 0 up to n.
+func Positions(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}

@@ -170,19 +170,3 @@ type Recursive struct {
 
 // Previous yields the last round of a Recursive.
 type Previous struct{ Defines []int }
-
-// Write is the root of an INSERT, UPDATE or DELETE. The plan's Output is what the table's writer takes.
-type Write struct {
-	Input     Node
-	Update    bool
-	Target    *Scan        // of the rows that change, unless the statement may read any other row too
-	Returning []*expr.Expr // over the positions of an inserted row
-}
-
-// Read holds at least the rows of the table that an optimized UPDATE or DELETE looks at.
-func (w *Write) Read() domain.Domain {
-	if w.Target == nil {
-		return domain.Domain{}
-	}
-	return w.Target.Domain
-}

@@ -26,7 +26,6 @@ func (n *Limit) parts() parts     { return parts{[]*Node{&n.Input}, nil, nil} }
 func (n *Unnest) parts() parts    { return parts{[]*Node{&n.Input}, nil, n.Defines} }
 func (n *Use) parts() parts       { return parts{nil, nil, n.Defines} }
 func (n *Previous) parts() parts  { return parts{nil, nil, n.Defines} }
-func (n *Write) parts() parts     { return parts{[]*Node{&n.Input}, nil, nil} }
 
 func (n *Join) parts() parts {
 	return parts{[]*Node{&n.Sides[0], &n.Sides[1]}, &n.Conditions, n.Defines}

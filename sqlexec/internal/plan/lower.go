@@ -136,10 +136,9 @@ func (l *lowerer) operator(node logical.Node, needed func(int) bool, limit int64
 		l.rounds[n.Previous] = &Previous{Columns: expr.Types(l.Refs(n.Defines))}
 		parts := l.branches(&n.Union, keptAt(n.Defines, func(int) bool { return true }), None)
 		return lowered{&Recursive{Anchor: parts[0], Step: parts[1], Previous: l.rounds[n.Previous], Distinct: n.Distinct, MaxRounds: maxRecursion}, n.Defines}
-	case *logical.Previous:
-		return lowered{l.rounds[n], n.Defines}
 	}
-	return l.lower(node.(*logical.Write).Input, None)
+	previous := node.(*logical.Previous)
+	return lowered{l.rounds[previous], previous.Defines}
 }
 
 // passOn needs the sources of the needed columns, and returns their positions.

@@ -3,17 +3,13 @@ package plan_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/sqlexec/internal/expr"
-	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
@@ -23,13 +19,14 @@ func (l *lake) write(ctx context.Context, sql string) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	bound, err := p.Write(statement, table.Name{Schema: "main", Table: "a"}, l.table("a"))
-	return lower(ctx, bound, err)
+	bound, err := p.Write(statement.(syntax.Writer), table.Name{Schema: "main", Table: "a"}, l.table("a"))
+	if err != nil {
+		return nil, err
+	}
+	return lower(ctx, bound.Plan, nil)
 }
 
-func (q *query) write() *logical.Write { return q.Plan.Root.(*logical.Write) }
-
-// The rows of UPDATE and DELETE are shown without their path and position.
+// The rows are shown without the blocks that come before their values.
 var writeCases = []struct{ sql, rows, failure string }{
 	{sql: "INSERT INTO a VALUES (1, 2, 3, 'x'), (2, DEFAULT, '4', DEFAULT)", rows: "1 2 3 x; 2 NULL 4 none"},
 	{sql: "INSERT INTO a (S, id) VALUES ('x', 1), (upper('y'), (SELECT max(id) FROM c))", rows: "1 NULL NULL x; 4 NULL NULL Y"},
@@ -64,41 +61,10 @@ func TestWritesYieldWholeRows(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", c.sql, err)
 		}
-		if !strings.HasPrefix(c.sql, "INSERT") {
-			rows.Blocks = rows.Blocks[2:]
-		}
+		rows.Blocks = rows.Blocks[table.FirstValueBlock:]
 		if got := text(rows); got != c.rows {
 			t.Errorf("%s: got %q, want %q", c.sql, got, c.rows)
 		}
-	}
-}
-
-func TestAChangeReadsItsFilterUnlessItHasASubquery(t *testing.T) {
-	for sql, everything := range map[string]bool{
-		"DELETE FROM a WHERE k = 1": false,
-		"DELETE FROM a":             true,
-		"DELETE FROM a WHERE k = 1 AND v < (SELECT max(v) FROM a)": true,
-	} {
-		if w, err := newLake(t).write(t.Context(), sql); err != nil || w.write().Read().IsAll() != everything {
-			t.Errorf("%s: got %v, %v", sql, w, err)
-		}
-	}
-}
-
-func TestReturningReadsTheInsertedRow(t *testing.T) {
-	w, err := newLake(t).write(t.Context(), "INSERT INTO a AS x (id, s) VALUES (8, 'y') RETURNING x.s, id + 1 AS next")
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows, err := collect(t.Context(), w.Root)
-	if err == nil {
-		rows, err = expr.NewProjector(w.write().Returning).Eval(rows)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := fmt.Sprint(page.Names(w.Columns), text(rows)); got != "[s next]y 9" {
-		t.Errorf("got %s", got)
 	}
 }
 

@@ -57,6 +57,7 @@ type Constraint struct {
 	Check       Expr
 	References  string // of a ForeignKey: the table and its columns, in SQL
 	NotEnforced bool
+	Index       bool // a Unique that CREATE UNIQUE INDEX made
 }
 
 // ConstraintKind is the keyword of a Constraint.

@@ -45,7 +45,7 @@ func (p *parser) createView(s *CreateView) Statement {
 }
 
 func (p *parser) createIndex() Statement {
-	c := Constraint{Span: p.peek(0).Span, Kind: Unique}
+	c := Constraint{Span: p.peek(0).Span, Kind: Unique, Index: true}
 	unique := p.accept("unique")
 	p.expect("index")
 	p.accept("concurrently")

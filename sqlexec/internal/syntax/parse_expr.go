@@ -201,6 +201,7 @@ func (p *parser) primary() Expr {
 	if p.at("(") {
 		return p.functionCall(name)
 	}
+	p.parsed.Names = append(p.parsed.Names, name)
 	return &name
 }
 

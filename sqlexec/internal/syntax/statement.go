@@ -23,6 +23,7 @@ type Parsed struct {
 	Statement Statement
 	Target    *Name       // the table or view that the statement makes or changes, if any
 	Params    []*Param    // in the order of the text
+	Names     []Ident     // those that start an expression, as a column does, in the order of the text
 	Tables    []*TableRef // every name in a FROM clause, those of WITH queries too, in the order of the text
 }
 

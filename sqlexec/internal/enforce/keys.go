@@ -1,0 +1,219 @@
+package enforce
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lakesql/lakesql/internal/domain"
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/sqlexec/internal/exec"
+	"github.com/lakesql/lakesql/sqlexec/internal/keys"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
+	"github.com/lakesql/lakesql/sqlexec/internal/logical"
+)
+
+const (
+	// Up to this many new keys prune one by one, and any more by the range of each batch.
+	maxListedKeys = 4096
+	// maxKeyBytes bounds the new keys that are kept in memory, as does an eighth of memory_limit.
+	maxKeyBytes = 32 << 20
+)
+
+// newKeys gathers the values that a statement brings to one key.
+type newKeys struct {
+	logical.Key
+	columns []page.Field
+	limit   int64
+
+	mu      sync.Mutex
+	table   *keys.Table // nil once they are too many to keep
+	memory  *env.Account
+	ranges  [][]domain.Range // for each column, one for each batch
+	ordered bool             // in each batch, the first column rises
+}
+
+func newKeysOf(e *env.Env, key logical.Key, all []page.Field) *newKeys {
+	columns := lists.Pick(all, key.Columns)
+	return &newKeys{
+		Key: key, columns: columns, limit: min(maxKeyBytes, e.MemoryLimit/8), table: tableFor(columns),
+		memory: e.Account("a key's new values"), ranges: make([][]domain.Range, len(columns)), ordered: true,
+	}
+}
+
+func tableFor(columns []page.Field) *keys.Table {
+	return keys.New(lists.Map(columns, func(f page.Field) *page.Type { return f.Type })...)
+}
+
+func duplicate(k logical.Key, columns []page.Field, blocks []*page.Block, row int) error {
+	what := "UNIQUE constraint"
+	if k.Primary {
+		what = "PRIMARY KEY"
+	}
+	if k.Name != "" {
+		what += fmt.Sprintf(" %q", k.Name)
+	}
+	return errs.New(errs.Constraint, "duplicate key %s violates the %s", describe(columns, blocks, row), what)
+}
+
+// add takes keys that have no NULL.
+func (k *newKeys) add(p *page.Page) error {
+	if p.Len == 0 {
+		return nil
+	}
+	ranges, rising := make([]domain.Range, len(p.Blocks)), true
+	for c, b := range p.Blocks {
+		var rises bool
+		ranges[c], rises = rangeOf(b)
+		rising = rising && (rises || c > 0)
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for c, r := range ranges {
+		k.ranges[c] = append(k.ranges[c], r)
+	}
+	if k.ordered = k.ordered && rising; k.table == nil {
+		return nil
+	}
+	if _, fresh := k.table.Insert(p.Blocks); len(fresh) < p.Len {
+		row := 0
+		for row < len(fresh) && int(fresh[row]) == row {
+			row++
+		}
+		return duplicate(k.Key, k.columns, p.Blocks, row)
+	}
+	if size := k.table.Size(); size > k.limit || k.memory.Set(size) != nil {
+		k.table = nil
+		k.memory.Close()
+	}
+	return nil
+}
+
+// rangeOf returns a range that holds a block's values but for NaN, and whether each is above the one before.
+func rangeOf(b *page.Block) (r domain.Range, rises bool) {
+	low, high := 0, 0
+	rises = true
+	for row := 1; row < b.Len; row++ {
+		if page.Compare(b, row, b, high) > 0 {
+			high = row
+		} else if rises = false; page.Compare(b, row, b, low) < 0 {
+			low = row
+		}
+	}
+	if b.Value(high).IsNaN() {
+		return domain.Range{}, false
+	}
+	return domain.Range{Low: b.Value(low), High: b.Value(high)}, rises
+}
+
+// domain holds at least the new keys.
+func (k *newKeys) domain() (d domain.Domain) {
+	for c, column := range k.columns {
+		var set domain.Set
+		if k.table != nil && k.table.Len() <= maxListedKeys {
+			set = domain.Points(lists.Map(page.AllRows(nil, k.table.Len()), func(row int32) page.Value { return k.table.Keys[c].Value(int(row)) })...)
+		} else {
+			set = domain.Ranges(k.ranges[c]...).WithNaN(column.Type.Storage() == page.StoreFloat)
+		}
+		d = d.Intersect(domain.Of(domain.Column(column.Name), set))
+	}
+	return d
+}
+
+// areApart reports whether the order of the new keys shows that they differ.
+func (k *newKeys) areApart() bool {
+	if !k.ordered {
+		return false
+	}
+	ranges := slices.SortedFunc(slices.Values(k.ranges[0]), func(a, b domain.Range) int { return a.Low.Compare(b.Low) })
+	for i := 1; i < len(ranges); i++ {
+		if ranges[i-1].High.Compare(ranges[i].Low) >= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+var errMayClash = errors.New("an old key lies among the new ones")
+
+// check looks for the new keys among the rows that were there before, if those all stay. That spares it
+// the statement's own files. Otherwise before is nil, and it looks for two of a key afterwards.
+func (k *newKeys) check(ctx context.Context, e *env.Env, before, after table.Snapshot) error {
+	if len(k.ranges[0]) == 0 {
+		return nil
+	}
+	within := k.domain()
+	if k.table == nil {
+		if before != nil && k.areApart() {
+			err := exec.Into(ctx, e, scanOf(before, k.columns, within), func() exec.Sink {
+				return sinkFunc(func(*page.Page) error { return errMayClash })
+			})
+			if !errors.Is(err, errMayClash) {
+				return err
+			}
+		}
+		return checkAll(ctx, e, k.Key, after, within)
+	}
+	searched, seen := before, []atomic.Bool(nil)
+	if before == nil {
+		searched, seen = after, make([]atomic.Bool, k.table.Len())
+	}
+	k.table.Freeze()
+	return exec.Into(ctx, e, scanOf(searched, k.columns, within), func() exec.Sink {
+		finder := k.table.Finder()
+		return sinkFunc(func(p *page.Page) error {
+			for row, id := range finder.Find(p.Blocks) {
+				if id != keys.Absent && (seen == nil || seen[id].Swap(true)) {
+					return duplicate(k.Key, k.columns, p.Blocks, row)
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// firsts finds the rows that share no key with an earlier one that was kept.
+type firsts struct {
+	keys   []logical.Key
+	tables []*keys.Table
+	taken  [][]bool // by key and id
+	memory *env.Account
+	rows   []int32
+}
+
+func newFirsts(e *env.Env, r logical.Rules) *firsts {
+	return &firsts{
+		keys: r.Arbiters, taken: make([][]bool, len(r.Arbiters)), memory: e.Account("ON CONFLICT"),
+		tables: lists.Map(r.Arbiters, func(k logical.Key) *keys.Table { return tableFor(lists.Pick(r.Columns, k.Columns)) }),
+	}
+}
+
+func (f *firsts) keep(p *page.Page) ([]int32, error) {
+	ids, size := make([][]int32, len(f.keys)), int64(0)
+	for k, key := range f.keys {
+		ids[k], _ = f.tables[k].Insert(lists.Pick(p.Blocks, key.Columns))
+		f.taken[k] = append(f.taken[k], make([]bool, f.tables[k].Len()-len(f.taken[k]))...)
+		size += f.tables[k].Size() + int64(cap(f.taken[k]))
+	}
+	f.rows = f.rows[:0]
+	for row := range p.Len {
+		free := true
+		for k := range f.keys {
+			free = free && !f.taken[k][ids[k][row]]
+		}
+		if !free {
+			continue
+		}
+		f.rows = append(f.rows, int32(row))
+		for k, key := range f.keys {
+			f.taken[k][ids[k][row]] = !slices.ContainsFunc(key.Columns, func(c int) bool { return p.Blocks[c].IsNull(row) })
+		}
+	}
+	return f.rows, f.memory.Set(size)
+}
