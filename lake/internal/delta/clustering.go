@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/sparkschema"
 )
 
@@ -48,6 +49,10 @@ func (s *snapshot) clusterBy(keys [][]string) {
 		}
 	}
 }
+
+// isClustered reports whether some engine has laid out a file, which the protocol then leaves to that engine.
+// We sign none, so that it may take ours.
+func isClustered(split table.Split) bool { return split.Record.(*record).ancestry().Clusterer != "" }
 
 func clusteringLine(keys [][]string) line {
 	columns := string(encodeJSON(append([][]string{}, keys...)))

@@ -111,7 +111,7 @@ func (t *transaction) Layout() write.Layout {
 		Env: t.Env, Store: t.Store, Columns: columns.fields, OmitKeys: true,
 		Format: table.Parquet, Dialect: table.Delta, Compression: m.compression(),
 		Path:  func(partition []page.Value) (string, error) { return t.view.newPath(t.Dir, partition) },
-		Check: columns.lengthCheck(), Lineage: t.view.lineageColumns(), Table: t.Dir, Fence: t.Fence,
+		Check: columns.lengthCheck(), Lineage: t.view.lineageColumns(), Table: t.Dir, Fence: t.Fence, Settled: isClustered,
 	}
 	for _, i := range columns.partitions {
 		layout.Keys = append(layout.Keys, write.Key{Source: []int{i}})

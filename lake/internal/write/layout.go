@@ -32,6 +32,8 @@ type Layout struct {
 	Check func(*page.Page) error
 	// FileSize is the size at which a file is finished, or 0 for 256 MB.
 	FileSize int64
+	// Settled, if set, picks files that OPTIMIZE treats as large whatever their size.
+	Settled func(table.Split) bool
 	// MergeOnRead, if set, says whether a Delete, Update or Merge masks rows and leaves their files as they are.
 	MergeOnRead func(table.Operation) bool
 	// Lineage, if the table keeps it, is table.RowIDColumn and then the hidden column of the version that

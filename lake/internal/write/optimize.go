@@ -61,7 +61,8 @@ func (w *writer) choose(ctx context.Context, layout *Layout, selection table.Sel
 		if err != nil {
 			return nil, err
 		}
-		if split.File.Size >= below && split.Deletes == nil && !selection.All {
+		settled := split.File.Size >= below || layout.Settled != nil && layout.Settled(split)
+		if settled && split.Deletes == nil && !selection.All {
 			continue
 		}
 		name := split.Record.Partition()
