@@ -103,22 +103,6 @@ func (p *Pass) AddedColumn(s *syntax.AddColumn, name table.Name, d *table.Defini
 	return &table.AddColumn{Parent: parent, Column: declared(c)}, p.Err
 }
 
-// eachExpression visits the CHECKs and generated columns, and stores what it is given back.
-func (p *Pass) eachExpression(d *table.Definition, visit func(what string, e table.Expression, bind func(*table.Definition, table.Expression) *expr.Expr) table.Expression) {
-	for i, c := range d.Checks {
-		d.Checks[i].Expression = visit("constraint "+c.Name, c.Expression, func(d *table.Definition, e table.Expression) *expr.Expr {
-			return p.check(d, table.Check{Name: c.Name, Expression: e})
-		})
-	}
-	for _, column := range d.Columns {
-		if e, ok := d.Generated[column.Name]; ok {
-			d.Generated[column.Name] = visit("generated column "+column.Name, e, func(d *table.Definition, e table.Expression) *expr.Expr {
-				return p.generation(d, column, e)
-			})
-		}
-	}
-}
-
 // columnsOf returns the columns that an expression of ours names. The format looks after other engines'.
 func columnsOf(d *table.Definition, e table.Expression) (names []string) {
 	parsed, _, _ := syntax.ParseExpr(e.SQL) // a write reports the error
@@ -197,7 +181,10 @@ func (p *Pass) withRenamedColumn(d *table.Definition, path table.ColumnPath, to 
 	after.Columns, after.Rules = slices.Clone(d.Columns), d.Clone()
 	after.Columns[at].Name = to.Name
 	renamed := func(names []string) []string {
-		return lists.Map(names, func(name string) string { return map[bool]string{true: to.Name, false: name}[name == from] })
+		if i := slices.Index(names, from); i >= 0 {
+			return slices.Replace(slices.Clone(names), i, i+1, to.Name)
+		}
+		return names
 	}
 	for i, k := range after.Keys {
 		after.Keys[i].Columns = renamed(k.Columns)
@@ -208,21 +195,27 @@ func (p *Pass) withRenamedColumn(d *table.Definition, path table.ColumnPath, to 
 	renameKey(after.Defaults, from, to.Name)
 	renameKey(after.Generated, from, to.Name)
 	renameKey(after.Identities, from, to.Name)
-	p.eachExpression(&after, func(what string, e table.Expression, bind func(*table.Definition, table.Expression) *expr.Expr) table.Expression {
+	follow := func(e table.Expression, what string) table.Expression {
 		if !slices.Contains(columnsOf(d, e), from) {
 			return e
 		}
-		changed := table.Expression{SQL: respelled(e.SQL, func(name string) string {
+		sql := respelled(e.SQL, func(name string) string {
 			if page.Find(d.Columns, name) == at {
 				name = to.Name
 			}
 			return syntax.Quote(name)
-		})}
-		if !expr.Equal(bind(d, e), bind(&after, changed)) { // a lambda's parameter has one of the names
+		})
+		if !expr.Equal(p.ownRule(d, e.SQL, what), p.ownRule(&after, sql, what)) { // a lambda's parameter has one of the names
 			p.invalid("column %q cannot be renamed while %s uses it: drop that first", from, what)
 		}
-		return changed
-	})
+		return p.withSpark(&after, table.Expression{SQL: sql})
+	}
+	for i, c := range after.Checks {
+		after.Checks[i].Expression = follow(c.Expression, "constraint "+c.Name)
+	}
+	for column, e := range after.Generated {
+		after.Generated[column] = follow(e, "generated column "+column)
+	}
 	return rulesIfChanged(d, after.Rules)
 }
 

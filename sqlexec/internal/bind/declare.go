@@ -102,6 +102,7 @@ func (p *Pass) declareGenerated(d *table.Definition, column page.Field) {
 			p.invalid("generated column %q cannot use the generated column %q", column.Name, used.Name)
 		}
 	}
+	d.Generated[column.Name] = p.withSpark(d, e)
 }
 
 func (p *Pass) declareConstraint(name table.Name, d *table.Definition, c syntax.Constraint) {
@@ -125,6 +126,7 @@ func (p *Pass) declareConstraint(name table.Name, d *table.Definition, c syntax.
 		if !p.check(d, check).Deterministic() {
 			p.invalid("constraint %q cannot depend on chance", c.Name)
 		}
+		check.Expression = p.withSpark(d, check.Expression)
 		d.Checks = append(d.Checks, check)
 	default:
 		primary := c.Kind == syntax.PrimaryKey

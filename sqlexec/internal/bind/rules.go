@@ -2,6 +2,7 @@ package bind
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -54,26 +55,56 @@ func (p *Pass) key(d *table.Definition, k table.Key) logical.Key {
 }
 
 func (p *Pass) check(d *table.Definition, c table.Check) *expr.Expr {
-	return p.overRow(d, c.Expression, fmt.Sprintf("constraint %q", c.Name), func(e *expr.Expr) *expr.Expr {
-		return p.Must(p.Expr.Coerce(e, page.Of(page.Boolean)))
-	})
+	bound := p.rule(d, c.Expression, fmt.Sprintf("constraint %q", c.Name))
+	coerced, err := p.Expr.Coerce(bound, page.Of(page.Boolean))
+	if err != nil {
+		p.invalid("constraint %q must be a boolean, not %s", c.Name, bound.Type)
+	}
+	return p.Must(coerced, nil)
 }
 
 func (p *Pass) generation(d *table.Definition, column page.Field, e table.Expression) *expr.Expr {
-	return p.overRow(d, e, fmt.Sprintf("generated column %q", column.Name), func(e *expr.Expr) *expr.Expr { return p.assigned(e, column) })
+	value := p.rule(d, e, fmt.Sprintf("generated column %q", column.Name))
+	defer p.inZone(0)()
+	return p.assigned(value, column)
 }
 
-// overRow binds a rule's expression over the positions of a table's columns.
-func (p *Pass) overRow(d *table.Definition, e table.Expression, what string, convert func(*expr.Expr) *expr.Expr) *expr.Expr {
-	b := binder{Pass: p, scope: &scope{}, clause: "a constraint or generated column"}
-	for i, column := range d.Columns {
-		b.scope.fields = append(b.scope.fields, field{name: column.Name, value: expr.Column(i, column.Type, column.Name)})
+// rule binds an expression over the positions of a table's columns.
+func (p *Pass) rule(d *table.Definition, e table.Expression, what string) *expr.Expr {
+	if e.SQL != "" || !p.OK() {
+		return p.ownRule(d, e.SQL, what)
 	}
-	if e.SQL != "" {
-		return p.stored(e.SQL, what, func(parsed syntax.Expr) *expr.Expr { return convert(b.expr(parsed)) })
+	bound := p.sparkRule(d, e.Spark, what, true)
+	if err := p.Err; err != nil && !errors.Is(err, errs.Unsupported) { // it is no mistake of the statement's
+		p.Err = errs.Unsupportedf("writing to a table with Spark's expression %s (%s)", e.Spark, err.Error())
 	}
-	p.Fail(errs.Unsupportedf("writing to a table with Spark's %s (%s)", what, e.Spark))
-	return logical.Unknown()
+	return bound
+}
+
+// ownRule works in UTC, so that a row keeps the rule whoever writes it, and in whatever zone.
+func (p *Pass) ownRule(d *table.Definition, sql, what string) *expr.Expr {
+	return p.overRow(d, 0, sql, what, binder.expr)
+}
+
+func (p *Pass) inZone(zone page.Zone) (restore func()) {
+	session := p.Expr.Zone
+	p.Expr.Zone = zone
+	return func() { p.Expr.Zone = session }
+}
+
+func (p *Pass) overRow(d *table.Definition, zone page.Zone, text, what string, bind func(binder, syntax.Expr) *expr.Expr) *expr.Expr {
+	defer p.inZone(zone)()
+	return p.stored(text, what, func(e syntax.Expr) *expr.Expr {
+		b := binder{Pass: p, scope: &scope{}, clause: "a constraint or generated column"}
+		for i, column := range d.Columns {
+			value := expr.Column(i, column.Type, column.Name)
+			if column.Type.Kind == page.TimestampTZ { // a value's own zone is not stored
+				value = p.Call("at_timezone", value, expr.Text(zone.String()))
+			}
+			b.scope.fields = append(b.scope.fields, field{name: column.Name, value: value})
+		}
+		return bind(b, e)
+	})
 }
 
 // stored binds an expression that a table keeps as text.
