@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 )
 
@@ -15,16 +14,6 @@ type watchedWriter struct {
 	inserting func(context.Context) error // if set, called before the first rows
 	// ended is called once, with the error of a commit whose outcome is unknown, or else with nil.
 	ended func(context.Context, error)
-}
-
-func (w *watchedWriter) Insert(ctx context.Context, rows page.Source) (int64, error) {
-	if inserting := w.inserting; inserting != nil {
-		w.inserting = nil
-		if err := inserting(ctx); err != nil {
-			return 0, err
-		}
-	}
-	return w.Writer.Insert(ctx, rows)
 }
 
 func (w *watchedWriter) Start(ctx context.Context, operation table.Operation) (table.Edit, error) {

@@ -32,17 +32,6 @@ type Writer interface {
 	Outcome() Outcome
 	// Abort removes the files that were written, unless they are or may be committed.
 	Abort(context.Context)
-
-	Insert(ctx context.Context, rows page.Source) (int64, error)
-	Change(context.Context, Change) (int64, error)
-	AddColumn(context.Context, page.Field) error
-}
-
-// A Change is a DELETE or an UPDATE.
-type Change struct {
-	Rows   page.Source
-	Update bool
-	Read   domain.Domain
 }
 
 // An Operation is what a statement, a commit or one row of an Edit does.

@@ -53,7 +53,6 @@ type Changes struct {
 	Feed []File
 	// Reads hold between them every row that the transaction read. A blind append has none.
 	Reads       []domain.Domain
-	Read        domain.Domain
 	Alterations []table.Alteration
 	// Sequence, if it has an App, is committed even if nothing else changes.
 	Sequence table.Sequence

@@ -33,7 +33,7 @@ type writer struct {
 // NewWriter returns a Writer that commits through target.
 func NewWriter(target Target) table.Writer {
 	w := &writer{}
-	w.state = state{target: target, changes: Changes{Read: domain.None(), created: &w.created}}
+	w.state = state{target: target, changes: Changes{created: &w.created}}
 	return w
 }
 
@@ -44,7 +44,6 @@ func (w *writer) DependOn(read domain.Domain) {
 	if read.IsNone() {
 		return
 	}
-	w.changes.Read = domain.Union(w.changes.Read, read)
 	reads := slices.Clone(w.changes.Reads)
 	if i := slices.IndexFunc(reads, func(d domain.Domain) bool { return slices.Equal(columnsOf(d), columnsOf(read)) }); i >= 0 {
 		reads[i] = domain.Union(reads[i], read)
@@ -72,10 +71,10 @@ func (w *writer) Savepoint() func() {
 		saved.held = w.held.Slice(0, w.held.Len)
 	}
 	return func() {
-		read, reads := w.changes.Read, w.changes.Reads // the application may have acted on them
+		reads := w.changes.Reads // the application may have acted on them
 		w.state = saved
 		w.changes, w.held = saved.changes.clone(), nil
-		if w.changes.Read, w.changes.Reads = read, reads; saved.held != nil {
+		if w.changes.Reads = reads; saved.held != nil {
 			w.held = appendPage(nil, saved.held)
 		}
 	}
