@@ -82,3 +82,44 @@ func TestStructsCastToRows(t *testing.T) {
 	events := []event{{7, time.Date(2024, 3, 1, 8, 0, 0, 0, time.UTC)}}
 	testkit.Want(t, openDSN(t, "mem://lake"), "SELECT * FROM UNNEST(CAST(? AS array(row(id bigint, at timestamp(6) with time zone))))", "7,2024-03-01T08:00:00Z", events)
 }
+
+func TestArraysAndNumberedParameters(t *testing.T) {
+	db := openDSN(t, "mem://lake")
+	const from = " FROM (VALUES (1, 'a'), (2, 'b \"c\"'), (3, 'c')) t (id, s) WHERE "
+	testkit.Want(t, db, "SELECT id"+from+"id = ANY($1)", "1; 3", []int{1, 3})
+	testkit.Want(t, db, "SELECT id"+from+"id = ANY($1)", "1; 3", "{1,3,NULL}")
+	testkit.Want(t, db, "SELECT id"+from+"s = ANY($1)", "1; 2", `{a,"b \"c\""}`)
+	testkit.Want(t, db, "SELECT id"+from+"id > ALL(?)", "3", "{1,2}")
+	testkit.Want(t, db, "SELECT id"+from+"id <> ALL(?) AND id > ALL(?)", "1; 2; 3", []int(nil), "{}")
+	testkit.Want(t, db, "SELECT id + ?2"+from+"id IN (?1, ?2)", "4; 6", 1, 3)
+	testkit.Want(t, db, "SELECT DATE '2024-01-01' + INTERVAL ? DAY, JSON '{\"k\":5}' ->> ?", "2024-01-08,5", 7, "k")
+}
+
+func TestADurationIsAnIntervalUnlessItMeetsANumber(t *testing.T) {
+	db := openDSN(t, "mem://lake")
+	const d = 90*time.Minute + 7
+	run(t, db, "CREATE TABLE t (nanos bigint, ts timestamp(6))")
+	_, err := db.Exec("INSERT INTO t VALUES ($1, TIMESTAMP '2024-01-01 00:00:00' + $1), ($1, NULL)", d)
+	testkit.Must(t, err)
+	testkit.Want(t, db, "SELECT nanos, ts - $1, typeof($1), nanos - $1 FROM t WHERE nanos = $1 AND ts - TIMESTAMP '2024-01-01 00:00:00' >= $1",
+		"5400000000007,2024-01-01,interval day to second,0", d)
+}
+
+func TestNestedGoesInAndComesOut(t *testing.T) {
+	type address struct {
+		ZipCode string `db:"zip_code"`
+		Since   time.Time
+	}
+	db := openDSN(t, "mem://lake")
+	run(t, db, "CREATE TABLE t (homes array(row(zip_code varchar, since timestamp(6))), tags map(varchar, bigint))")
+	home := address{"00501", time.Date(2024, 3, 1, 8, 0, 0, 0, time.UTC)}
+	_, err := db.Exec("INSERT INTO t VALUES (?, ?)", Nested[[]address]{[]address{home}}, Nested[map[string]int]{})
+	testkit.Must(t, err)
+	testkit.Want(t, db, "SELECT homes[1].zip_code, tags IS NULL FROM t", "00501,true")
+	var homes Nested[[]address]
+	tags := Nested[map[string]int]{map[string]int{"stale": 1}}
+	testkit.Must(t, db.QueryRow("SELECT * FROM t").Scan(&homes, &tags))
+	if len(homes.V) != 1 || homes.V[0] != home || tags.V != nil {
+		t.Errorf("got %v and %v", homes, tags)
+	}
+}

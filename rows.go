@@ -131,6 +131,16 @@ func (r *rows) ColumnTypeScanType(i int) reflect.Type { return r.cells[i].GoType
 // else with that name, so that zip_code fills ZipCode. NULL gives the zero value.
 func Into(dst any) sql.Scanner { return govalue.Into(dst) }
 
+// Nested holds an ARRAY, MAP, ROW or JSON value as a T, for a field of a struct that sqlx or an ORM
+// fills. It scans as Into does, and is also an argument.
+type Nested[T any] struct{ V T }
+
+// Scan implements sql.Scanner.
+func (n *Nested[T]) Scan(src any) error { return Into(&n.V).Scan(src) }
+
+// Value implements driver.Valuer. It gives JSON text, or nil for a nil pointer, slice or map.
+func (n Nested[T]) Value() (driver.Value, error) { return govalue.JSON(n.V) }
+
 // A Querier is a *sql.DB, *sql.Conn or *sql.Tx of this driver.
 type Querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)

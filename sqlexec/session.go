@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
@@ -14,6 +15,7 @@ import (
 type session struct {
 	*engine
 	schema string
+	zone   page.Zone
 	tx     *transaction // nil unless one was begun
 }
 

@@ -39,5 +39,7 @@ type engine struct {
 }
 
 func (e *engine) Ping(ctx context.Context) error { return e.catalog.Ping(ctx) }
-func (e *engine) NewSession() table.Session      { return &session{engine: e, schema: e.env.Schema} }
-func (*engine) Close() error                     { return nil }
+func (e *engine) NewSession() table.Session {
+	return &session{engine: e, schema: e.env.Schema, zone: e.env.Zone}
+}
+func (*engine) Close() error { return nil }

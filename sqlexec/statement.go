@@ -2,6 +2,7 @@ package sqlexec
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -30,6 +31,8 @@ type run struct {
 	args   []table.Argument
 	tx     *transaction
 	binder *bind.Pass
+
+	checking bool // there are no arguments yet
 }
 
 func (s *statement) Run(ctx context.Context, args []table.Argument) (result *table.Result, err error) {
@@ -55,16 +58,44 @@ func (s *statement) Run(ctx context.Context, args []table.Argument) (result *tab
 		return r.explain(parsed)
 	case *syntax.Use:
 		return &table.Result{}, r.use(parsed, s.session)
+	case *syntax.SetTimeZone:
+		zone, err := r.binder.TimeZone(parsed, r.env.Zone)
+		if err == nil {
+			s.session.zone = zone
+		}
+		return &table.Result{}, err
 	default:
 		return r.modify(parsed, alone)
 	}
+}
+
+func (s *statement) Check(ctx context.Context) (err error) {
+	defer errs.Recover(&err, errs.Internal)
+	switch s.parsed.Statement.(type) {
+	case *syntax.Query, syntax.Writer:
+	default:
+		return nil
+	}
+	r, tx := &run{engine: s.session.engine, statement: s, ctx: ctx, checking: true}, s.session.tx
+	if tx == nil {
+		tx = newTransaction(r.catalog, table.TxOptions{ReadOnly: true})
+	} else if err := tx.usable(); err != nil {
+		return err
+	}
+	r.start(tx)
+	_, err = r.explained(&syntax.Explain{Statement: s.parsed.Statement})
+	// Another error may come only of the missing arguments, or pass before the statement runs.
+	if errors.Is(err, errs.TableNotFound) || errors.Is(err, errs.SchemaNotFound) || r.binder.MetUnknownName() {
+		return err
+	}
+	return ctx.Err()
 }
 
 func (r *run) start(tx *transaction) {
 	r.tx = tx
 	r.binder = bind.New(r.ctx, bind.Request{
 		Parsed: r.parsed, Args: r.args, Catalog: r.catalog, Resolve: r.tx.resolve,
-		Schema: r.session.schema, Zone: r.env.Zone, Now: r.env.Clock(),
+		Schema: r.session.schema, Zone: r.session.zone, Now: r.env.Clock(), Checking: r.checking,
 	})
 }
 

@@ -17,7 +17,15 @@ import (
 // Argument converts what database/sql would, and also large unsigned integers, [16]byte as UUID,
 // slices as ARRAY and maps as MAP. A struct, or a collection of mixed values, becomes JSON, which
 // converts to a ROW by the names of its fields.
-func Argument(v any) (*page.Type, page.Value, error) { return convert(v, 0) }
+func Argument(v any) (*page.Type, page.Value, error) {
+	if d, ok := v.(*time.Duration); ok && d != nil {
+		v = *d
+	}
+	if d, ok := v.(time.Duration); ok {
+		return page.Duration, page.IntValue(int64(d)), nil
+	}
+	return convert(v, 0)
+}
 
 func convert(v any, depth int) (*page.Type, page.Value, error) {
 	if depth > page.MaxDepth {

@@ -1,6 +1,7 @@
 package govalue
 
 import (
+	"database/sql/driver"
 	"reflect"
 	"slices"
 
@@ -152,4 +153,13 @@ func closeJSON(text []byte, end byte) (*page.Type, page.Value, error) {
 		text = text[:last]
 	}
 	return page.Of(page.JSON), page.TextValue(string(append(text, end))), nil
+}
+
+// JSON returns v as the text that converts to a nested type, or nil if it is NULL.
+func JSON(v any) (driver.Value, error) {
+	t, value, err := convert(v, 0)
+	if err != nil || value.IsNull() {
+		return nil, err
+	}
+	return string(typed{t, value}.appendJSON(nil)), nil
 }

@@ -99,6 +99,9 @@ var plainTypes = func() (types [Row + 1]Type) {
 	return types
 }()
 
+// Duration is the type of a time.Duration argument: a BIGINT of nanoseconds, told from others by its address.
+var Duration = &Type{Kind: BigInt}
+
 // Of returns the type of a kind, with every parameter zero.
 func Of(k Kind) *Type { return &plainTypes[k] }
 

@@ -24,7 +24,7 @@ type Engine interface {
 
 // A Session is one connection: it has one caller at a time, but several results may be open.
 type Session interface {
-	// Prepare checks the syntax. Names are looked up at each Run.
+	// Prepare checks the syntax.
 	Prepare(sql string) (Statement, error)
 	Begin(context.Context, TxOptions) error
 	Commit(context.Context) error
@@ -52,6 +52,8 @@ const (
 // A Statement can be run many times.
 type Statement interface {
 	Effect() Effect
+	// Check reports an unknown table or column now. Each Run looks them up again.
+	Check(context.Context) error
 	// Run starts a query or completes any other statement. ctx lasts until the result is closed.
 	Run(ctx context.Context, args []Argument) (*Result, error)
 }

@@ -81,6 +81,9 @@ func (st *statement) Effect() table.Effect {
 	return syntax.EffectOf(st.parsed.Statement)
 }
 
+// Check leaves names to the first run, which spares the cluster a statement.
+func (*statement) Check(context.Context) error { return nil }
+
 func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Result, error) {
 	s := st.session
 	if len(args) > 0 && args[0].Rows != nil || table.SequenceOf(ctx).App != "" {

@@ -86,7 +86,7 @@ func TestOnEmptyIsNullButForCounts(t *testing.T) {
 	for name, d := range aggregates {
 		resolved := false
 		for _, typ := range types {
-			f, err := Resolve(name, []*page.Type{typ, typ}[:max(d.minArgs, 1)])
+			f, err := Resolve(name, []*page.Type{typ, typ, typ}[:max(d.minArgs, 1)])
 			if err != nil {
 				continue
 			}

@@ -30,6 +30,13 @@ var aggregates = map[string]definition{
 	"approx_distinct":   {"(x[, error])", "An estimate of count(DISTINCT x), with a standard error of 2.3% by default.", 1, 2, bindApproxDistinct},
 	"approx_percentile": {"(number[, weight], fraction or array of fractions)", "The value at that fraction of the sorted input. It is exact, and keeps every value in memory.", 2, 3, bindPercentile},
 
+	"string_agg":           {"(text, separator [ORDER BY …])", "The same as listagg.", 2, 2, bindListagg},
+	"checksum":             {"(x)", "Eight bytes that depend on the values, and not on their order.", 1, 1, bindChecksum},
+	"approx_most_frequent": {"(buckets, x, capacity)", "A map from so many of the commonest values to their counts. It is exact, whatever the capacity.", 3, 3, bindMostFrequent},
+	"median":               {"(number)", "The middle value, or the mean of the two, as DOUBLE.", 1, 1, bindMedian},
+	"percentile_cont":      {"(fraction or array of fractions) WITHIN GROUP (ORDER BY number)", "The exact percentile, between two values if need be, as DOUBLE.", 2, 3, bindContinuous},
+	"percentile_disc":      {"(fraction or array of fractions) WITHIN GROUP (ORDER BY x)", "The first value at or past that fraction of the rows.", 2, 3, bindDiscrete},
+
 	"variance":       {"(number)", "The same as var_samp.", 1, 1, bindMoments(sampleVariance)},
 	"var_samp":       {"(number)", "The sample variance.", 1, 1, bindMoments(sampleVariance)},
 	"var_pop":        {"(number)", "The population variance.", 1, 1, bindMoments(populationVariance)},

@@ -14,12 +14,15 @@ import (
 
 func (p *Pass) checkArguments() {
 	args := p.request.Args
-	if arity := p.text.Arity(); arity >= 0 && arity != len(args) {
+	if arity := p.text.Arity(); arity >= 0 && arity != len(args) && !p.request.Checking {
 		p.invalid("the statement takes %d arguments, but got %d", arity, len(args))
 	}
 }
 
 func (p *Pass) argument(param *syntax.Param) *expr.Expr {
+	if p.request.Checking {
+		return expr.Null()
+	}
 	arg := p.argumentFor(param)
 	if arg.Rows != nil {
 		p.invalid("the argument for %s is a table's rows, which only INSERT INTO t VALUES ? takes", p.source(param.Span))

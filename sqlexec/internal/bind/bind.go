@@ -36,6 +36,8 @@ type Request struct {
 	Schema  string // empty for the catalog's default
 	Zone    page.Zone
 	Now     time.Time
+	// Checking binds every parameter as NULL, so that names can be checked before there are arguments.
+	Checking bool
 }
 
 // A Pass binds one Request. It keeps its first error; from then on its steps return harmless
@@ -46,7 +48,8 @@ type Pass struct {
 	request Request
 	namespace
 	growth
-	resolved map[tableKey]*source
+	resolved    map[tableKey]*source
+	unknownName bool // is what Err reports
 }
 
 // A namespace is the statement or view that is being bound.
@@ -113,6 +116,15 @@ func (p *Pass) rewrap(stored string) {
 func (p *Pass) invalid(format string, args ...any) {
 	p.Fail(errs.New(errs.Invalid, format, args...))
 }
+
+// unknown is invalid for a column or function that does not exist.
+func (p *Pass) unknown(format string, args ...any) {
+	p.unknownName = p.unknownName || p.OK()
+	p.invalid(format, args...)
+}
+
+// MetUnknownName reports whether the error of the pass is that of a column or function that does not exist.
+func (p *Pass) MetUnknownName() bool { return p.unknownName }
 
 func (p *Pass) at(s syntax.Span) { p.offset = s.From }
 

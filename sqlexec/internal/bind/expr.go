@@ -151,6 +151,10 @@ func (b binder) node(node syntax.Expr) *expr.Expr {
 	case *syntax.Exists:
 		return b.exists(e)
 	case *syntax.Quantified:
+		if e.Array != nil {
+			args := b.operands(e, e.Left, e.Array)
+			return b.Must(b.Expr.Quantified(e.Op, e.All, args[0], args[1]))
+		}
 		return b.quantified(e)
 	case *syntax.Lambda:
 		b.invalid("a lambda can only be the argument of a function")
@@ -217,8 +221,10 @@ func (b binder) function(e *syntax.Call) *expr.Expr {
 	switch {
 	case e.Name == "current_time":
 		b.Fail(errs.Unsupportedf("current_time, a TIME WITH TIME ZONE (see localtime),"))
+	case e.Name == "reduce_agg":
+		return b.reduceAgg(e)
 	case !expr.Exists(e.Name) && !agg.IsAggregate(e.Name) && !agg.IsWindow(e.Name) && e.Name != "grouping":
-		b.invalid("function %q does not exist%s", e.Name, errs.Suggest(e.Name, functionNames()))
+		b.unknown("function %q does not exist%s", e.Name, functionHint(e.Name))
 	case e.Over != nil:
 		return b.windowCall(e)
 	case agg.IsAggregate(e.Name) || agg.IsWindow(e.Name):
@@ -237,8 +243,10 @@ func (b binder) function(e *syntax.Call) *expr.Expr {
 	return b.Call(e.Name, args...)
 }
 
+func isWord(name string) bool { return name[0] >= 'a' && !strings.Contains(name, " ") }
+
 func functionNames() []string {
-	return slices.Concat(fn.Names(), agg.Names(), []string{"coalesce", "grouping", "if", "try", "typeof"})
+	return slices.Concat(lists.Keep(fn.Names(), isWord), agg.Names(), []string{"coalesce", "grouping", "if", "ifnull", "reduce_agg", "try", "typeof"})
 }
 
 func (b binder) functionArgument(arg syntax.Expr) *expr.Expr {
@@ -257,4 +265,26 @@ func (b binder) functionArgument(arg syntax.Expr) *expr.Expr {
 		body := binder{Pass: b.Pass, scope: b.scope.with(fields), groups: b.groups, clause: "a lambda"}.expr(lambda.Body)
 		return body, b.Err
 	})
+}
+
+// reduceAgg folds the array of a group's values, so that it never needs the function that combines two states.
+func (b binder) reduceAgg(e *syntax.Call) *expr.Expr {
+	if len(e.Args) != 4 {
+		b.invalid("reduce_agg takes a value, a first state, a function of a state and a value, and a function of two states")
+		return logical.Unknown()
+	}
+	values := *e
+	values.Name, values.Args = "array_agg", e.Args[:1]
+	values.Filter = &syntax.Operator{Span: e.Span, Op: "not", Args: []syntax.Expr{&syntax.Operator{Span: e.Span, Op: "is null", Args: values.Args}}}
+	if e.Filter != nil {
+		values.Filter = &syntax.Operator{Span: e.Span, Op: "and", Args: []syntax.Expr{e.Filter, values.Filter}}
+	}
+	array, first := b.expr(&values), b.constant(e.Args[1], "the first state of reduce_agg")
+	if first.Value.IsNull() {
+		b.invalid("the first state of reduce_agg cannot be NULL")
+	}
+	unchanged := expr.Lambda(1, func(state []*expr.Expr) (*expr.Expr, error) { return state[0], nil })
+	result := b.Call("reduce", array, first, b.functionArgument(e.Args[2]), unchanged)
+	b.Call("reduce", expr.NullOf(page.ArrayOf(result.Type)), expr.NullOf(result.Type), b.functionArgument(e.Args[3]), unchanged) // for its errors
+	return result
 }

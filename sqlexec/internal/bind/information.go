@@ -66,9 +66,17 @@ type information struct {
 	name    string
 }
 
+func (s *information) Hidden() []page.Field {
+	if s.name == "columns" {
+		return textColumns("comment", "extra_info")
+	}
+	return nil
+}
+
 func (s *information) Splits(_ context.Context, c table.Constraint) iter.Seq2[table.Split, error] {
-	return table.SplitsOf(table.Split{Columns: s.Def.Columns, Computed: func(ctx context.Context) (page.Source, error) {
-		rows := page.NewPage(s.Def.Columns)
+	columns := slices.Concat(s.Def.Columns, s.Hidden())
+	return table.SplitsOf(table.Split{Columns: columns, Computed: func(ctx context.Context) (page.Source, error) {
+		rows := page.NewPage(columns)
 		if err := s.list(ctx, table.NewMatcher(c), rows); err != nil || rows.Len == 0 {
 			return page.SourceOf(), err
 		}
@@ -128,7 +136,7 @@ func (s *information) describe(ctx context.Context, name table.Name, isView bool
 	case s.name == "columns":
 		columns, err := s.columnsOf(ctx, name)
 		for i, c := range columns {
-			add(page.TextValue(c.name), page.IntValue(int64(i+1)), c.fallback, page.TextValue(c.nullable), page.TextValue(c.dataType))
+			add(page.TextValue(c.name), page.IntValue(int64(i+1)), c.fallback, page.TextValue(c.nullable), page.TextValue(c.dataType), c.comment, c.extra)
 		}
 		return err
 	}
@@ -137,7 +145,7 @@ func (s *information) describe(ctx context.Context, name table.Name, isView bool
 
 type listedColumn struct {
 	name, dataType, nullable string
-	fallback                 page.Value
+	fallback, comment, extra page.Value
 }
 
 func (s *information) columnsOf(ctx context.Context, name table.Name) ([]listedColumn, error) {
@@ -162,6 +170,12 @@ func (s *information) columnsOf(ctx context.Context, name table.Name) ([]listedC
 		c := listedColumn{name: f.Name, dataType: f.Type.String(), nullable: "YES"}
 		if f.NotNull {
 			c.nullable = "NO"
+		}
+		if f.Comment != "" {
+			c.comment = page.TextValue(f.Comment)
+		}
+		if extra := extraInfo(definition, f); extra != "" {
+			c.extra = page.TextValue(extra)
 		}
 		if text, ok := definition.Defaults[f.Name]; ok {
 			c.fallback = page.TextValue(text)

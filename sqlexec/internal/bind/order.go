@@ -86,7 +86,7 @@ func (p *Pass) limited(input logical.Node, keys []order.Key, q *syntax.Query) lo
 }
 
 func (p *Pass) rowCount(e syntax.Expr, absent int64, clause string) int64 {
-	if e == nil {
+	if e == nil || p.request.Checking {
 		return absent
 	}
 	n := p.constantAs(e, page.Of(page.BigInt), clause).Int()

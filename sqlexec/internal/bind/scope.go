@@ -142,7 +142,7 @@ func (p *Pass) only(candidates []field, name string) field {
 
 func (p *Pass) unknownColumn(s *scope, parts []string) {
 	if base, _ := s.lookup(parts[:1]); len(parts) > 1 && base != nil {
-		p.invalid("column %q has the type %s, which has no field %q", parts[0], base[0].value.Type, parts[1])
+		p.unknown("column %q has the type %s, which has no field %q", parts[0], base[0].value.Type, parts[1])
 	}
 	var known []string
 	for ; s != nil; s = s.parent {
@@ -158,5 +158,5 @@ func (p *Pass) unknownColumn(s *scope, parts []string) {
 	if near == "" && len(parts) == 1 && p.offset != logical.None && p.text.Text[p.offset] == '"' {
 		near = "; a string takes single quotes"
 	}
-	p.invalid("column %q does not exist%s", strings.Join(parts, "."), near)
+	p.unknown("column %q does not exist%s", strings.Join(parts, "."), near)
 }

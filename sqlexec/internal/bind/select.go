@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/lists"
@@ -32,16 +33,22 @@ func (p *Pass) selectBody(s *syntax.Select, orderBy []syntax.SortItem, outer *sc
 	input := b.block.filter(from.node, b.predicate(s.Where))
 	items := b.in("SELECT").selectItems(s.Items)
 	var groups *grouping
-	if s.GroupBy != nil {
-		groups = b.in("GROUP BY").groupBy(input, s, items)
+	groupsAll, ungrouped := b.groupsAll(s), b.in("GROUP BY")
+	if s.GroupBy != nil && !groupsAll {
+		groups = ungrouped.groupBy(input, s, items)
 		b.groups = groups.grouper
 	}
 
 	b.clause, b.aggregates, b.windows = "SELECT", true, true
 	b.bindItems(items)
-	having := b.having(s.Having, items, outer)
+	if groupsAll && b.OK() {
+		groups = ungrouped.groupBy(input, b.groupedByPlainItems(s, items), items)
+		b.groups = groups.grouper
+	}
+	having, qualify := b.having(s.Having, items, outer), b.withAliases(items, outer, "QUALIFY").predicate(s.Qualify)
 	listWindows := len(b.block.windowed)
 	outputs := p.outputsOf(items, logical.Columns(from.node))
+	orderBy = slices.Concat(lists.Map(s.DistinctOn, func(e syntax.Expr) syntax.SortItem { return syntax.SortItem{Expr: e} }), orderBy)
 	sortBy := b.sortExprs(orderBy, outputs)
 	if !p.OK() {
 		return p.placeholder(), nil
@@ -59,20 +66,60 @@ func (p *Pass) selectBody(s *syntax.Select, orderBy []syntax.SortItem, outer *sc
 		input = b.block.filter(input, b.regrouped(having)[0])
 	}
 	windows := b.block.windowed
-	result := relation{b.project(b.computeWindows(input, windows[:listWindows]), items, outputs), outputs}
+	input = b.computeWindows(input, windows[:listWindows])
+	if s.Qualify != nil {
+		if p.at(s.Qualify.Where()); len(windows) > listWindows && !s.Distinct {
+			p.Fail(errs.Unsupportedf("QUALIFY with a window function in ORDER BY (select it, and sort by its alias)"))
+		}
+		input = b.block.filter(input, b.regrouped(qualify)[0])
+	}
+	result := relation{b.project(input, items, outputs), outputs}
 	if s.Distinct {
 		return b.sortDistinct(result, items, orderBy, sortBy)
 	}
 	result.node = b.computeWindows(result.node, windows[listWindows:])
-	return b.sortColumns(result, orderBy, sortBy)
+	result, keys := b.sortColumns(result, orderBy, sortBy)
+	if on := len(s.DistinctOn); on > 0 {
+		partition := lists.Unique(lists.Map(keys[:on], func(key order.Key) int { return key.Column }))
+		keys = keys[on:]
+		result.node = p.Numbered(result.node, "row_number", partition, keys, 0, 1)
+	}
+	return result, keys
 }
 
-// having lets an alias stand for its expression, unless a column has that name.
+// groupsAll reports whether s has GROUP BY ALL, and no column of that name.
+func (b binder) groupsAll(s *syntax.Select) bool {
+	if s.GroupAll == nil {
+		return false
+	}
+	found, _ := b.scope.lookup([]string{s.GroupAll.Name})
+	return found == nil
+}
+
+// groupedByPlainItems spells out GROUP BY ALL, once the items are bound.
+func (b binder) groupedByPlainItems(s *syntax.Select, items []item) *syntax.Select {
+	computed := logical.SetOf(resultsOf(slices.Concat(b.block.aggregates, b.block.windowed))...)
+	var positions []syntax.Expr
+	for i, it := range items {
+		if !computed.Touches(it.value) && (!it.value.IsConst() || len(b.block.aggregates) == 0) {
+			positions = append(positions, &syntax.Literal{Span: it.written.Span, Kind: syntax.Integer, Text: strconv.Itoa(i + 1)})
+		}
+	}
+	return &syntax.Select{Span: s.Span, GroupBy: []syntax.Grouping{{Sets: [][]syntax.Expr{positions}}}}
+}
+
+// withAliases lets an alias stand for its expression, unless a column has that name.
+func (b binder) withAliases(items []item, outer *scope, clause string) binder {
+	b.scope, b.clause = outer.withAliases(items).with(b.scope.fields), clause
+	return b
+}
+
 func (b binder) having(condition syntax.Expr, items []item, outer *scope) *expr.Expr {
 	if condition == nil {
 		return nil
 	}
-	b.scope, b.clause, b.windows = outer.withAliases(items).with(b.scope.fields), "HAVING", false
+	b = b.withAliases(items, outer, "HAVING")
+	b.windows = false
 	predicate := b.predicate(condition)
 	windows := logical.SetOf(resultsOf(b.block.windowed)...)
 	subqueries, _ := b.block.usedBy([]*expr.Expr{predicate})
@@ -97,10 +144,7 @@ func (s *scope) withAliases(items []item) *scope {
 func (b binder) selectItems(list []syntax.SelectItem) (items []item) {
 	for _, written := range list {
 		if written.Star {
-			for _, f := range b.star(written) {
-				f.table = nil
-				items = append(items, item{f, written})
-			}
+			items = append(items, b.starItems(written)...)
 			continue
 		}
 		f := field{name: written.Alias}
@@ -136,6 +180,37 @@ func (p *Pass) nameOf(written syntax.SelectItem) (name string, unnamed bool) {
 		return e.Name, false
 	}
 	return strings.Join(strings.Fields(p.source(written.Span)), " "), true
+}
+
+func (b binder) starItems(written syntax.SelectItem) []item {
+	fields := b.star(written)
+	for _, name := range written.Exclude {
+		last, before := len(name.Parts)-1, len(fields)
+		fields = slices.DeleteFunc(fields, func(f field) bool {
+			return strings.EqualFold(f.name, name.Last()) && (last == 0 || f.table.matches(name.Parts[:last], true))
+		})
+		if b.at(name.Span); len(fields) == before {
+			b.unknownColumn(&scope{fields: fields}, name.Parts)
+		} else if len(fields) == 0 {
+			b.invalid("EXCLUDE leaves no column")
+		}
+	}
+	items := lists.Map(fields, func(f field) item {
+		f.table = nil
+		return item{f, written}
+	})
+	for _, replacement := range written.Replace {
+		isReplaced := func(it item) bool { return it.written.Star && strings.EqualFold(it.name, replacement.Alias) }
+		switch b.at(replacement.Span); len(lists.Keep(items, isReplaced)) {
+		case 0:
+			b.unknownColumn(&scope{fields: fields}, []string{replacement.Alias})
+		case 1:
+			items[slices.IndexFunc(items, isReplaced)] = item{field{name: replacement.Alias}, replacement}
+		default:
+			b.invalid("column %q is ambiguous", replacement.Alias)
+		}
+	}
+	return items
 }
 
 func (b binder) star(written syntax.SelectItem) []field {

@@ -22,7 +22,9 @@ func (p lister) show(s *syntax.Show) relation {
 		return p.placeholder()
 	}
 	var r relation
-	if s.Table == nil {
+	if s.Query != nil {
+		r = p.showColumns(&table.Definition{Columns: lists.Map(p.query(s.Query, nil).fields, field.describe)})
+	} else if s.Table == nil {
 		r = p.showNames(s)
 	} else if t := p.lookup(s.Table); t != nil {
 		r = p.showTable(s.What, t)
@@ -86,12 +88,12 @@ func (p lister) showTable(what syntax.ShowKind, t *source) relation {
 	if what == syntax.ShowStats {
 		return p.showStats(t, definition.Columns)
 	}
+	return p.showColumns(&definition)
+}
+
+func (p lister) showColumns(definition *table.Definition) relation {
 	return p.constantRows(textColumns("Column", "Type", "Extra", "Comment"), lists.Map(definition.Columns, func(f page.Field) []page.Value {
-		extra := ""
-		if definition.Type == table.Hive && slices.Contains(definition.Partitioning, f.Name) {
-			extra = "partition key"
-		}
-		return texts(f.Name, f.Type.String(), extra, f.Comment)
+		return texts(f.Name, f.Type.String(), extraInfo(definition, f), f.Comment)
 	})...)
 }
 
@@ -107,6 +109,13 @@ func (p lister) showBranches(t *source) relation {
 	r := p.read(t)
 	name, kind := p.resolve(&scope{fields: r.fields}, []string{"name"}), p.resolve(&scope{fields: r.fields}, []string{"type"})
 	return relation{logical.Filtered(r.node, p.Call("=", kind, expr.Text("BRANCH"))), []field{{name: "Branch", value: name}}}
+}
+
+func extraInfo(definition *table.Definition, column page.Field) string {
+	if definition.Type == table.Hive && slices.Contains(definition.Partitioning, column.Name) {
+		return "partition key"
+	}
+	return ""
 }
 
 func (p lister) showStats(t *source, columns []page.Field) relation {

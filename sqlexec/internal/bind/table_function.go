@@ -18,6 +18,8 @@ func (p *Pass) tableFunction(f *syntax.TableFunction) relation {
 	switch strings.ToLower(f.Name.Last()) {
 	case "table_changes":
 		t = p.tableChanges(f)
+	case "sequence":
+		t = p.sequence(f)
 	case "table_version":
 		t = p.tableVersion(f)
 	case "table_sequence":

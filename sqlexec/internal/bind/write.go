@@ -161,7 +161,7 @@ func (p *Pass) positions(name table.Name, columns []page.Field, names []syntax.I
 			i = page.Find(columns, column.Name)
 		}
 		if p.at(column.Span); i < 0 {
-			p.invalid("table %s has no column %q%s", name, column.Name, errs.Suggest(column.Name, page.Names(columns)))
+			p.unknown("table %s has no column %q%s", name, column.Name, errs.Suggest(column.Name, page.Names(columns)))
 		} else if seen[i] {
 			p.invalid("column %q is given twice", column.Name)
 		}

@@ -45,6 +45,9 @@ func (b *Builder) Coerce(e *Expr, t *page.Type) (*Expr, error) {
 }
 
 func (b *Builder) cast(e *Expr, t *page.Type, mode cast.Mode) (*Expr, error) {
+	if e.nanos != nil && t.IsNumeric() {
+		e = e.nanos
+	}
 	if e.isMisencoded() && t.Kind != page.Varbinary && t.Kind != page.UUID {
 		return nil, notUTF8(e.Value.Text())
 	}

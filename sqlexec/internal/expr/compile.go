@@ -19,8 +19,9 @@ type compiler struct {
 
 // sharing lets equal expressions over the same rows be computed once a round.
 type sharing struct {
-	round int
-	nodes map[uint64]sharedNode
+	round       int
+	nodes       map[uint64]sharedNode
+	substitutes map[uint64]substitute
 }
 
 type sharedNode struct {
@@ -60,7 +61,10 @@ func (c *compiler) node(e *Expr) node {
 
 func (c *compiler) unshared(e *Expr) node {
 	if c.dictionaries && e.followsOneColumn() {
-		return c.plain().overDictionary(e)
+		return c.overDictionary(e)
+	}
+	if c.shared != nil && Equal(c.shared.substitutes[e.hash].of, e) {
+		return c.node(c.shared.substitutes[e.hash].quicker)
 	}
 	switch e.Op {
 	case OpCast, OpTryCast:
@@ -70,7 +74,7 @@ func (c *compiler) unshared(e *Expr) node {
 	case OpCase:
 		return c.branch().choice(e)
 	case OpCoalesce:
-		return c.branch().coalesce(e)
+		return c.coalesce(e)
 	case OpTry:
 		return c.branch().try(e)
 	case OpLet:

@@ -105,7 +105,7 @@ func labelsOf(e *Expr) *page.Block {
 }
 
 func (c *compiler) coalesce(e *Expr) node {
-	args := c.operands(e.Args).nodes
+	args := append([]node{c.node(e.Args[0])}, c.branch().operands(e.Args[1:]).nodes...)
 	var result mosaic
 	var rest []int32
 	return func(p *page.Page, rows []int32) (*page.Block, error) {

@@ -45,7 +45,7 @@ func (c *dictionaryCache) lookup(b *page.Block, rows int) *page.Block {
 }
 
 func (c *compiler) overDictionary(e *Expr) node {
-	plain, cache := c.unshared(e), dictionaryCache{compiler: c, expr: e}
+	plain, cache := (&compiler{pace: c.pace, shared: c.shared}).unshared(e), dictionaryCache{compiler: c.plain(), expr: e}
 	var view page.Block
 	mapped := gathering(func(*page.Page) *page.Block { return &view })
 	return func(p *page.Page, rows []int32) (*page.Block, error) {

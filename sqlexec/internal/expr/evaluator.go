@@ -60,7 +60,7 @@ type Projector struct {
 func NewProjector(exprs []*Expr) *Projector { return newProjector(new(fn.Pace), exprs) }
 
 func newProjector(pace *fn.Pace, exprs []*Expr) *Projector {
-	v := &Projector{stride: stride{pace: pace}, shared: &sharing{nodes: map[uint64]sharedNode{}}, out: page.Page{Blocks: make([]*page.Block, len(exprs))}}
+	v := &Projector{stride: stride{pace: pace}, shared: &sharing{nodes: map[uint64]sharedNode{}, substitutes: jointPaths(exprs)}, out: page.Page{Blocks: make([]*page.Block, len(exprs))}}
 	c := compiler{pace: pace, shared: v.shared, dictionaries: true}
 	for _, e := range exprs {
 		v.nodes = append(v.nodes, c.node(e))

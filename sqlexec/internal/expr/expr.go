@@ -49,6 +49,7 @@ type Expr struct {
 
 	loose bool    // a string literal or bound argument, which takes the type of what it meets
 	parts []*Expr // what a constant ROW or ARRAY was made of, if any of that is loose
+	nanos *Expr   // what a time.Duration is where no interval fits
 	bind  func(params []*Expr) (*Expr, error)
 
 	summary
@@ -84,6 +85,7 @@ func summarized(e *Expr) *Expr {
 	case OpConst:
 		s.hash ^= maphash.String(hashSeed, e.Value.Text())
 	case OpCall:
+		s.hash ^= maphash.String(hashSeed, e.Name)
 		s.volatile, s.mayFail = e.call.Volatile(), !e.call.Total()
 	case OpCast:
 		s.mayFail = cast.MayFail(e.Args[0].Type, e.Type)

@@ -2,11 +2,14 @@ package expr
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
 // A scan can prune only by a bare column compared with constants.
@@ -106,4 +109,15 @@ func FuzzPatterns(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestTheParserKnowsWhichFunctionsTakeLambdas(t *testing.T) {
+	for _, e := range fn.Catalog() {
+		names, params, _ := strings.Cut(e.Signature, "(")
+		for name := range strings.SplitSeq(names, "|") {
+			if strings.Contains(params, "function(") && !syntax.TakesLambda[name] {
+				t.Errorf("syntax.TakesLambda lacks %s", name)
+			}
+		}
+	}
 }

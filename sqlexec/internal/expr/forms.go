@@ -9,13 +9,13 @@ import (
 )
 
 // formNames are written like functions, but have no entry in the table.
-var formNames = []string{"and", "or", "between", "ilike", "if", "coalesce", "try", "typeof", "||", "date",
+var formNames = []string{"and", "or", "between", "ilike", "if", "coalesce", "ifnull", "try", "typeof", "||", "date",
 	"current_timestamp", "localtimestamp", "localtime"}
 
 // formArity gives the least and most arguments of what form builds.
 var formArity = map[string][2]int{
 	"and": {1, maxNodes}, "or": {1, maxNodes}, "not": {1, 1}, "between": {3, 3}, "ilike": {2, 3}, "[]": {2, 2}, "||": {2, maxNodes},
-	"if": {2, 3}, "coalesce": {1, maxNodes}, "nullif": {2, 2}, "try": {1, 1}, "typeof": {1, 1}, "date": {1, 1}, "contains": {2, 2},
+	"if": {2, 3}, "coalesce": {1, maxNodes}, "nullif": {2, 2}, "ifnull": {2, 2}, "try": {1, 1}, "typeof": {1, 1}, "date": {1, 1}, "contains": {2, 2},
 	"row": {1, maxNodes}, "array": {0, maxNodes}, "greatest": {1, maxNodes}, "least": {1, maxNodes},
 	"current_timestamp": {0, 1}, "localtimestamp": {0, 1}, "localtime": {0, 1},
 }
@@ -49,6 +49,8 @@ func (b *Builder) form(name string, args []*Expr) (*Expr, error) {
 		return b.Case(nil, args[:2], append(slices.Clip(args), nil)[2])
 	case "coalesce", "array", "greatest", "least":
 		return b.ofOneType(name, args)
+	case "ifnull":
+		return b.ofOneType("coalesce", args)
 	case "nullif":
 		return b.once(args[0], func(x *Expr) (*Expr, error) { return b.nullIf(x, args[1]) })
 	case "try":

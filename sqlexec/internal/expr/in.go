@@ -1,7 +1,10 @@
 package expr
 
 import (
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -17,6 +20,57 @@ func (b *Builder) In(x *Expr, list []*Expr) (*Expr, error) {
 		return b.inList(x, list)
 	}
 	return b.bounding(x, func(x *Expr) (*Expr, error) { return b.inList(x, list) })
+}
+
+// Quantified returns x op ANY (array), or x op ALL (array).
+func (b *Builder) Quantified(op string, all bool, x, array *Expr) (_ *Expr, err error) {
+	if array.loose && array.Type.Kind == page.Varchar {
+		if array, err = arrayOfText(array.Value.Text()); err != nil {
+			return nil, err
+		}
+	}
+	switch isList := array.isSlice() || array.IsConst() && array.Type.Kind == page.Array && !array.isNull(); {
+	case isList && op == "=" && !all:
+		return b.inList(x, array.members())
+	case isList && op == "<>" && all:
+		in, err := b.inList(x, array.members())
+		if err != nil {
+			return nil, err
+		}
+		return Not(in), nil
+	case isList && len(array.members()) == 0:
+		return Bool(all), nil
+	case array.Type.Kind != page.Array && array.Type.Kind != page.Unknown:
+		return nil, errs.New(errs.Invalid, "ANY and ALL take a query or an ARRAY, not type %s", array.Type)
+	}
+	if array, err = b.adapt(array, page.ArrayOf(x.Type)); err != nil {
+		return nil, err
+	}
+	return b.once(x, func(x *Expr) (*Expr, error) {
+		test := Lambda(1, func(element []*Expr) (*Expr, error) { return b.compare(op, x, element[0]) })
+		return b.function(map[bool]string{false: "any_match", true: "all_match"}[all], []*Expr{array, test})
+	})
+}
+
+var arrayElement = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^\s*(?:"((?:[^"\\]|\\.)*)"|([^",{}\\\s](?:[^",{}\\]*[^",{}\\\s])?))\s*(?:,|$)`)
+})
+
+// arrayOfText reads {1,"a b",NULL}, which is how pq.Array passes a slice.
+func arrayOfText(text string) (*Expr, error) {
+	rest, opened := strings.CutPrefix(text, "{")
+	rest, closed := strings.CutSuffix(rest, "}")
+	var items []page.Value
+	for unescape := strings.NewReplacer(`\\`, `\`, `\`, ""); rest != "" || !opened || !closed; {
+		m := arrayElement().FindStringSubmatch(rest)
+		if m == nil || !opened || !closed {
+			return nil, errs.New(errs.Invalid, "ANY and ALL take a query or an ARRAY, and '%.40s' is not the text of one", text)
+		}
+		if items, rest = append(items, page.Value{}), rest[len(m[0]):]; !strings.EqualFold(m[2], "null") {
+			items[len(items)-1] = page.TextValue(unescape.Replace(m[1]) + m[2])
+		}
+	}
+	return Argument(page.ArrayOf(page.Of(page.Varchar)), page.ListValue(items)), nil
 }
 
 func (e *Expr) isSlice() bool {

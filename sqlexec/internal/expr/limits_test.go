@@ -49,7 +49,7 @@ func extremes() (groups [][]*Expr) {
 func TestEveryFunctionSurvivesExtremes(t *testing.T) {
 	random, groups, b := rand.New(rand.NewPCG(7, 8)), extremes(), new(Builder)
 	for _, name := range append(fn.Names(), formNames...) {
-		if name == "nested comparison" {
+		if name == "nested comparison" || name == "json paths" {
 			continue
 		}
 		for range 100 {

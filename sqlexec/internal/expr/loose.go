@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/cast"
@@ -25,6 +26,9 @@ func Argument(t *page.Type, v page.Value) *Expr {
 	e := Const(t, v)
 	if t.Kind == page.Array && v.IsNull() { // a nil slice is NULL for any type, but has no elements for IN
 		e.Type, e.parts = page.Of(page.Unknown), []*Expr{}
+	}
+	if v.IsNull() && t.Kind != page.Array {
+		return Null()
 	}
 	if e.loose = !v.IsNull(); t.Kind == page.Array && len(v.Items()) > 0 {
 		e.loose = false
@@ -57,6 +61,8 @@ func (b *Builder) adapt(e *Expr, t *page.Type) (*Expr, error) {
 	case t.IsNested() && (kind == page.JSON || kind == t.Kind && !cast.Implicit(e.Type, t)):
 		return b.cast(e, t, cast.Assign)
 	case kind == t.Kind:
+	case e.nanos != nil:
+		return b.adapt(e.nanos, t)
 	case e.isMisencoded() && t.Kind != page.UUID:
 		return nil, notUTF8(e.Value.Text())
 	case t.Kind == page.JSON && (e.Type.IsNumeric() || kind == page.Boolean || kind == page.Varchar && strings.IndexAny(e.Value.Text(), `{["`) != 0):
@@ -180,6 +186,10 @@ func isUTF8(t *page.Type, v page.Value) bool {
 // Bound returns an argument of a statement. A Go string may hold any bytes, but a VARCHAR cannot.
 func Bound(t *page.Type, v page.Value) (*Expr, error) {
 	switch {
+	case t == page.Duration:
+		e := Argument(page.Of(page.IntervalDay), page.IntValue(time.Duration(v.Int()).Round(time.Millisecond).Milliseconds()))
+		e.nanos = Argument(t, v)
+		return e, nil
 	case isUTF8(t, v):
 		return Argument(t, v), nil
 	case t.Kind == page.Varchar:
@@ -216,6 +226,8 @@ func (b *Builder) guesses(args []*Expr) iter.Seq[[]*Expr] {
 func (b *Builder) guess(e *Expr) *Expr {
 	switch v := e.Value; {
 	case !e.loose || e.isMisencoded():
+	case e.nanos != nil:
+		return e.nanos
 	case e.Type.Kind == page.Double && v.Float() == math.Trunc(v.Float()) && math.Abs(v.Float()) < 1<<53:
 		return BigInt(int64(v.Float()))
 	case e.Type.Kind == page.Varbinary:

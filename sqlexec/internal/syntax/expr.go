@@ -34,7 +34,8 @@ type Typed struct {
 	Text string
 }
 
-// Interval is an INTERVAL literal. Its units are in lower case, and equal if only one was given.
+// Interval is an INTERVAL literal. Its units are in lower case, equal if only one was given,
+// and empty if they are in the text.
 type Interval struct {
 	Span
 	Text        string
@@ -61,7 +62,7 @@ type Dot struct {
 
 // Operator applies one of these, some of which have a variable number of operands:
 //
-//	and or not  = <> < <= > >=  + - * / % ||  [] (subscript)
+//	and or not  = <> < <= > >=  + - * / % ||  [] (subscript)  -> ->>
 //	"is null" "is distinct from" between in like ilike
 type Operator struct {
 	Span
@@ -129,11 +130,12 @@ type Exists struct {
 	Query *Query
 }
 
-// Quantified compares Left with ANY or ALL of a query's rows. IN is = ANY.
+// Quantified compares Left with ANY or ALL of a query's rows, or of an array's elements. IN is = ANY.
 type Quantified struct {
 	Span
 	Left  Expr
 	Op    string
 	All   bool
 	Query *Query
+	Array Expr
 }

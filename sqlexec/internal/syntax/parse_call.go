@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/page"
@@ -31,7 +33,7 @@ func (p *parser) keywordExpr() Expr {
 	case p.accept("array", "["):
 		items := p.arguments("]")
 		return &Array{Span: p.since(t.From), Items: items}
-	case t.key == "interval" && (second.kind == stringToken || (second.key == "-" || second.key == "+") && p.peek(2).kind == stringToken):
+	case t.key == "interval" && p.atInterval():
 		return p.interval(p.next().From)
 	case second.kind == stringToken && isTypeName(t.key), p.at("double", "precision"):
 		p.next()
@@ -66,15 +68,19 @@ func (p *parser) specialCall(name token) Expr {
 	case p.accept("cast", "("), p.accept("try_cast", "("):
 		arg := p.expr()
 		p.expect("as")
-		t := p.dataType()
+		e := p.castTo(from, arg, name.key == "try_cast")
 		p.expect(")")
-		return &Cast{Span: p.since(from), Arg: arg, Type: t, Try: name.key == "try_cast"}
+		if c, ok := e.(*Cast); ok {
+			c.Span = p.since(from)
+		}
+		return e
 	case p.accept("row", "("):
 		items := list(p, p.expr)
 		p.expect(")")
 		return &Row{Span: p.since(from), Items: items}
 	case p.accept("extract", "("):
 		unit := p.expectAny(extractUnits...)
+		unit = cmp.Or(isoUnits[unit], unit)
 		p.expect("from")
 		return p.closeCall(from, unit, p.expr())
 	case p.accept("position", "("):
@@ -103,7 +109,9 @@ func (p *parser) specialCall(name token) Expr {
 }
 
 var extractUnits = strings.Fields(`year quarter month week day day_of_month day_of_week dow day_of_year doy
-	year_of_week yow hour minute second timezone_hour timezone_minute`)
+	year_of_week yow hour minute second timezone_hour timezone_minute epoch isodow isoyear`)
+
+var isoUnits = map[string]string{"isodow": "dow", "isoyear": "yow"}
 
 func (p *parser) closeCall(from int, name string, args ...Expr) *Call {
 	p.expect(")")
@@ -146,18 +154,14 @@ func (p *parser) functionCall(name Ident) Expr {
 		if after := p.peek(1).key; after != ")" && after != "," {
 			c.Distinct = p.acceptAny("distinct", "all") == "distinct"
 		}
-		c.Args = list(p, p.expr)
+		c.Args = p.callArguments(c.Name)
 		c.OrderBy = p.orderBy()
 		p.accept("on", "overflow", "error")
 		p.refuse("on overflow")
 	}
 	p.expect(")")
 	if p.accept("within", "group", "(") {
-		if c.Name != "listagg" {
-			p.unsupported("WITHIN GROUP after " + c.Name)
-		}
-		c.OrderBy = p.orderBy()
-		p.expect(")")
+		p.withinGroup(c)
 	}
 	if c.Filter = p.clause("filter", "(", "where"); c.Filter != nil {
 		p.expect(")")
@@ -172,4 +176,37 @@ func (p *parser) functionCall(name Ident) Expr {
 	}
 	c.Span = p.since(name.From)
 	return c
+}
+
+// TakesLambda holds the functions among whose later arguments x -> 1 is a lambda, and no JSON subscript.
+var TakesLambda = wordSet(`all_match any_match array_sort filter map_filter map_zip_with none_match reduce reduce_agg
+	regexp_replace transform transform_keys transform_values zip_with`)
+
+func (p *parser) callArguments(function string) []Expr {
+	args := []Expr{p.expr()}
+	for p.accept(",") {
+		if TakesLambda[function] && p.atLambda() && p.peek(2).key != ">" {
+			args = append(args, p.lambda())
+		} else {
+			args = append(args, p.expr())
+		}
+	}
+	return args
+}
+
+// withinGroup gives a percentile the arguments (value, fraction, descending).
+func (p *parser) withinGroup(c *Call) {
+	order := p.orderBy()
+	switch {
+	case c.Name == "listagg" || c.Name == "string_agg":
+		c.OrderBy = order
+	case c.Name != "percentile_cont" && c.Name != "percentile_disc":
+		p.unsupported("WITHIN GROUP after " + c.Name)
+	case len(order) != 1 || len(c.Args) != 1 || c.Distinct:
+		p.syntaxError(p.end, "%s takes one fraction, and is ordered by one value", c.Name)
+	default:
+		descending := &Literal{Span: p.since(p.end), Kind: Boolean, Text: strconv.FormatBool(order[0].Descending)}
+		c.Args = []Expr{order[0].Expr, c.Args[0], descending}
+	}
+	p.expect(")")
 }

@@ -83,9 +83,15 @@ func (p *parser) comparison(from int, left Expr, op string) Expr {
 		op = "<>"
 	}
 	if p.atAny("all", "any", "some") && p.peek(1).key == "(" {
-		all := p.next().key == "all"
-		query := p.enclosedQuery()
-		return &Quantified{Span: p.since(from), Left: left, Op: op, All: all, Query: query}
+		q := &Quantified{Left: left, Op: op, All: p.next().key == "all"}
+		var items []Expr
+		if q.Query, items = p.queryOrList(); len(items) > 1 {
+			p.syntaxError(from, "ANY and ALL take a query or one array; for a list, use IN")
+		} else if q.Query == nil {
+			q.Array = items[0]
+		}
+		q.Span = p.since(from)
+		return q
 	}
 	return p.operator(from, op, left, p.value())
 }
@@ -103,21 +109,24 @@ func (p *parser) isTest(from int, left Expr) Expr {
 }
 
 func (p *parser) inTest(from int, left Expr) Expr {
-	p.expect("(")
-	var query *Query
-	args := []Expr{left}
-	if p.atQuery() {
-		query = p.query()
-	} else {
-		args = append(args, list(p, p.expr)...)
-		if only, ok := args[1].(*Subquery); ok && len(args) == 2 {
-			query = p.queryTail(&Query{}, only.Query)
-		}
-	}
-	if p.expect(")"); query != nil {
+	query, items := p.queryOrList()
+	if query != nil {
 		return &Quantified{Span: p.since(from), Left: left, Op: "=", Query: query}
 	}
-	return p.operator(from, "in", args...)
+	return p.operator(from, "in", append([]Expr{left}, items...)...)
+}
+
+// queryOrList parses one or the other, in parentheses.
+func (p *parser) queryOrList() (*Query, []Expr) {
+	defer p.expect(")")
+	if p.expect("("); p.atQuery() {
+		return p.query(), nil
+	}
+	items := list(p, p.expr)
+	if only, ok := items[0].(*Subquery); ok && len(items) == 1 {
+		return p.queryTail(&Query{}, only.Query), nil
+	}
+	return nil, items
 }
 
 var precedence = map[string]int{"||": 1, "+": 2, "-": 2, "*": 3, "/": 3, "%": 3}
@@ -164,8 +173,10 @@ func (p *parser) postfix(from int, e Expr) Expr {
 			p.expect("]")
 			e = p.operator(from, "[]", e, index)
 		case p.accept(":", ":"):
-			t := p.dataType()
-			e = &Cast{Span: p.since(from), Arg: e, Type: t}
+			e = p.castTo(from, e, false)
+		case p.at("->"):
+			op, key := p.jsonArrow()
+			e = p.operator(from, op, e, key)
 		case p.accept("at", "time", "zone"):
 			p.deeper()
 			e = p.call(from, "at_timezone", e, p.primary())
@@ -182,11 +193,11 @@ func (p *parser) primary() Expr {
 		return p.number(t.From, "")
 	case t.kind == stringToken:
 		return p.stringLiteral()
-	case p.atLambda():
+	case p.atLambda() && !p.atJSONArrow():
 		return p.lambda()
 	case t.key == "(":
 		return p.parenthesized()
-	case p.atAny("?", "$", ":", "@"):
+	case t.isParam():
 		return p.param()
 	case t.kind == wordToken:
 		if e := p.keywordExpr(); e != nil {
@@ -239,11 +250,21 @@ func (p *parser) lambda() Expr {
 	if params == nil {
 		params = []Ident{p.ident()}
 	}
-	if p.expect("->"); p.at(">") {
-		p.unsupported("the operator ->> (use json_extract_scalar)")
-	}
+	defer p.restore(p.depth)
+	p.deeper()
+	p.expect("->")
 	body := p.expr()
 	return &Lambda{Span: p.since(from), Params: params, Body: body}
+}
+
+// castTo parses the type of a cast. A string is also cast to a bare INTERVAL, whose kind it decides.
+func (p *parser) castTo(from int, e Expr, try bool) Expr {
+	if text, ok := e.(*Literal); ok && text.Kind == String && !try && p.at("interval") && !p.at("interval", "day") && !p.at("interval", "year") {
+		p.next()
+		return &Interval{Span: p.since(from), Text: text.Text}
+	}
+	t := p.dataType()
+	return &Cast{Span: p.since(from), Arg: e, Type: t, Try: try}
 }
 
 func (p *parser) caseExpr(from int) Expr {

@@ -6,6 +6,29 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
+// atJSONArrow reports whether a name is followed by ->>, or by -> and a constant key.
+func (p *parser) atJSONArrow() bool {
+	key := p.peek(2)
+	if key.key == "-" {
+		return p.peek(1).key == "->" && p.peek(3).kind == numberToken
+	}
+	return p.peek(1).key == "->" && (key.kind == stringToken || key.kind == numberToken || key.key == ">" || key.isParam())
+}
+
+func (p *parser) jsonArrow() (op string, key Expr) {
+	if op = p.next().key; p.start() == p.end && p.accept(">") {
+		op += ">"
+	}
+	if from := p.start(); p.at("-") && p.peek(1).kind == numberToken {
+		p.next()
+		return op, p.number(from, "-")
+	}
+	if p.peek(0).isName() && p.peek(1).key == "->" { // no lambda, but a further arrow
+		return op, new(p.ident())
+	}
+	return op, p.primary()
+}
+
 func (p *parser) jsonPathCall(name token) Expr {
 	args := []Expr{p.expr()}
 	p.accept("format", "json")
@@ -23,6 +46,10 @@ func (p *parser) jsonPathCall(name token) Expr {
 	}
 	call := p.closeCall(name.From, name.key, args...)
 	if returning == nil {
+		return call
+	}
+	if name.key == "json_value" {
+		call.Name, call.Args = "json value returning", append(args, &Cast{Span: call.Span, Arg: &Literal{Span: call.Span, Kind: Null}, Type: returning})
 		return call
 	}
 	return &Cast{Span: call.Span, Arg: call, Type: returning, Try: true}

@@ -2,8 +2,10 @@ package syntax
 
 import (
 	"encoding/hex"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -88,9 +90,34 @@ func unescapeUnicode(text, escape string) (string, bool) {
 
 var intervalUnits = []string{"year", "month", "day", "hour", "minute", "second"}
 
+// isUnit also admits the units that only other dialects have.
+func (t token) isUnit() bool {
+	unit := strings.TrimSuffix(t.key, "s")
+	return slices.Contains(intervalUnits, unit) || unit == "week" || unit == "quarter" || unit == "millisecond"
+}
+
+// atInterval reports whether the word INTERVAL, which comes next, starts a literal and is no column.
+func (p *parser) atInterval() bool {
+	switch t, after := p.peek(1), p.peek(2); {
+	case t.kind == numberToken || t.key == "?" && after.kind != numberToken:
+		return after.isUnit()
+	case t.isParam():
+		return p.peek(3).isUnit()
+	default:
+		return t.kind == stringToken || (t.key == "-" || t.key == "+") && after.kind == stringToken
+	}
+}
+
 func (p *parser) interval(from int) Expr {
-	i := &Interval{Negative: p.acceptAny("-", "+") == "-", Text: p.text(), First: p.expectAny(intervalUnits...)}
-	if i.Last = i.First; p.accept("to") {
+	if p.peek(0).kind == numberToken || p.peek(0).isParam() {
+		count, unit := p.primary(), p.next()
+		return p.operator(from, "*", &Interval{Span: unit.Span, Text: "1 " + unit.key}, count)
+	}
+	i := &Interval{Negative: p.acceptAny("-", "+") == "-", Text: p.text()}
+	if i.First = p.acceptAny(intervalUnits...); i.First == "" && p.peek(0).isUnit() && !strings.ContainsFunc(i.Text, unicode.IsLetter) {
+		i.Text += " " + p.next().key
+	}
+	if i.Last = i.First; i.First != "" && p.accept("to") {
 		i.Last = p.expectAny(intervalUnits...)
 	}
 	i.Span = p.since(from)
@@ -102,21 +129,21 @@ func (p *parser) param() Expr {
 	param := &Param{}
 	style := marker.key[0]
 	switch t := p.peek(0); {
-	case style == '?':
+	case style == '?' && (t.From != marker.To || t.kind != numberToken):
 		param.Ordinal = len(p.parsed.Params) + 1
 	case t.From == marker.To && t.kind == wordToken:
 		param.Name, style = p.source(p.next()), ':'
-	case t.From == marker.To && t.kind == numberToken && style == '$':
+	case t.From == marker.To && t.kind == numberToken && (style == '$' || style == '?'):
 		n, err := strconv.ParseUint(p.source(p.next()), 10, 24)
 		if err != nil || n == 0 {
-			p.syntaxError(marker.From, "parameters are numbered from $1")
+			p.syntaxError(marker.From, "parameters are numbered from %s1", marker.key)
 		}
-		param.Ordinal = int(n)
+		param.Ordinal, style = int(n), '$'
 	default:
 		p.syntaxError(marker.From, "expected an expression, found %q", marker.key)
 	}
 	if p.marker != 0 && p.marker != style {
-		p.fail(marker.From, errs.New(errs.Invalid, "a statement cannot mix ?, $1 and named parameters"))
+		p.fail(marker.From, errs.New(errs.Invalid, "a statement cannot mix ?, numbered and named parameters"))
 	}
 	p.marker, param.Span = style, p.since(marker.From)
 	p.parsed.Params = append(p.parsed.Params, param)

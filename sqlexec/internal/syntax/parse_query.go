@@ -121,18 +121,18 @@ func (p *parser) queryPrimary() Body {
 
 func (p *parser) selectBody() *Select {
 	s := &Select{Span: p.next().Span}
-	p.refuse("distinct on")
-	s.Distinct = p.acceptAny("distinct", "all") == "distinct"
+	if p.accept("distinct", "on") {
+		s.DistinctOn = enclosed(p, p.expr)
+	} else {
+		s.Distinct = p.acceptAny("distinct", "all") == "distinct"
+	}
 	s.Items = list(p, p.selectItem)
 	if p.refuse("into"); p.accept("from") {
 		s.From = p.from()
 	}
 	s.Where = p.clause("where")
 	if p.accept("group") {
-		p.expect("by")
-		s.GroupDistinct = p.acceptAny("distinct", "all") == "distinct"
-		s.GroupBy = list(p, p.grouping)
-		p.refuse("with rollup", "with cube")
+		p.groupBy(s)
 	}
 	s.Having = p.clause("having")
 	if p.accept("window") {
@@ -142,8 +142,22 @@ func (p *parser) selectBody() *Select {
 			return NamedWindow{name, p.window()}
 		})
 	}
-	p.refuse("qualify")
+	s.Qualify = p.clause("qualify")
 	return s
+}
+
+var afterGroupBy = wordSet(`) ; having window qualify order limit offset fetch union intersect except with on returning`)
+
+func (p *parser) groupBy(s *Select) {
+	p.expect("by")
+	if after := p.peek(1); p.atAny("all", "auto") && (after.kind == endToken || afterGroupBy[after.key]) {
+		s.GroupAll = new(p.ident())
+		s.GroupBy = []Grouping{{GroupingSets, [][]Expr{{s.GroupAll}}}}
+		return
+	}
+	s.GroupDistinct = p.acceptAny("distinct", "all") == "distinct"
+	s.GroupBy = list(p, p.grouping)
+	p.refuse("with rollup", "with cube")
 }
 
 // clause parses an expression after the keywords, if they come next.
@@ -157,7 +171,7 @@ func (p *parser) clause(keywords ...string) Expr {
 func (p *parser) selectItem() SelectItem {
 	from := p.start()
 	if p.accept("*") {
-		return SelectItem{Span: p.since(from), Star: true}
+		return p.starOptions(SelectItem{Span: p.since(from), Star: true})
 	}
 	item := SelectItem{Expr: p.expr(), Star: p.accept(".", "*")}
 	item.Span = p.since(from)
@@ -165,8 +179,29 @@ func (p *parser) selectItem() SelectItem {
 		item.Alias = p.alias().Name
 	} else if p.accept("as") {
 		item.Columns = enclosed(p, p.ident)
+	} else {
+		return p.starOptions(item)
 	}
 	return item
+}
+
+func (p *parser) starOptions(star SelectItem) SelectItem {
+	switch {
+	case p.at("exclude", "("), p.at("except", "(") && p.peek(2).isName():
+		p.next()
+		star.Exclude = enclosed(p, p.path)
+	case p.accept("exclude"):
+		star.Exclude = []Name{p.path()}
+	}
+	if p.accept("replace") {
+		star.Replace = enclosed(p, func() SelectItem {
+			from, e := p.start(), p.expr()
+			p.expect("as")
+			name := p.label().Name
+			return SelectItem{Span: p.since(from), Expr: e, Alias: name}
+		})
+	}
+	return star
 }
 
 // alias parses an optional alias, with or without AS.

@@ -15,9 +15,17 @@ func (p *parser) statement() Statement {
 	case p.accept("show"):
 		return p.show()
 	case p.acceptAny("describe", "desc") != "":
+		if p.atAny("select", "with", "values", "(") {
+			return &Show{What: ShowColumns, Query: p.query()}
+		}
 		return &Show{What: ShowColumns, Table: p.tableRef()}
 	case p.accept("use"):
 		return &Use{Schema: p.name()}
+	case p.accept("set", "time", "zone"):
+		if p.accept("local") {
+			return &SetTimeZone{}
+		}
+		return &SetTimeZone{Zone: p.expr()}
 	case p.accept("create"):
 		return p.create()
 	case p.accept("drop"):

@@ -199,6 +199,8 @@ func (t token) isName() bool {
 	return t.kind == quotedToken || t.kind == wordToken && !reserved[t.key]
 }
 
+func (t token) isParam() bool { return len(t.key) == 1 && strings.Contains("?$:@", t.key) }
+
 func (p *parser) ident() Ident {
 	if !p.peek(0).isName() {
 		p.expected("a name")

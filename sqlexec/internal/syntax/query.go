@@ -21,17 +21,20 @@ type CommonTable struct {
 // A Body is a *Select, *Values, *SetOperation or *Query.
 type Body interface{ body() }
 
-// Select is SELECT up to its WINDOW clause.
+// Select is SELECT up to its QUALIFY clause.
 type Select struct {
 	Span          // of the keyword
 	Distinct      bool
+	DistinctOn    []Expr
 	Items         []SelectItem
 	From          Relation
 	Where         Expr
 	GroupBy       []Grouping
 	GroupDistinct bool
+	GroupAll      *Ident // the word of GROUP BY ALL, which is also the only entry of GroupBy, as a column may have that name
 	Having        Expr
 	Windows       []NamedWindow
+	Qualify       Expr
 }
 
 // A SelectItem is an expression, or with Star all the columns of Expr, or of FROM if that is nil.
@@ -40,7 +43,9 @@ type SelectItem struct {
 	Expr    Expr
 	Star    bool
 	Alias   string
-	Columns []Ident // the aliases of a Star
+	Columns []Ident      // the aliases of a Star
+	Exclude []Name       // what a Star leaves out
+	Replace []SelectItem // what it has in place of the columns that their aliases name
 }
 
 // A Grouping is an entry of GROUP BY. A plain expression is one set of one.

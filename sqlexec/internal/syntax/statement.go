@@ -114,6 +114,7 @@ type Show struct {
 	What         ShowKind
 	Name         Name      // the catalog or schema whose contents are listed, if given
 	Table        *TableRef // for ShowColumns, ShowCreate, ShowStats and ShowBranches
+	Query        *Query    // for ShowColumns, in place of Table
 	Like, Escape Expr
 }
 
@@ -134,6 +135,9 @@ const (
 
 // Use sets the default schema.
 type Use struct{ Schema Name }
+
+// SetTimeZone sets the zone of a session. Zone is nil for LOCAL.
+type SetTimeZone struct{ Zone Expr }
 
 // Transaction is a statement that controls a transaction.
 type Transaction struct {
@@ -164,5 +168,6 @@ type Property struct {
 func (*Query) statement()       {}
 func (*Explain) statement()     {}
 func (*Show) statement()        {}
+func (*SetTimeZone) statement() {}
 func (*Use) statement()         {}
 func (*Transaction) statement() {}

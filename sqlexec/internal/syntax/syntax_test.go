@@ -116,11 +116,8 @@ var unsupportedClauses = map[string]string{
 	"INSERT INTO t VALUES (1) ON DUPLICATE KEY UPDATE a = 1": "ON DUPLICATE KEY UPDATE",
 	"SELECT * FROM t FOR UPDATE":                             "FOR UPDATE",
 	"SELECT * FROM t LIMIT 1, 2":                             "LIMIT offset, count",
-	"SELECT DISTINCT ON (a) b FROM t":                        "DISTINCT ON",
 	"SELECT * FROM t ANTI JOIN u ON a = b":                   "ANTI JOIN",
-	"SELECT * FROM t QUALIFY a = 1":                          "QUALIFY",
 	"SELECT * FROM t MATCH_RECOGNIZE (PATTERN (a))":          "MATCH_RECOGNIZE",
-	"SELECT a->>'b' FROM t":                                  "->>",
 	"SELECT 1; SELECT 2":                                     "more than one statement",
 }
 

@@ -593,3 +593,19 @@ SELECT cosine_similarity(MAP(ARRAY['a', 'b'], ARRAY[1, 2]), MAP(ARRAY['b', 'c'],
 SELECT cosine_similarity(MAP(ARRAY['a', 'b'], ARRAY[1, 2]), MAP(ARRAY['b', 'c'], ARRAY[3, NULL]));
 > trino: double
 [null]
+SELECT beta_cdf(3, 4, 0.3), beta_cdf(0.5, 20, 0.9), beta_cdf(2, 2, 0), beta_cdf(300, 400, 0.43);
+> trino approximately: double, double, double, double
+[0.2556899999999999, 1, 0, 0.5318676325256773]
+SELECT round(inverse_beta_cdf(3, 4, 0.25), 6), inverse_beta_cdf(2, 5, 1);
+> trino: double, double
+[0.296917, 1]
+SELECT parse_data_size('1B'), parse_data_size('2.3MB'), parse_data_size('69YB'), try(parse_data_size('1.5 kB'));
+> trino: decimal(38,0), decimal(38,0), decimal(38,0), decimal(38,0)
+[1, 2411724, 83415881553409413054726144, null]
+SELECT ceil(log(3, 9)), ceil(log(3, 81)), log(3, 9) = 2, power(1, nan()), power(-1, infinity());
+> trino: double, double, boolean, double, double
+[2, 4, true, "NaN", "NaN"]
+-- Later versions of Trino have these; the values follow from their definitions.
+SELECT dot_product(ARRAY[1, 2], ARRAY[3, 4]), euclidean_distance(ARRAY[0, 0], ARRAY[3, 4]), cosine_similarity(ARRAY[3, 4], ARRAY[4, 3]), cosine_distance(ARRAY[1, 0], ARRAY[0, 1]);
+> spec: double, double, double, double
+[11, 5, 0.96, 1]

@@ -36,6 +36,10 @@ var binaryFunctions = []overload{
 	decoder("from_base64url", unpadded(base64.RawURLEncoding.AppendDecode)),
 	encoder("to_base32", base32.StdEncoding.AppendEncode),
 	decoder("from_base32", base32.StdEncoding.AppendDecode),
+	binaryDecoder("from_hex", hex.AppendDecode),
+	binaryDecoder("from_base64", unpadded(base64.RawStdEncoding.AppendDecode)),
+	binaryDecoder("from_base64url", unpadded(base64.RawURLEncoding.AppendDecode)),
+	binaryDecoder("from_base32", base32.StdEncoding.AppendDecode),
 	{sig: "to_big_endian_32(bigint) -> varbinary", doc: "Numbers as big-endian bytes.", traits: total,
 		row: func(k *Kernel) error { return k.putData(binary.BigEndian.AppendUint32(k.out.Data, uint32(k.int(0)))) }},
 	{sig: "to_big_endian_64(bigint) -> varbinary", traits: total,
@@ -64,6 +68,10 @@ type decodeFunc = func(dst, src []byte) ([]byte, error)
 
 func decoder(name string, decode decodeFunc) overload {
 	return overload{sig: name + "(varchar) -> varbinary", row: func(k *Kernel) error { return k.putDecoded(decode(k.out.Data, k.bytes(0))) }}
+}
+
+func binaryDecoder(name string, decode decodeFunc) overload {
+	return overload{sig: name + "(varbinary) -> varbinary", row: decoder(name, decode).row}
 }
 
 func unpadded(decode decodeFunc) decodeFunc {

@@ -206,3 +206,18 @@ func formatNumber(k *Kernel) error {
 	}
 	return k.putText(text + unit)
 }
+
+var dataSizePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{1,40}(?:\.\d{1,40})?)([kMGTPEZY]?)B$`) })
+
+func parseDataSize(k *Kernel) error {
+	m := dataSizePattern().FindStringSubmatch(k.text(0))
+	if m == nil {
+		return k.fail("invalid data size: '%.100s'", k.text(0))
+	}
+	size, _ := new(big.Rat).SetString(m[1])
+	bytes := new(big.Int).Lsh(size.Num(), 10*uint(strings.Index(" kMGTPEZY", m[2])))
+	if cast.AppendParsed(k.out, bytes.Quo(bytes, size.Denom()).String(), 0) != nil {
+		return k.overflow()
+	}
+	return nil
+}

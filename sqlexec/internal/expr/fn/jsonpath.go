@@ -2,22 +2,18 @@ package fn
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/go-faster/jx"
 )
 
-// A jsonPath leads from a document to values inside it.
+// A jsonPath is one of SQL/JSON. It leads from a document to values inside it.
 type jsonPath struct {
-	steps    []pathStep
-	standard bool // SQL/JSON, where a number is never a key
-	lax      bool // a step adapts to an array where it expects none, and the other way round
-	found    [][]byte
+	steps []pathStep
+	lax   bool // a step adapts to an array where it expects none, and the other way round
+	found [][]byte
 }
 
 type pathStep struct {
@@ -49,7 +45,7 @@ func parseSteps(text string) (steps []pathStep, ok bool) {
 	return steps, ok
 }
 
-func parsePlainPath(text string) (*jsonPath, error) {
+func parsePlainPath(text string) ([]pathStep, error) {
 	steps, ok := parseSteps(text)
 	for _, step := range steps {
 		ok = ok && !step.wildcard
@@ -57,7 +53,7 @@ func parsePlainPath(text string) (*jsonPath, error) {
 	if !ok {
 		return nil, fmt.Errorf("invalid JSON path: '%.100s'", text)
 	}
-	return &jsonPath{steps: steps}, nil
+	return steps, nil
 }
 
 func parseStandardPath(text string) (*jsonPath, error) {
@@ -69,36 +65,13 @@ func parseStandardPath(text string) (*jsonPath, error) {
 	if mode = strings.ToLower(mode); !ok || mode != "lax" && mode != "strict" {
 		return nil, fmt.Errorf("the JSON path '%.100s' is not supported: only lax or strict, then $ with members, subscripts and *", text)
 	}
-	return &jsonPath{steps: steps, standard: true, lax: mode == "lax"}, nil
-}
-
-var errEnough = errors.New("enough")
-
-// members visits the members of an object, or the elements of an array with a nil key, until
-// visit returns false. It reports whether what it read was well formed.
-func members(value []byte, visit func(key, member []byte) bool) bool {
-	each := func(d *jx.Decoder, key []byte) error {
-		d.Next() // passes the spaces
-		member, err := d.Raw()
-		if err == nil && !visit(key, bytes.TrimSpace(member)) {
-			return errEnough
-		}
-		return err
-	}
-	var err error
-	switch d := jx.DecodeBytes(value); d.Next() {
-	case jx.Object:
-		err = d.ObjBytes(each)
-	case jx.Array:
-		err = d.Arr(func(d *jx.Decoder) error { return each(d, nil) })
-	}
-	return err == nil || errors.Is(err, errEnough)
+	return &jsonPath{steps: steps, lax: mode == "lax"}, nil
 }
 
 // match returns the values that p leads to, valid until the next call, and whether every step found something.
 func (p *jsonPath) match(document []byte) (found [][]byte, fits bool) {
 	p.found = p.found[:0]
-	if len(p.steps) == 0 && !jx.Valid(document) {
+	if !isValidJSON(document) {
 		return nil, false
 	}
 	fits = p.follow(bytes.TrimSpace(document), p.steps)
@@ -110,12 +83,12 @@ func (p *jsonPath) follow(value []byte, steps []pathStep) (fits bool) {
 		p.found = append(p.found, value)
 		return true
 	}
-	step, isArray := &steps[0], jsonType(value) == jx.Array
-	if p.standard && step.bracket != isArray {
+	step, isArray := &steps[0], value[0] == '['
+	if step.bracket != isArray {
 		return p.lax && p.adapt(value, steps)
 	}
 	index := step.index
-	if step.last && p.standard {
+	if step.last {
 		members(value, func(_, _ []byte) bool { index++; return true })
 	}
 	at, fits := -1, step.wildcard
@@ -138,7 +111,7 @@ func (p *jsonPath) adapt(value []byte, steps []pathStep) bool {
 		return (steps[0].wildcard || steps[0].last || steps[0].index == 0) && p.follow(value, steps[1:])
 	}
 	return members(value, func(_, element []byte) bool {
-		if jsonType(element) == jx.Object {
+		if element[0] == '{' {
 			p.follow(element, steps)
 		}
 		return true

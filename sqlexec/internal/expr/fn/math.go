@@ -31,11 +31,11 @@ var mathematics = []overload{
 	ofFloat("sqrt(double) -> double", "The square root.", math.Sqrt),
 	ofFloat("cbrt(double) -> double", "The cube root.", math.Cbrt),
 	ofFloat("exp(double) -> double", "e to the given power.", math.Exp),
-	ofFloat("ln(double) -> double", "The natural logarithm.", math.Log),
+	ofFloat("ln(double) -> double", "The natural logarithm.", ln),
 	ofFloat("log2(double) -> double", "The logarithm to base 2.", math.Log2),
 	ofFloat("log10(double) -> double", "The logarithm to base 10.", log10),
-	ofTwoFloats("log", "The logarithm of the second to the base of the first.", func(base, x float64) float64 { return math.Log(x) / math.Log(base) }),
-	ofTwoFloats("pow|power", "The first to the power of the second.", math.Pow),
+	ofTwoFloats("log", "The logarithm of the second to the base of the first.", func(base, x float64) float64 { return ln(x) / ln(base) }),
+	ofTwoFloats("pow|power", "The first to the power of the second.", power),
 	ofFloat("sin(double) -> double", "Trigonometry, in radians.", math.Sin),
 	ofFloat("cos(double) -> double", "", math.Cos),
 	ofFloat("tan(double) -> double", "", math.Tan),
@@ -67,6 +67,9 @@ var mathematics = []overload{
 		doc: "A bound of the Wilson score interval, from successes, trials and a z-score."},
 	{sig: "cosine_similarity(map(varchar, double), map(varchar, double)) -> double", row: cosineSimilarity, traits: total,
 		doc: "Of two sparse vectors."},
+	{sig: "cosine_similarity|cosine_distance|dot_product|euclidean_distance(array(double), array(double)) -> double", row: compareVectors,
+		doc: "Of two dense vectors. NULL if an element is."},
+	{sig: "beta_cdf|inverse_beta_cdf(double, double, double) -> double", row: beta, doc: "The beta distribution with a and b, at a value or a probability."},
 	{sig: "normal_cdf|inverse_normal_cdf(double, double, double) -> double", row: normal,
 		doc: "The normal distribution with a mean and a deviation, at a value or a probability."},
 }
@@ -90,6 +93,28 @@ func constant(name, doc string, v float64) overload {
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
+// ln is rounded correctly almost always, as Java's is. math.Log is a bit off for 3, and ceil(log(3, 9)) would show it.
+func ln(x float64) float64 {
+	const ln2High, ln2Low = 0x1.62e42feep-1, math.Ln2 - 0x1.62e42feep-1
+	if !(x > 0) || !isFinite(x) {
+		return math.Log(x)
+	}
+	m, exponent := math.Frexp(x)
+	if m < math.Sqrt2/2 {
+		m, exponent = 2*m, exponent-1
+	}
+	// ln(m) is twice s + s³/3 + s⁵/5 + …, of which only s needs more digits than a float has.
+	f, k := m-1, float64(exponent)
+	s := f / (m + 1)
+	sLow := math.FMA(-s, f, f-2*s) / (m + 1)
+	tail := 0.0
+	for _, c := range [...]float64{1. / 23, 1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3} {
+		tail = (tail + c) * s * s
+	}
+	high := k*ln2High + 2*s
+	return high + (k*ln2High - high + 2*s + (2*(s*tail+sLow*(1+s*s)) + k*ln2Low))
+}
+
 // log10 is exact at powers of ten, where math.Log10 can fall just short and floor would show it.
 func log10(x float64) float64 {
 	v := math.Log10(x)
@@ -97,6 +122,14 @@ func log10(x float64) float64 {
 		return whole
 	}
 	return v
+}
+
+// power is Java's, for which 1 is no exception to the rules for NaN and infinity.
+func power(x, y float64) float64 {
+	if math.Abs(x) == 1 && !isFinite(y) {
+		return math.NaN()
+	}
+	return math.Pow(x, y)
 }
 
 func exactSign(k *Kernel) error { return k.putInt(int64(k.decimal(0).Sign())) }
@@ -171,46 +204,4 @@ func listedBucket(k *Kernel) error {
 		return k.fail("needs a number, and bounds that are finite and ascending")
 	}
 	return k.putInt(int64(sort.Search(len(bounds), func(i int) bool { return x < bounds[i] })))
-}
-
-func normal(k *Kernel) error {
-	mean, spread, x := k.float(0), k.float(1)*math.Sqrt2, k.float(2)
-	switch {
-	case !(spread > 0):
-		return k.fail("the standard deviation must be above 0")
-	case k.name == "normal_cdf":
-		return k.putFloat(math.Erfc((mean-x)/spread) / 2)
-	case !(x > 0 && x < 1):
-		return k.fail("the probability must be between 0 and 1")
-	}
-	return k.putFloat(mean + spread*math.Erfinv(2*x-1))
-}
-
-func wilson(k *Kernel) error {
-	successes, n, z := k.float(0), k.float(1), k.float(2)
-	if successes < 0 || successes > n || n <= 0 || z < 0 {
-		return k.fail("needs at least one trial, from 0 to that many successes, and a z-score that is not negative")
-	}
-	p, side := successes/n, float64(1-2*count(k.name == "wilson_interval_lower"))
-	return k.putFloat((p + z*z/(2*n) + side*z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n))) / (1 + z*z/n))
-}
-
-func cosineSimilarity(k *Kernel) error {
-	a, b := k.list(0), k.list(1)
-	var norms [2]float64
-	for side, l := range [...]list{a, b} {
-		for at := l.from; at < l.to; at++ {
-			if l.values.IsNull(at) {
-				return k.putNull()
-			}
-			norms[side] += l.values.Floats[at] * l.values.Floats[at]
-		}
-	}
-	dot, keys := 0.0, k.indexOf(b)
-	for at := a.from; at < a.to; at++ {
-		if partner := keys.find(a.items, at); partner >= 0 {
-			dot += a.values.Floats[at] * b.values.Floats[partner]
-		}
-	}
-	return k.putFloat(dot / (math.Sqrt(norms[0]) * math.Sqrt(norms[1])))
 }

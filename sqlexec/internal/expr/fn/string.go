@@ -12,6 +12,9 @@ import (
 )
 
 var stringFunctions = []overload{
+	{sig: "concat(char(n), char(n)) -> char(n)", row: concatChars, types: joinedChars, traits: total | internal},
+	{sig: "concat(char(n), varchar) -> char(n)", row: concatChars, types: joinedChars, traits: total | internal},
+	{sig: "concat(varchar, char(n)) -> char(n)", row: concatChars, types: joinedChars, traits: total | internal},
 	{sig: "concat(varchar...) -> varchar", row: concatBytes, traits: total, doc: "Also written `a || b`. NULL if any argument is."},
 	{sig: "concat_ws(varchar, varchar...) -> varchar", row: concatWith, traits: total | seesNulls,
 		doc: "Joins with the first argument, passing over NULLs."},
@@ -22,6 +25,7 @@ var stringFunctions = []overload{
 	{sig: "lower|upper(varchar(n)) -> varchar(n)", row: changeCase, quick: quickCase, traits: total},
 	{sig: "substr|substring(varchar(n), bigint, bigint?) -> varchar(n)", row: substring, traits: total,
 		doc: "From a position, which counts from the end if negative, for a length."},
+	{sig: "trim|ltrim|rtrim(char(n), varchar?) -> varchar", row: trim, traits: total | internal},
 	{sig: "trim|ltrim|rtrim(varchar(n), varchar?) -> varchar(n)", row: trim, traits: total,
 		doc: "Removes white space, or the given characters, from both ends or one."},
 	{sig: "lpad|rpad(varchar, bigint, varchar) -> varchar", row: pad, doc: "Pads or cuts to a length."},
@@ -33,6 +37,9 @@ var stringFunctions = []overload{
 		doc: "Where the first or nth occurrence starts, or 0. A negative n counts from the end. Also `position(a IN b)`."},
 	{sig: "starts_with(varchar, varchar) -> boolean", traits: total, doc: "Tests for a prefix.",
 		row: func(k *Kernel) error { return k.putBool(strings.HasPrefix(k.text(0), k.text(1))) }},
+	{sig: "ends_with(varchar, varchar) -> boolean", traits: total, doc: "Tests for a suffix.",
+		row: func(k *Kernel) error { return k.putBool(strings.HasSuffix(k.text(0), k.text(1))) }},
+	{sig: "left|right(varchar(n), bigint) -> varchar(n)", row: textEnd, doc: "So many characters from one end."},
 	{sig: "chr(bigint) -> varchar", row: character, doc: "Between a character and its code point."},
 	{sig: "codepoint(varchar) -> integer", row: codePoint},
 	{sig: "normalize(varchar, varchar?) -> varchar", row: normalize, doc: "To the Unicode form NFC, NFD, NFKC or NFKD."},
@@ -42,7 +49,28 @@ var stringFunctions = []overload{
 	{sig: "luhn_check(varchar) -> boolean", row: luhn, doc: "Whether the digits pass the Luhn checksum."},
 	{sig: "format(varchar, any...) -> varchar", row: format, traits: seesNulls,
 		doc: "As Java's Formatter: `%s`, `%d`, `%x`, `%o`, `%f`, `%e`, `%g`, `%b`, `%c` and `%t`, with flags, width and precision."},
+	{sig: "parse_data_size(varchar) -> decimal", row: parseDataSize, doc: "The bytes in such as `2.3MB`, where a kB has 1,024.",
+		types: func([]*page.Type) (*page.Type, error) { return page.DecimalOf(page.MaxDecimal, 0), nil }},
 	{sig: "format_number(double) -> varchar", row: formatNumber, traits: total, doc: "Three digits and a unit, such as 1.23M."},
+}
+
+// joinedChars takes a VARCHAR beside a CHAR as one too, unless it has no length.
+func joinedChars(params []*page.Type) (*page.Type, error) {
+	a, b := params[0].Precision, params[1].Precision
+	if a == 0 || b == 0 {
+		params[0], params[1] = page.Of(page.Varchar), page.Of(page.Varchar)
+		return params[0], nil
+	}
+	params[0], params[1] = page.Sized(page.Char, a), page.Sized(page.Char, b)
+	return page.Sized(page.Char, a+b), nil
+}
+
+// concatChars keeps the padding of the first. A CHAR is held without its own.
+func concatChars(k *Kernel) error {
+	if k.text(1) == "" {
+		return identity(k)
+	}
+	return k.putData(append(page.AppendText(k.out.Data, k.args[0], k.i), k.text(1)...))
 }
 
 func concatBytes(k *Kernel) error {
@@ -128,6 +156,17 @@ func substring(k *Kernel) error {
 		text = text[:u.offset(text, k.int(2))]
 	}
 	return k.putText(text)
+}
+
+func textEnd(k *Kernel) error {
+	text, n, u := k.text(0), k.int(1), k.units()
+	switch {
+	case n < 0: // engines differ on what that means
+		return k.fail("the length cannot be negative")
+	case k.name == "left":
+		return k.putText(text[:u.offset(text, n)])
+	}
+	return k.putText(text[u.offset(text, u.count(text)-n):])
 }
 
 // isJavaSpace leaves out the no-break spaces, and takes in the ASCII separators.

@@ -93,7 +93,7 @@ func (u timeUnit) add(s page.Stamp, n int64) (page.Stamp, bool) {
 	} else {
 		wall.Micros += step
 	}
-	return onWallClock(wall, s), true
+	return cast.Instant(wall, s.Zone), true
 }
 
 // onWallClock returns the instant at which the zone of like shows wall, at like's own offset if it can.

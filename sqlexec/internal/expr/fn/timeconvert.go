@@ -28,6 +28,9 @@ var timeConversions = []overload{
 	{sig: "from_unixtime_nanos(bigint) -> timestamptz(9)", traits: total,
 		row: func(k *Kernel) error { return k.putInstant(page.StampFromNanos(k.int(0)), k.session.Zone) }},
 	{sig: "to_unixtime(timestamptz) -> double", row: toUnixTime, traits: total, doc: "Seconds since 1970."},
+	{sig: "epoch(dated) -> double", row: toUnixTime, traits: total, doc: "The same, with a value that has no zone taken as in UTC. Also `extract(epoch FROM x)`."},
+	{sig: "epoch(interval day) -> double", traits: total, row: func(k *Kernel) error { return k.putFloat(float64(k.int(0)) / 1000) }},
+	{sig: "timezone(timestamptz) -> varchar", traits: total, doc: "The name of its zone.", row: func(k *Kernel) error { return k.putText(k.stamp(0).Zone.String()) }},
 	{sig: "to_iso8601(dated) -> varchar", row: toISO, traits: total, doc: "To and from ISO 8601."},
 	{sig: "from_iso8601_date(varchar) -> date", row: fromISO},
 	{sig: "from_iso8601_timestamp(varchar) -> timestamptz(3)", row: fromISO},
@@ -71,7 +74,7 @@ func (k *Kernel) unixTime() page.Stamp {
 }
 
 func toUnixTime(k *Kernel) error {
-	s := k.stamp(0)
+	s := k.moment(0)
 	return k.putFloat(float64(s.Micros)/1e6 + float64(s.Nanos)/1e9)
 }
 
