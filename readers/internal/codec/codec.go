@@ -63,6 +63,10 @@ func (c Codec) appendDecoded(dst, src []byte, limit int) ([]byte, error) {
 		return appendLZ4(dst, src, limit)
 	case LZO:
 		return appendLZO(dst, src, limit)
+	case Deflate:
+		return appendDeflate(dst, src, limit)
+	case Gzip:
+		return appendGzip(dst, src, limit)
 	case Zstd:
 		return appendZstd(dst, src, limit)
 	case HadoopSnappy, HadoopLZ4, HadoopLZO:

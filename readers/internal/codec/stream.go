@@ -51,7 +51,7 @@ type inflater struct {
 	decoder io.Reader
 }
 
-var inflaters = map[Codec]*sync.Pool{Deflate: {}, Zlib: {}, Gzip: {}, Brotli: {}, LZ4Frame: {}}
+var inflaters = map[Codec]*sync.Pool{Zlib: {}, Brotli: {}, LZ4Frame: {}}
 
 func (f *inflater) reset(c Codec, src []byte) (err error) {
 	f.src.Reset(src)

@@ -78,7 +78,7 @@ func (f *inflater) readBody(s *format.Stream, h *header) (levels, data []byte, e
 	case size == 0:
 		return levels, nil, nil
 	}
-	f.buffer = format.Refit(f.buffer, min(size, largestRefit)+64) // zstd is faster with room to spare
+	f.buffer = format.Refit(f.buffer, min(size, largestRefit)+codec.Slack)
 	data, err = f.inflate(body, size)
 	f.held = cap(data)
 	return levels, data, err
