@@ -76,11 +76,15 @@ func TestHabitsOfWriters(t *testing.T) {
 		data []byte
 		want string
 	}{
-		"Spark 2's calendar":  {container(1, longs(-141428), schemaKey, date, "org.apache.spark.version", "2.4.8"), `["1582-10-04T00:00:00Z"]`},
-		"Spark 3's calendar":  {container(1, longs(-141428), schemaKey, date, "org.apache.spark.version", "3.5.0"), `["1582-10-14T00:00:00Z"]`},
-		"Hive's zone":         {container(1, longs(0), schemaKey, millis, "writer.time.zone", "Asia/Tokyo"), `["1970-01-01T09:00:00Z"]`},
-		"Hive's CHAR":         {container(1, []byte("\x08a   "), schemaKey, `{"type":"string","logicalType":"char","maxLength":3}`), `["a  "]`},
-		"a long of 65 bits":   {container(1, []byte("\xab\xc4\xa3\x83\x96\xee\xc3\x90\x92\x02"), schemaKey, `"long"`), `[-653171173268680982]`},
+		"Spark 2's calendar": {container(1, longs(-141428), schemaKey, date, "org.apache.spark.version", "2.4.8"), `["1582-10-04T00:00:00Z"]`},
+		"Spark 3's calendar": {container(1, longs(-141428), schemaKey, date, "org.apache.spark.version", "3.5.0"), `["1582-10-14T00:00:00Z"]`},
+		"Hive's zone":        {container(1, longs(0), schemaKey, millis, "writer.time.zone", "Asia/Tokyo"), `["1970-01-01T09:00:00Z"]`},
+		"Hive's CHAR":        {container(1, []byte("\x08a   "), schemaKey, `{"type":"string","logicalType":"char","maxLength":3}`), `["a  "]`},
+		"a long of 65 bits":  {container(1, []byte("\xab\xc4\xa3\x83\x96\xee\xc3\x90\x92\x02"), schemaKey, `"long"`), `[-653171173268680982]`},
+		"BigQuery's BIGNUMERIC": {
+			container(1, append(longs(17), "\xff\x1e\x4e\x1a\x06\xf0\x6b\xb2\x91\xe3\x61\x99\x40\x00\x00\x00\x00"...), schemaKey, `{"type":"bytes","logicalType":"decimal","precision":77,"scale":38}`),
+			`[-3.000000000000000000]`,
+		},
 		"runs with sizes":     {container(1, longs(-2, 2, 1, 2, 1, 3, 0), schemaKey, `{"type":"array","items":"int"}`), `[[1,2,3]]`},
 		"a default that lies": {container(1, longs(1, 5), schemaKey, `{"type":"record","name":"1 r","fields":[{"name":"é","type":["null","int"],"default":"x"}]}`), `[5]`},
 	} {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
 // A target joins a node to the Block that takes its values. Without a block, they are stepped over.
@@ -104,9 +105,9 @@ func (d *decoder) integer(n *node, b *page.Block) {
 func (d *decoder) binary(n *node, b *page.Block, v []byte) {
 	switch n.meaning {
 	case asDecimal:
-		unscaled, ok := page.Int128FromBytes(v)
-		if !ok || !unscaled.Fits(n.typ.Precision) {
-			d.fail(errs.New(errs.Data, "an Avro decimal does not fit %s", n.typ))
+		unscaled, err := format.Decimal(v, n.scale, n.typ)
+		if err != nil {
+			d.fail(err)
 		}
 		b.AppendDecimal(unscaled)
 	case asChar:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
 const (
@@ -95,9 +96,6 @@ func (n *node) readAsDecimal(s logicalSchema) error {
 	if !ok {
 		return nil
 	}
-	if decimal.Scale() > page.MaxDecimal {
-		return errs.Unsupportedf("an Avro decimal of scale %d", decimal.Scale())
-	}
-	n.meaning, n.typ = asDecimal, page.DecimalOf(min(decimal.Precision(), page.MaxDecimal), decimal.Scale())
+	n.meaning, n.typ, n.scale = asDecimal, format.DecimalType(decimal.Precision(), decimal.Scale()), decimal.Scale()
 	return nil
 }

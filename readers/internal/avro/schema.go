@@ -49,6 +49,7 @@ type node struct {
 	nullTag  int64   // the branch number of null, or -1
 	valueTag int64   // the branch number of the value
 	size     int     // of a fixed
+	scale    int     // of a decimal, as it is stored
 	unit     int64   // nanoseconds in one step of a time or timestamp
 	parts    []*node // fields, the parts of an item, or the branches of a union that are not null
 	symbols  []string

@@ -112,7 +112,7 @@ func (t *test) probes() ([]uint64, bool) {
 func (l *leaf) plainOf(v page.Value) ([]byte, bool) {
 	var bits uint64
 	switch t := l.sqlType; {
-	case l.rebase != nil || t.Kind == page.Time:
+	case l.rebase != nil || t.Kind == page.Time || t.Kind == page.Decimal && t.Scale != l.scale:
 		return nil, false
 	case t.Storage() == page.StoreBytes:
 		return []byte(v.Text()), true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
 // A converter appends plain values of one width to the storage of dst. It leaves Len alone.
@@ -192,7 +193,7 @@ func fromFixedBytes(dst *page.Block, raw []byte, width int) error {
 
 var errBatchTooLarge = errs.New(errs.Limit, "the values of one batch of rows take more than %d bytes", page.MaxBlockBytes)
 
-func fromFixedDecimal(dst *page.Block, raw []byte, width int) error {
+func (l *leaf) fromFixedDecimal(dst *page.Block, raw []byte, width int) error {
 	if width <= 8 && dst.Type.Storage() == page.StoreInt {
 		out := extend(&dst.Ints, len(raw)/width)
 		for i := range out {
@@ -201,7 +202,7 @@ func fromFixedDecimal(dst *page.Block, raw []byte, width int) error {
 		return nil
 	}
 	for ; len(raw) > 0; raw = raw[width:] {
-		if err := storeDecimal(dst, raw[:width]); err != nil {
+		if err := l.storeDecimal(dst, raw[:width]); err != nil {
 			return err
 		}
 	}
@@ -218,16 +219,16 @@ func leadingInt(raw []byte, width int) int64 {
 	return int64(binary.BigEndian.Uint64(raw)) >> ((64 - 8*width) & 63)
 }
 
-func appendDecimal(dst *page.Block, raw []byte) error {
+func (l *leaf) appendDecimal(dst *page.Block, raw []byte) error {
 	dst.Len++
-	return storeDecimal(dst, raw)
+	return l.storeDecimal(dst, raw)
 }
 
 // storeDecimal is a converter for one big-endian value of any length.
-func storeDecimal(dst *page.Block, raw []byte) error {
-	v, fits := page.Int128FromBytes(raw)
-	if !fits || !v.Fits(dst.Type.Precision) {
-		return errs.New(errs.Data, "a value does not fit %s", dst.Type)
+func (l *leaf) storeDecimal(dst *page.Block, raw []byte) error {
+	v, err := format.Decimal(raw, l.scale, dst.Type)
+	if err != nil {
+		return err
 	}
 	if dst.Type.Precision > page.MaxShortDecimal {
 		dst.Wides = append(dst.Wides, v)

@@ -8,6 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/readers/internal/calendar"
+	"github.com/lakesql/lakesql/readers/internal/format"
 )
 
 // A leaf is a primitive column, and the way from its stored values to SQL's.
@@ -113,7 +114,7 @@ func (l *leaf) typeBytes() {
 	case a == asString, a == asEnum, a == asJSON:
 		l.is(page.Of(page.Varchar), fromFixedBytes)
 	case a == asDecimal:
-		l.typeDecimal(fromFixedDecimal, fromFixedDecimal)
+		l.typeDecimal(l.fromFixedDecimal, l.fromFixedDecimal)
 	case a == asUUID && l.width == 16:
 		l.is(page.Of(page.UUID), fromFixedBytes)
 	case a == asFloat16 && l.width == 2:
@@ -123,15 +124,14 @@ func (l *leaf) typeBytes() {
 	}
 }
 
-// typeDecimal gives a decimal of more than 38 digits that many: a value that needs more is an error.
 func (l *leaf) typeDecimal(short, long converter) {
-	switch digits := min(l.digits, page.MaxDecimal); {
-	case digits < 1 || l.scale < 0 || l.scale > digits:
+	switch t := format.DecimalType(l.digits, l.scale); {
+	case l.digits < 1 || l.scale < 0 || l.scale > l.digits, t.Scale != l.scale && (l.physical == pq.Int32 || l.physical == pq.Int64):
 		l.refuse(errs.Unsupportedf("decimal(%d, %d)", l.digits, l.scale))
-	case digits <= page.MaxShortDecimal:
-		l.is(page.DecimalOf(digits, l.scale), short)
+	case t.Precision <= page.MaxShortDecimal:
+		l.is(t, short)
 	default:
-		l.is(page.DecimalOf(digits, l.scale), long)
+		l.is(t, long)
 	}
 }
 
@@ -163,7 +163,7 @@ func (l *leaf) appendOne(dst *page.Block, raw []byte) error {
 	case l.physical == pq.Boolean && len(raw) == 1:
 		dst.AppendBool(raw[0]&1 == 1)
 	case l.physical == pq.ByteArray && l.annotation == asDecimal:
-		return appendDecimal(dst, raw)
+		return l.appendDecimal(dst, raw)
 	case l.sqlType.Storage() == page.StoreBytes:
 		dst.AppendBytes(raw)
 	case l.width > 0 && len(raw) == l.width:

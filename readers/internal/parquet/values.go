@@ -235,7 +235,7 @@ func (v *values) readDecimals(dst *page.Block, n int) error {
 		if err != nil {
 			return err
 		}
-		if err := appendDecimal(dst, raw); err != nil {
+		if err := v.leaf.appendDecimal(dst, raw); err != nil {
 			return err
 		}
 	}
