@@ -11,13 +11,15 @@ import (
 // A column supplies one field's values for the rows of a batch that are still in the running.
 type column struct {
 	origin
-	slot     int // among the cursor's columns
-	reshaper *reshaper
+	slot         int // among the cursor's columns
+	reshaper     *reshaper
+	stored, rest []int // the way to the field, before and after reshaping
 
 	block *page.Block // nil until the batch first needs it
 	rows  []int32     // the rows of the batch that block holds
 	spare *[2]page.Block
 	fixed *page.Block // of a constant
+	flat  page.Block
 }
 
 // values returns the given rows, which are among those of the last call for this batch.
@@ -36,7 +38,7 @@ func (c *column) values(cursor format.Cursor, batch format.Batch, rows []int32, 
 	case c.block == nil:
 		var err error
 		if c.block, err = c.decode(cursor, rows); err != nil {
-			return nil, fmt.Errorf("column %q: %w", c.field.Name, err)
+			return nil, fmt.Errorf("column %q: %w", c.shape.field.Name, err)
 		}
 		if c.inherits != nil && c.block.MayHaveNulls() {
 			c.fillNulls(batch, rows)
@@ -75,10 +77,20 @@ func (c *column) decode(cursor format.Cursor, rows []int32) (*page.Block, error)
 	if block.Len != len(rows) {
 		return nil, errs.Corruptf("%d values were decoded for %d rows", block.Len, len(rows))
 	}
-	if c.within >= 0 {
-		block = block.Children[c.shape.index]
+	if block.Type.Kind == page.Row {
+		block = c.fieldAt(block, c.stored)
 	}
-	return c.reshaper.apply(block)
+	if block, err = c.reshaper.apply(block); err != nil {
+		return nil, err
+	}
+	return c.fieldAt(block, c.rest), nil
+}
+
+func (c *column) fieldAt(block *page.Block, path []int) *page.Block {
+	for _, i := range path {
+		block = c.flat.Flatten(block).Children[i]
+	}
+	return block
 }
 
 // places returns where each of some lies in all. Both ascend.

@@ -39,28 +39,46 @@ func (w *wishlist) add(fields []page.Field) []int {
 		if places[i] = w.find(field); places[i] < 0 {
 			places[i] = len(w.fields)
 			w.fields = append(w.fields, field)
-			w.byName[field.Name] = append(w.byName[field.Name], places[i])
+			name := columnOf(field).Name
+			w.byName[name] = append(w.byName[name], places[i])
 		}
 	}
 	return places
 }
 
 func (w *wishlist) find(field page.Field) int {
-	for _, i := range w.byName[field.Name] {
+	for _, i := range w.byName[columnOf(field).Name] {
 		known := w.fields[i]
-		if known.ID == field.ID && (known.Type == field.Type || !field.Type.IsNested() && known.Type.Equal(field.Type)) {
+		if known.Name == field.Name && known.ID == field.ID && (known.Type == field.Type || !field.Type.IsNested() && known.Type.Equal(field.Type)) {
 			return i
 		}
 	}
 	return -1
 }
 
+// columnOf returns the table's column that holds a field, with all else in it marked Unread.
+func columnOf(field page.Field) page.Field {
+	if field.Part == nil {
+		return field
+	}
+	var narrowed func(*page.Type, []int) *page.Type
+	narrowed = func(t *page.Type, path []int) *page.Type {
+		if len(path) == 0 {
+			return field.Type
+		}
+		return onlyField(t, path[0], narrowed(t.Fields[path[0]].Type, path[1:]))
+	}
+	column := field.Part.Column
+	column.Type = narrowed(column.Type, field.Part.Path)
+	return column
+}
+
 // An origin says where one field's values come from in one file.
 type origin struct {
 	field    page.Field
-	position bool       // the row's position in the file
-	constant page.Value // if there is no shape
-	shape    *shape
+	position bool               // the row's position in the file
+	constant page.Value         // if there is no shape
+	shape    *shape             // of the whole column
 	inherits *table.Inheritance // what a NULL, or the lack of a shape, stands for
 	within   int                // the file's ROW column that holds the shape's field, or -1
 }
@@ -95,20 +113,45 @@ func newLayout(w *wishlist, split *table.Split, constants map[string]page.Value,
 }
 
 func (l *layout) add(field page.Field, m *mapper, within int, constants map[string]page.Value) error {
-	o := origin{field: field, within: within}
-	if value, ok := constants[field.Name]; ok {
+	o, column := origin{field: field, within: within}, columnOf(field)
+	if value, ok := constants[column.Name]; ok {
 		o.constant = value
 	} else if field.Name == table.PositionColumn {
 		o.position = true
-	} else if s, err := m.column(field); err != nil {
+	} else if s, err := m.column(column); err != nil {
 		return err
 	} else if s.index < 0 {
-		o.constant = field.Default
+		o.constant = column.Default
 	} else {
 		o.shape = s
 	}
+	for _, i := range o.path() {
+		if !o.constant.IsNull() {
+			o.constant = o.constant.Items()[i]
+		}
+	}
 	l.origins = append(l.origins, o)
 	return nil
+}
+
+func (o *origin) path() []int {
+	if o.field.Part == nil {
+		return nil
+	}
+	return o.field.Part.Path
+}
+
+// descent follows the field's path for as long as the file has it. It returns the way through the
+// ROWs of the file's column, the shape that lies there, and the rest of the way through the table's.
+func (o *origin) descent() (stored []int, s *shape, rest []int) {
+	if o.within >= 0 {
+		stored = []int{o.shape.index}
+	}
+	for s, rest = o.shape, o.path(); len(rest) > 0 && s.children != nil && s.children[rest[0]].index >= 0; rest = rest[1:] {
+		s = s.children[rest[0]]
+		stored = append(stored, s.index)
+	}
+	return stored, s, rest
 }
 
 func (o *origin) inherit(from table.Inheritance) {
@@ -144,10 +187,14 @@ func (l *layout) addDeletes(w *wishlist, split *table.Split, filters []table.Fil
 
 // column returns what a cursor has to decode for o.
 func (l *layout) column(o origin) format.Column {
-	if o.within < 0 {
-		return format.Column{Index: o.shape.index, Type: o.shape.from}
+	column := format.Column{Index: o.shape.index, Type: o.shape.from}
+	if o.within >= 0 {
+		column = format.Column{Index: o.within, Type: onlyField(l.schema[o.within].Type, o.shape.index, o.shape.from)}
 	}
-	return format.Column{Index: o.within, Type: onlyField(l.schema[o.within].Type, o.shape.index, o.shape.from)}
+	if path, s, _ := o.descent(); s.from.Kind != page.Row {
+		column.Field = path
+	}
+	return column
 }
 
 // constants returns the values of the wishlist's fields that the whole file has in common.

@@ -104,7 +104,9 @@ func (r *reader) turnTo(split *openSplit) (err error) {
 		}
 		c := column{origin: o, slot: len(stored), spare: r.spares[i]}
 		if o.shape != nil {
-			if c.reshaper, err = newReshaper(o.shape, l.mode, e.Zone); err != nil {
+			var s *shape
+			c.stored, s, c.rest = o.descent()
+			if c.reshaper, err = newReshaper(s, l.mode, e.Zone); err != nil {
 				return err
 			}
 			stored = append(stored, l.column(o))

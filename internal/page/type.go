@@ -89,7 +89,14 @@ type Field struct {
 	NotNull  bool
 	Default  Value // what rows hold in a file that lacks the field
 	Comment  string
-	Unread   bool // the query never looks at this field of a ROW, so a scan may leave it NULL
+	Unread   bool  // the query never looks at this field of a ROW, so a scan may leave it NULL
+	Part     *Part // set for a field of a ROW that a scan yields as a column; Name is then its domain.Column
+}
+
+// A Part is a field inside a column.
+type Part struct {
+	Column Field
+	Path   []int // through ROWs alone
 }
 
 var plainTypes = func() (types [Row + 1]Type) {

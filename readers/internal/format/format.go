@@ -61,6 +61,9 @@ type Column struct {
 	// The decoded Block has this Type. Its Unread children are never looked at: they may be nil.
 	// Every ROW that is read has a field that is read.
 	Type *page.Type
+	// Field, if set, leads through ROWs to the one field that is read, which is no ROW. A cursor may
+	// return the Block of that field in place of the column's.
+	Field []int
 	// Lazy says that filters come first, so that the column may never be needed: see Range.Lazy.
 	Lazy bool
 }

@@ -46,8 +46,9 @@ type span struct{ from, to int64 }
 func (f *file) NewCursor(columns []format.Column, mostRows int) (format.Cursor, error) {
 	c := &cursor{file: f, mostRows: max(mostRows, 1), nextRows: 1}
 	for _, wanted := range columns {
-		o := newOutput(wanted.Type)
-		o.root = o.plan(f.nodes[wanted.Index], wanted.Type)
+		n, t := fieldAt(f.nodes[wanted.Index], wanted)
+		o := newOutput(t)
+		o.root = o.plan(n, t)
 		for _, col := range o.columns {
 			if col.leaf.refusal != nil {
 				return nil, col.explain(col.leaf.refusal)
@@ -57,6 +58,19 @@ func (f *file) NewCursor(columns []format.Column, mostRows int) (format.Cursor, 
 		c.outputs, c.columns = append(c.outputs, o), append(c.columns, o.columns...)
 	}
 	return c, nil
+}
+
+// fieldAt returns the node to read for a column, and its type. The levels of a field tell when a ROW
+// around it is NULL, so it reads as a top-level column does.
+func fieldAt(root *node, wanted format.Column) (*node, *page.Type) {
+	n, t := root, wanted.Type
+	for _, i := range wanted.Field {
+		if n.stored != nil {
+			return root, wanted.Type
+		}
+		n, t = n.children[i], t.Fields[i].Type
+	}
+	return n, t
 }
 
 // plan makes the part that reads n as type t, and a column for each leaf that t does not mark Unread.

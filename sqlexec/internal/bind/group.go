@@ -210,7 +210,7 @@ func (b binder) aggregate(g *grouping) logical.Node {
 // expandSets feeds an aggregation each row once for each set, with NULL for the keys outside the set.
 func (g *grouping) expandSets(r *logical.Aggregate) {
 	r.Keys = append(slices.Clip(r.Keys), g.setNumber.Index)
-	expand := &logical.Expand{Defines: r.Keys}
+	expand := &logical.Expand{Keys: g.sources, Defines: r.Keys}
 	constants := g.Projection(nil)
 	for n, set := range g.members {
 		list, inSet := slices.Clone(g.sources), logical.SetOf(set...)

@@ -81,7 +81,13 @@ func (p *Pass) valueOf(r relation) *expr.Expr {
 	if len(r.fields) == 1 {
 		return r.fields[0].value
 	}
-	return p.Call("row", p.Refs(r.ids())...)
+	named := lists.Map(r.fields, func(f field) page.Field {
+		if f.unnamed {
+			return page.Field{Type: f.value.Type}
+		}
+		return page.Field{Name: f.name, Type: f.value.Type}
+	})
+	return p.Cast(p.Call("row", p.Refs(r.ids())...), page.RowOf(named...))
 }
 
 func (b binder) scalar(e *syntax.Subquery) *expr.Expr {

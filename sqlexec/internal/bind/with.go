@@ -64,21 +64,28 @@ func (p *Pass) useCommon(c *commonTable) relation {
 	c.binding = true
 	r := p.commonQuery(c)
 	c.binding = false
-	if p.OK() && c.Uses > 1 && logical.Contains(r.node, isWorthSharing) && len(logical.Free(r.node)) == 0 && !logical.ReadsOuterRound(r.node) {
+	if p.OK() && c.Uses > 1 && isWorthSharing(r.node) && len(logical.Free(r.node)) == 0 && !logical.ReadsOuterRound(r.node) {
 		c.shared, c.fields = p.Share(r.node), r.fields
 		return p.useShared(c.shared, c.fields)
 	}
 	return r
 }
 
-// isWorthSharing holds for operators that keep their rows anyway, or that could give other rows if
-// they ran again.
-func isWorthSharing(n logical.Node) bool {
-	switch n.(type) {
-	case *logical.Aggregate, *logical.Window, *logical.Limit, *logical.Recursive:
-		return true
-	}
-	return slices.ContainsFunc(logical.Exprs(n), func(e *expr.Expr) bool { return !e.Deterministic() })
+// maxRereadRelations is the most that a WITH query may read at each use. Holding the rows of a plain
+// scan or a small join tends to cost more than making them again, with that use's own filters.
+const maxRereadRelations = 3
+
+func isWorthSharing(query logical.Node) bool {
+	relations := 0
+	return logical.Contains(query, func(n logical.Node) bool {
+		switch n.(type) {
+		case *logical.Aggregate, *logical.Window, *logical.Limit, *logical.Recursive:
+			return true // it keeps its rows anyway, or could give others if it ran again
+		case *logical.Scan, *logical.Values, *logical.Use:
+			relations++
+		}
+		return relations > maxRereadRelations || slices.ContainsFunc(logical.Exprs(n), func(e *expr.Expr) bool { return !e.Deterministic() })
+	})
 }
 
 func (p *Pass) useShared(shared *logical.Shared, fields []field) relation {

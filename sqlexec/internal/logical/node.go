@@ -41,7 +41,7 @@ type Table struct {
 type Scan struct {
 	Table   *Table
 	Columns []page.Field // one for each of Defines
-	Defines []int        // consecutive
+	Defines []int
 	Filters []*expr.Expr
 	Domain  domain.Domain // holds at least those rows
 }
@@ -68,6 +68,7 @@ type Extend struct {
 // Expand yields each row once for each list of Sources, whose columns feed Defines.
 type Expand struct {
 	Input   Node
+	Keys    []int // each list is a grouping set: these columns, with NULL for those outside it, and its number
 	Sources [][]int
 	Defines []int
 }

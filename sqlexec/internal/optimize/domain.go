@@ -12,7 +12,8 @@ import (
 
 func deriveDomains(_ context.Context, p *logical.Plan) {
 	each(p, func(n *logical.Scan) {
-		n.Domain = pruner{p.Expr, func(id int) string { return n.Columns[id-n.Defines[0]].Name }}.domainOf(n.Filters)
+		at := logical.Positions(n.Defines)
+		n.Domain = pruner{p.Expr, func(id int) string { return n.Columns[at(id)].Name }}.domainOf(n.Filters)
 	})
 }
 

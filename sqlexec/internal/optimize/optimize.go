@@ -18,6 +18,8 @@ type rule struct {
 var rules = []rule{
 	{"decorrelate", decorrelate},
 	{"push down filters", pushDownFilters},
+	{"lift fields", liftFields},
+	{"cascade grouping sets", cascadeGroupingSets},
 	{"count from metadata", countFromMetadata},
 	{"read statistics", readStatistics},
 	{"sink semi joins", sinkSemiJoins},

@@ -3,6 +3,7 @@ package optimize
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
@@ -20,9 +21,14 @@ func pushDownFilters(_ context.Context, whole *logical.Plan) {
 	p, shared := pusher{whole.Builder, map[*logical.Shared][]*expr.Expr{}}, logical.SharedBelow(whole.Root)
 	whole.Root = p.pushDown(whole.Root, nil)
 	for _, s := range shared {
-		s.Input = p.pushDown(s.Input, conjunctsOf(expr.Or(p.wanted[s]...)))
+		s.Input = p.pushDown(s.Input, lists.Keep(conjunctsOf(expr.Or(expr.Unique(p.wanted[s])...)), func(e *expr.Expr) bool {
+			return e.Op != expr.OpOr || e.Size() <= maxWantedSize
+		}))
 	}
 }
+
+// maxWantedSize bounds the test for the rows that any use keeps, which could double at each shared relation.
+const maxWantedSize = 2000
 
 // pushDown returns a node filtered by the conjuncts, with every filter as near to the scans as it can go.
 func (p pusher) pushDown(node logical.Node, conjuncts []*expr.Expr) logical.Node {
@@ -49,7 +55,7 @@ func (p pusher) pushDown(node logical.Node, conjuncts []*expr.Expr) logical.Node
 			p.wanted[n.Shared] = append(p.wanted[n.Shared], logical.Substitute(n.Defines, p.Refs(n.Sources)).Apply(kept))
 		}
 	case *logical.Window:
-		n.Top = topOf(n, conjuncts)
+		n.Top = p.topOf(n, conjuncts)
 	}
 	below, above := passing(node, conjuncts)
 	return logical.Filtered(logical.MapInputs(node, func(input logical.Node) logical.Node { return p.pushDown(input, below) }), above...)
@@ -82,13 +88,18 @@ func passing(node logical.Node, conjuncts []*expr.Expr) (below, above []*expr.Ex
 }
 
 // topOf returns the greatest row number or rank that the conjuncts keep, or None.
-func topOf(window *logical.Window, conjuncts []*expr.Expr) int64 {
+func (p pusher) topOf(window *logical.Window, conjuncts []*expr.Expr) int64 {
 	if name := window.Calls[0].Func.Name; len(window.Calls) > 1 || name != "row_number" && name != "rank" {
 		return logical.None
 	}
-	for _, e := range conjuncts {
-		if e.IsCall("=", "<", "<=") && comparedColumn(e) == window.Defines[0] && e.Args[1].Type.IsInteger() {
-			return max(e.Args[1].Value.Int(), 1)
+	tests := lists.Keep(conjuncts, func(e *expr.Expr) bool { return comparedColumn(e) == window.Defines[0] })
+	for _, set := range (pruner{p.Expr, strconv.Itoa}).domainOf(tests).Sets() {
+		if ranges := set.Ranges(); len(ranges) > 0 && ranges[len(ranges)-1].High.Storage() == page.StoreInt {
+			last := ranges[len(ranges)-1]
+			if last.HighOpen {
+				return max(last.High.Int(), 2) - 1
+			}
+			return max(last.High.Int(), 1)
 		}
 	}
 	return logical.None

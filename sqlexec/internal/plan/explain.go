@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/lists"
@@ -200,14 +201,14 @@ func expandedNames(n *Expand, in names) names {
 }
 
 func describeScan(n *Scan) description {
-	columns := names(page.Names(n.Columns))
+	columns := names(lists.Map(n.Columns, func(f page.Field) string { return dotted(domain.Column(f.Name)) }))
 	d := description{title: labelled("Scan "+n.Name, ", limit ", rowLimit(n.Limit)), names: columns.at(n.Output)}
 	var read, pruning names
-	for _, column := range n.Columns {
-		read = append(read, readParts(column.Name, column.Type)...)
+	for i, column := range n.Columns {
+		read = append(read, readParts(columns[i], column.Type)...)
 	}
 	for column := range n.Domain.Sets() {
-		pruning = append(pruning, strings.Join(column.Names(), "."))
+		pruning = append(pruning, dotted(column))
 	}
 	if n.Domain.IsNone() {
 		pruning = names{"a filter that no row passes"}
@@ -219,6 +220,8 @@ func describeScan(n *Scan) description {
 	}
 	return d
 }
+
+func dotted(column domain.Column) string { return strings.Join(column.Names(), ".") }
 
 // readParts lists the fields that are read of a value, or the value itself if all are.
 func readParts(name string, t *page.Type) (parts names) {

@@ -68,11 +68,8 @@ func (s *strictTable) boundsAt(row int, column domain.Column) domain.Bounds {
 	return domain.Exactly(block.Value(row))
 }
 
-// blankUnread makes each scan read a copy of its table without the unread fields.
+// blankUnread makes a scan read a copy of its table without the unread fields.
 func blankUnread(n plan.Node) {
-	for _, input := range plan.Inputs(n) {
-		blankUnread(input)
-	}
 	scan, ok := n.(*plan.Scan)
 	if !ok || !slices.ContainsFunc(scan.Columns, func(f page.Field) bool { return f.Type.IsNested() }) {
 		return
@@ -180,7 +177,7 @@ func lower(ctx context.Context, bound *logical.Plan, err error) (*query, error) 
 }
 
 func collect(ctx context.Context, root plan.Node) (*page.Page, error) {
-	blankUnread(root)
+	plan.Walk(root, blankUnread)
 	source, err := exec.Run(ctx, env.New(env.Settings{Threads: 2, MemoryLimit: 64 << 20}), root)
 	if err != nil {
 		return nil, err

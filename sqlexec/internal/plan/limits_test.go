@@ -57,7 +57,7 @@ func TestStatementsPastALimitAreRefusedCheaply(t *testing.T) {
 		"types":            "SELECT CAST(NULL AS " + nested(deep, "array(", "int", ")") + ")",
 		"escapes":          "SELECT U&''" + strings.Repeat(" UESCAPE U&''", deep),
 		"many subqueries":  "SELECT " + series(deep, "(SELECT #)", ", "),
-		"doubling WITH":    "WITH t0 AS (SELECT 1), " + series(40, "t% AS (TABLE t# UNION ALL TABLE t#)", ", ") + " TABLE t40",
+		"correlated WITH":  "SELECT (WITH t0 AS (SELECT a.k), " + series(40, "t% AS (TABLE t# UNION ALL TABLE t#)", ", ") + " TABLE t40) FROM a",
 		"doubling IN":      "SELECT 1 FROM a WHERE " + nested(40, "k IN (SELECT v FROM b WHERE b.id = a.id AND ", "true", ")"),
 		"doubling BETWEEN": "SELECT " + nested(40, "(", "ok", " BETWEEN ok AND ok)") + " FROM m",
 		"grouping sets":    "SELECT 1 FROM a GROUP BY CUBE (" + series(20, "k + #", ", ") + ")",
@@ -71,6 +71,19 @@ func TestStatementsPastALimitAreRefusedCheaply(t *testing.T) {
 				t.Errorf("got %.200v after allocating %d MB", err, allocated>>20)
 			}
 		})
+	}
+}
+
+func TestWithQueriesThatBuildOnEachOtherArePlannedOnce(t *testing.T) {
+	l := newLake(t)
+	l.expect(t, map[string]string{
+		"WITH t0 AS (SELECT id FROM c), " + series(12, "t% AS (TABLE t# UNION ALL TABLE t#)", ", ") + " SELECT count(*) FROM t12":                                                       "16384",
+		"WITH t0 AS (SELECT id, v FROM c), " + series(60, "t% AS (SELECT x.id, y.v FROM t# x JOIN t# y ON x.id = y.id AND x.v <> -% AND y.id <> -%)", ", ") + " SELECT sum(v) FROM t60": "33",
+	})
+	l = newLake(t)
+	l.expect(t, map[string]string{"WITH t0 AS (SELECT id FROM c), " + series(12, "t% AS (SELECT x.id FROM t# x JOIN t# y ON x.id = y.id)", ", ") + " SELECT id FROM t12 WHERE id = 2": "2"})
+	if read := l.table("c").read.Load(); read > 4 {
+		t.Errorf("read %d rows, where each of four scans needs one", read)
 	}
 }
 

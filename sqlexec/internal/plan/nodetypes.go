@@ -109,3 +109,19 @@ func Inputs(n Node) []Node {
 	}
 	return nil
 }
+
+// Walk visits each node once, however many places share it.
+func Walk(root Node, visit func(Node)) {
+	seen := map[Node]bool{}
+	var walk func(Node)
+	walk = func(n Node) {
+		if !seen[n] {
+			seen[n] = true
+			visit(n)
+			for _, input := range Inputs(n) {
+				walk(input)
+			}
+		}
+	}
+	walk(root)
+}

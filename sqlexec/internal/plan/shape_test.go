@@ -68,20 +68,23 @@ func TestPlanShapes(t *testing.T) {
 		l.table(name).stats.Rows = table.Know(rows)
 	}
 	for sql, want := range map[string]string{
-		"SELECT (SELECT sum(v) FROM a WHERE a.k = c.k) FROM c":                           `Aggregate sum\(v\) by k Semi join on k = k Scan main.a`,
-		"CREATE TABLE t AS SELECT id FROM a":                                             `^Scan main.a`,
-		"SELECT id FROM a LIMIT 5":                                                       `^Limit 5 Scan main.a, limit 5 \| columns: id$`,
-		"SELECT id FROM a ORDER BY v OFFSET 2 LIMIT 5":                                   `Limit 5 offset 2 Sort by v, top 7 `,
-		"SELECT id FROM a WHERE s = 'x' AND \"$path\" LIKE 'p%'":                         `prunes by: \$path, s$`,
-		"SELECT r.y.p, t.q FROM n, UNNEST(rs) t":                                         `columns: r.y.p, rs\[\].q$`,
-		"SELECT x.p FROM (SELECT r.y AS x FROM n UNION ALL SELECT NULL)":                 `columns: r.y.p `,
-		"SELECT 1 FROM c, a, b WHERE a.k = b.id AND b.k = c.id":                          `Inner join on k = id Scan main.a .* Inner join on k = id Scan main.b .* Scan main.c`,
-		"SELECT 1 FROM c LEFT JOIN a ON a.k = c.id":                                      `Right join on k = id Scan main.a`,
-		"SELECT 1 FROM c WHERE NOT EXISTS (SELECT 1 FROM a WHERE k = c.id)":              `Right anti join on k = id Scan main.a`,
-		"SELECT 1 FROM a WHERE (k, s) IN (SELECT k, s FROM c)":                           `^Project 1 Semi join on k = k AND s = s Scan main.a [^A-Z]* (Project k, s )?Scan main.c [^A-Z]*$`,
-		"SELECT 1 FROM a, b WHERE a.k = b.k AND a.v = 1 OR a.k = b.k AND b.v = 2":        `Inner join on k = k \| filter`,
-		"SELECT id FROM (SELECT id, (SELECT v FROM b), k IN (SELECT k FROM c) FROM a)":   `^Scan main.a \| columns: id$`,
-		"SELECT * FROM (SELECT row_number() OVER (ORDER BY v) AS n FROM a) WHERE n <= 3": `Window row_number\(\) order by v, top 3`,
+		"SELECT (SELECT sum(v) FROM a WHERE a.k = c.k) FROM c":                              `Aggregate sum\(v\) by k Semi join on k = k Scan main.a`,
+		"CREATE TABLE t AS SELECT id FROM a":                                                `^Scan main.a`,
+		"SELECT id FROM a LIMIT 5":                                                          `^Limit 5 Scan main.a, limit 5 \| columns: id$`,
+		"SELECT id FROM a ORDER BY v OFFSET 2 LIMIT 5":                                      `Limit 5 offset 2 Sort by v, top 7 `,
+		"SELECT id FROM a WHERE s = 'x' AND \"$path\" LIKE 'p%'":                            `prunes by: \$path, s$`,
+		"SELECT r.y.p, t.q FROM n, UNNEST(rs) t":                                            `columns: rs\[\].q, r.y.p$`,
+		"SELECT x.p FROM (SELECT r.y AS x FROM n UNION ALL SELECT NULL)":                    `columns: r.y.p `,
+		"SELECT 1 FROM c, a, b WHERE a.k = b.id AND b.k = c.id":                             `Inner join on k = id Scan main.a .* Inner join on k = id Scan main.b .* Scan main.c`,
+		"SELECT 1 FROM c LEFT JOIN a ON a.k = c.id":                                         `Right join on k = id Scan main.a`,
+		"SELECT 1 FROM c WHERE NOT EXISTS (SELECT 1 FROM a WHERE k = c.id)":                 `Right anti join on k = id Scan main.a`,
+		"SELECT 1 FROM a WHERE (k, s) IN (SELECT k, s FROM c)":                              `^Project 1 Semi join on k = k AND s = s Scan main.a [^A-Z]* (Project k, s )?Scan main.c [^A-Z]*$`,
+		"SELECT 1 FROM a, b WHERE a.k = b.k AND a.v = 1 OR a.k = b.k AND b.v = 2":           `Inner join on k = k \| filter`,
+		"SELECT id FROM (SELECT id, (SELECT v FROM b), k IN (SELECT k FROM c) FROM a)":      `^Scan main.a \| columns: id$`,
+		"SELECT * FROM (SELECT rank() OVER (ORDER BY v) AS n FROM a) WHERE n IN (1, 4)":     `Window rank\(\) order by v, top 4`,
+		"SELECT * FROM (SELECT rank() OVER (ORDER BY v) AS n FROM a) WHERE n < 9 AND 2 > n": `Window rank\(\) order by v, top 1`,
+		"SELECT k, s, avg(v) FROM a GROUP BY ROLLUP (k, s)":                                 `Aggregate sum\(sum\(v\)\), sum\(count\(v\)\) by k .* Aggregate sum\(v\), count\(v\) by k, s Scan`,
+		"SELECT * FROM (SELECT row_number() OVER (ORDER BY v) AS n FROM a) WHERE n <= 3":    `Window row_number\(\) order by v, top 3`,
 	} {
 		if got := l.explain(t, sql); !regexp.MustCompile(want).MatchString(shapeOf(got)) {
 			t.Errorf("%s\n%s\nwant %s", sql, got, want)
