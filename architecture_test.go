@@ -24,14 +24,14 @@ var layers = [][]string{
 	{"internal/cast", "internal/domain", "internal/spill", "internal/storage"},
 	{"internal/table", "internal/variant"},
 	{"internal/govalue"},
-	{"readers/internal"},
+	{"internal/bulk", "readers/internal"},
 	{"readers"},
 	{"lake/internal", "sqlexec/internal"},
 	{"lake/internal/delta", "lake/internal/iceberg", "lake/internal/hive", "sqlexec/internal/logical"},
 	{"sqlexec/internal/bind", "sqlexec/internal/optimize", "sqlexec/internal/plan"},
 	{"sqlexec/internal/exec"},
 	{"sqlexec/internal/arrange", "sqlexec/internal/enforce"},
-	{"lake", "sqlexec"},
+	{"lake", "lake/ingest", "sqlexec"},
 	{"."},
 	{"lake/all", "lake/laketest", "sqlexec/gormlake", "internal/testkit"},
 	{"cmd"},
@@ -97,9 +97,11 @@ func TestOnlyTheBinderSeesSyntax(t *testing.T) {
 var publicNames = map[string]string{
 	".": "Batch Batches Column Config Counters ErrAlreadyExists ErrCommitUnknown ErrConflict ErrCorrupt ErrData ErrDenied " +
 		"ErrFileRemoved ErrInvalid ErrLimit ErrReadOnly ErrSchemaNotFound ErrSyntax ErrTableNotFound ErrUnsupported " +
-		"ErrVersionNotFound Error Into NewConnector ParseDSN Querier Report WithCounters",
+		"ErrVersionNotFound Error Into Nested NewConnector ParseDSN Querier Report WithCounters",
 	"timetravel":       "Commit Kind Latest Parse ParseTime Point Ref Resolve Timestamp Version",
 	"lake":             "Open",
+	"lake/ingest": "Append AppendColumns AppendSeq AppendSeq2 Appender Column ColumnOf Commit DB LastSequence NewAppender Options Receipt " +
+		"Result WithCommit WithSequence",
 	"lake/laketest":    "Delta Hive Iceberg InMemory Lake OnDisk TableType",
 	"readers":          "Create Describe Scan",
 	"sqlexec":          "New Split",

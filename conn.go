@@ -73,6 +73,9 @@ func (c *conn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx
 	if level > sql.LevelSerializable {
 		return nil, errs.Unsupportedf("the isolation level %s", level)
 	}
+	if err := table.CheckSequence(ctx); err != nil {
+		return nil, err
+	}
 	if err := c.session.Begin(ctx, table.TxOptions{ReadOnly: options.ReadOnly, Serializable: level == sql.LevelSerializable}); err != nil {
 		return nil, err
 	}
@@ -165,6 +168,9 @@ func (s *stmt) run(ctx context.Context, args []driver.NamedValue) (*rows, error)
 
 func (s *stmt) start(ctx context.Context, args []driver.NamedValue) (outcome *table.Result, err error) {
 	s.conn.tx = min(s.conn.tx, inTx) // BEGIN is no longer the last statement
+	if err := table.CheckSequence(ctx); err != nil {
+		return nil, err
+	}
 	if s.prepared == nil {
 		if s.prepared, err = s.conn.session.Prepare(s.query); err != nil {
 			return nil, err

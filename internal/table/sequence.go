@@ -1,6 +1,10 @@
 package table
 
-import "context"
+import (
+	"context"
+
+	"github.com/lakesql/lakesql/internal/errs"
+)
 
 type (
 	sequenceKey struct{}
@@ -16,6 +20,14 @@ func WithSequence(ctx context.Context, s Sequence) context.Context {
 func SequenceOf(ctx context.Context) Sequence {
 	s, _ := ctx.Value(sequenceKey{}).(Sequence)
 	return s
+}
+
+// CheckSequence refuses a Sequence without an App, which would pass for none.
+func CheckSequence(ctx context.Context) error {
+	if s, ok := ctx.Value(sequenceKey{}).(Sequence); ok && s.App == "" {
+		return errs.New(errs.Invalid, "the sequence number %d has an empty application id", s.Number)
+	}
+	return nil
 }
 
 // WithOutcome returns a context whose commits are told to listen.

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/lakesql/lakesql"
 	"github.com/lakesql/lakesql/lake/laketest"
 )
@@ -112,6 +114,29 @@ func TestEmptyTablesKeepTheirColumns(t *testing.T) {
 	}
 }
 
+func TestModelsMapsAndNewColumns(t *testing.T) {
+	type user struct {
+		gorm.Model
+		Name   string `gorm:"column:login"`
+		Cached int    `gorm:"-"`
+	}
+	for _, kind := range types[:2] {
+		lake := laketest.InMemory(t)
+		lake.Create("users", kind, []user{{Model: gorm.Model{ID: 1}, Name: "a"}, {Model: gorm.Model{ID: 2, DeletedAt: gorm.DeletedAt{Time: day(1), Valid: true}}}})
+		first := lake.Version("users")
+		lake.Append("users", []map[string]any{{"id": 3, "score": 1}, {"id": 4, "score": 1.5, "login": nil}})
+		lake.Create("pairs", kind, []map[string]any{{"k": nil, "v": []int{1}}, {"k": "x"}})
+		got := []int{
+			count(t, lake.DB, "users WHERE deleted_at IS NULL AND login = 'a'"), count(t, lake.DB, "users WHERE deleted_at = ?", day(1)),
+			count(t, lake.DB, "users WHERE score IN (1, 1.5)"), count(t, lake.DB, "users FOR VERSION AS OF ?", first),
+			count(t, lake.DB, "pairs WHERE k = 'x' OR v[1] = 1"),
+		}
+		if want := []int{1, 1, 2, 2, 2}; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, want %v", kind, got, want)
+		}
+	}
+}
+
 // failing notes a fatal failure in place of failing the real test.
 type failing struct {
 	testing.TB
@@ -127,7 +152,7 @@ func TestMistakesFailTheTest(t *testing.T) {
 	type tree struct{ Children []tree }
 	for want, rows := range map[string]any{
 		"slice of structs": []int{1}, "field C: chan int has no SQL type": []struct{ C chan int }{},
-		"contains itself": []tree{}, "row 0 is nil": []*address{nil},
+		"contains itself": []tree{}, "row 0: it is nil": []*address{nil},
 	} {
 		f := failing{t, make(chan string, 1)}
 		go func() {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lakesql/lakesql/internal/bulk"
 	"github.com/lakesql/lakesql/internal/govalue"
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -15,6 +16,39 @@ var scalarTypes = map[reflect.Kind]string{
 	reflect.Bool: "boolean", reflect.String: "varchar", reflect.Float32: "real", reflect.Float64: "double",
 	reflect.Int8: "tinyint", reflect.Int16: "smallint", reflect.Int32: "integer", reflect.Int64: "bigint", reflect.Int: "bigint",
 	reflect.Uint8: "smallint", reflect.Uint16: "integer", reflect.Uint32: "bigint", reflect.Uint64: "bigint", reflect.Uint: "bigint",
+}
+
+func fieldsOf(rows any) (fields []govalue.Field, err error) {
+	switch slice := reflect.ValueOf(rows); {
+	case slice.Kind() != reflect.Slice:
+	case bulk.IsMap(slice.Type().Elem()):
+		return keysAsFields(slice), nil
+	case govalue.IsRecord(pointee(slice.Type().Elem())):
+		fields = govalue.Fields(pointee(slice.Type().Elem()))
+	}
+	if len(fields) == 0 {
+		return nil, fmt.Errorf("rows must be a slice of structs with exported fields, or of maps, not %T", rows)
+	}
+	return fields, nil
+}
+
+// keysAsFields gives each key the Go type of its first value that is not nil, or a float's if any is
+// one, so that a 1 before a 1.5 rounds nothing.
+func keysAsFields(rows reflect.Value) (fields []govalue.Field) {
+	for _, key := range bulk.Keys(rows) {
+		t := rows.Type().Elem().Elem()
+		for _, row := range rows.Seq2() {
+			value := row.MapIndex(key)
+			if value.Kind() == reflect.Interface {
+				value = value.Elem()
+			}
+			if value.IsValid() && (t.Kind() == reflect.Interface || value.Kind() == reflect.Float64) {
+				t = value.Type()
+			}
+		}
+		fields = append(fields, govalue.Field{Name: key.String(), Go: reflect.StructField{Name: key.String(), Type: t}})
+	}
+	return fields
 }
 
 // declarations spells the columns of a table, or the fields of a ROW.
@@ -69,7 +103,7 @@ func sqlType(t reflect.Type, kind TableType, depth int) (string, error) {
 	case govalue.IsRecord(t):
 		fields, err := declarations(govalue.Fields(t), kind, depth+1)
 		return "row(" + fields + ")", err
-	case t.Kind() == reflect.Struct && t.PkgPath() == "database/sql": // sql.NullString and its kin
+	case govalue.IsNullable(t): // gorm.DeletedAt too
 		return sqlType(t.Field(0).Type, kind, depth+1)
 	}
 	return "", fmt.Errorf("%s has no SQL type; give one in a tag such as `lake:\",decimal(12,2)\"`", t)
