@@ -206,3 +206,12 @@ func TestLargeInsertOverManyPartitionsFitsTheMemoryLimit(t *testing.T) {
 		FROM UNNEST(sequence(0, 449)) x(a), UNNEST(sequence(0, 999)) y(b)`)
 	db.Expect("SELECT count(*), sum(id), count(DISTINCT p), count_if(id % 25 <> p), sum(length(padding)) FROM t", "450000|101249775000|25|0|45000000")
 }
+
+func TestWideValuesFitTheMemoryLimit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes 80 MB")
+	}
+	db := testlake.Open(t, t.TempDir()+"?memory_limit=48MB")
+	db.Run(`CREATE TABLE t AS SELECT n, lpad(CAST(n AS varchar), 200000, 'xy') AS wide FROM UNNEST(sequence(1, 400)) x(n)`)
+	db.Expect("SELECT sum(length(wide)), count_if(wide LIKE '%' || CAST(n AS varchar)) FROM t", "80000000|400")
+}
