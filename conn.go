@@ -76,7 +76,8 @@ func (c *conn) BeginTx(ctx context.Context, options driver.TxOptions) (driver.Tx
 	if err := table.CheckSequence(ctx); err != nil {
 		return nil, err
 	}
-	if err := c.session.Begin(ctx, table.TxOptions{ReadOnly: options.ReadOnly, Serializable: level == sql.LevelSerializable}); err != nil {
+	wanted := table.TxOptions{ReadOnly: options.ReadOnly, Repeatable: level >= sql.LevelRepeatableRead, Serializable: level == sql.LevelSerializable}
+	if err := c.session.Begin(ctx, wanted); err != nil {
 		return nil, err
 	}
 	c.tx = inTx
