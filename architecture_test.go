@@ -95,11 +95,11 @@ func TestOnlyTheBinderSeesSyntax(t *testing.T) {
 
 // publicNames can never be withdrawn once released, so each one is added here on purpose.
 var publicNames = map[string]string{
-	".": "Batch Batches Column Config Counters ErrAlreadyExists ErrCommitUnknown ErrConflict ErrCorrupt ErrData ErrDenied " +
+	".": "Batch Batches Column Config Counters ErrAlreadyExists ErrCommitUnknown ErrConflict ErrConstraint ErrCorrupt ErrData ErrDenied " +
 		"ErrFileRemoved ErrInvalid ErrLimit ErrReadOnly ErrSchemaNotFound ErrSyntax ErrTableNotFound ErrUnsupported " +
 		"ErrVersionNotFound Error Into Nested NewConnector ParseDSN Querier Report WithCounters",
-	"timetravel":       "Commit Kind Latest Parse ParseTime Point Ref Resolve Timestamp Version",
-	"lake":             "Open",
+	"timetravel": "Commit Kind Latest Parse ParseTime Point Ref Resolve Timestamp Version",
+	"lake":       "Open",
 	"lake/ingest": "Append AppendColumns AppendSeq AppendSeq2 Appender Column ColumnOf Commit DB LastSequence NewAppender Options Receipt " +
 		"Result WithCommit WithSequence",
 	"lake/laketest":    "Delta Hive Iceberg InMemory Lake OnDisk TableType",

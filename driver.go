@@ -134,6 +134,8 @@ var (
 	ErrInvalid error = errs.Invalid
 	// ErrData is an overflow, a division by zero, or a value that does not convert.
 	ErrData error = errs.Data
+	// ErrConstraint is a row that breaks a key or a CHECK.
+	ErrConstraint error = errs.Constraint
 	// ErrTableNotFound is a table that does not exist.
 	ErrTableNotFound error = errs.TableNotFound
 	// ErrSchemaNotFound is a schema that does not exist.

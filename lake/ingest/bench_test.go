@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"syscall"
 	"testing"
 	"time"
 
@@ -16,14 +15,6 @@ import (
 	"github.com/lakesql/lakesql/internal/testkit"
 	"github.com/lakesql/lakesql/lake/ingest"
 )
-
-func cpuOf(b *testing.B, work func()) time.Duration {
-	var before, after syscall.Rusage
-	testkit.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &before))
-	work()
-	testkit.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &after))
-	return time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
-}
 
 // BenchmarkAppend reports the CPU of Append divided by that of parquet-go's GenericWriter, with the
 // same rows and compression.
@@ -52,8 +43,8 @@ func BenchmarkAppend(b *testing.B) {
 				at timestamp(6) with time zone) WITH (table_type = '`+format+`')`)
 			var ours, theirs time.Duration
 			for b.Loop() {
-				ours += cpuOf(b, func() { testkit.Must(b, errorOf(ingest.Append(b.Context(), db, "t", rows))) })
-				theirs += cpuOf(b, func() {
+				ours += testkit.CPUTime(b, func() { testkit.Must(b, errorOf(ingest.Append(b.Context(), db, "t", rows))) })
+				theirs += testkit.CPUTime(b, func() {
 					testkit.Must(b, parquet.WriteFile(filepath.Join(b.TempDir(), "peer"), rows, parquet.Compression(codec)))
 				})
 			}
