@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"readers"},
 	{"lake/internal", "sqlexec/internal"},
 	{"lake/internal/delta", "lake/internal/iceberg", "lake/internal/hive", "sqlexec/internal/logical"},
-	{"sqlexec/internal/bind", "sqlexec/internal/optimize", "sqlexec/internal/plan"},
+	{"lake/internal/format", "sqlexec/internal/bind", "sqlexec/internal/optimize", "sqlexec/internal/plan"},
 	{"sqlexec/internal/exec"},
 	{"sqlexec/internal/arrange", "sqlexec/internal/enforce"},
 	{"lake", "lake/ingest", "sqlexec"},

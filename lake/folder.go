@@ -13,9 +13,9 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/lake/internal/delta"
+	"github.com/lakesql/lakesql/lake/internal/format"
 	"github.com/lakesql/lakesql/lake/internal/hive"
-	"github.com/lakesql/lakesql/lake/internal/iceberg"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/metastore/filestore"
 	"github.com/lakesql/lakesql/timetravel"
@@ -27,7 +27,8 @@ const schemaSuffix = ".db"
 // folder is a catalog that needs no set-up: its tables are found from the layout under root.
 type folder struct {
 	env        *env.Env
-	store      *storage.Store
+	store      *storage.Store // confined to root
+	outside    *storage.Store // only tells what the root lies in
 	root, name string
 	cache      *metastore.Cache
 }
@@ -36,7 +37,7 @@ type folder struct {
 type place struct {
 	name   table.Name
 	entry  storage.Info
-	layout layout
+	format layout   // nil for a lone file too
 	keeper *service // the file metastore that has its record, if any
 }
 
@@ -45,7 +46,7 @@ func (f *folder) Close() error { return nil }
 func (f *folder) Ping(ctx context.Context) error {
 	if !storage.HasFolders(f.root) {
 		// On an object store a folder is there as soon as it is written to, if the bucket is.
-		_, err := holds(ctx, f.store, f.root, false, func(storage.Info) bool { return true })
+		_, err := home.Holds(ctx, f.store, f.root, false, func(storage.Info) bool { return true })
 		return err
 	}
 	info, err := f.store.Stat(ctx, f.root)
@@ -60,7 +61,7 @@ func (f *folder) Ping(ctx context.Context) error {
 
 func (f *folder) fileMetastore(client metastore.Client) *service {
 	s := newService(f.env, f.store, f.cache, client)
-	s.inFolder = true
+	s.Root = f.root
 	return s
 }
 
@@ -128,25 +129,25 @@ func (f *folder) findSchema(ctx context.Context, s *survey, name string) (found 
 // so that what is in it, such as "data" or a file, must not be read as a table.
 func (f *folder) describesItself(ctx context.Context, s *survey, dir string, entries []storage.Info) (bool, error) {
 	if !slices.ContainsFunc(entries, func(e storage.Info) bool {
-		return e.Name() == deltaLog || e.Name() == icebergMetadata || metastore.IsRecord(e.Name())
+		return format.IsMetadataFolder(e.Name()) || metastore.IsRecord(e.Name())
 	}) {
 		return false, nil
 	}
 	found, err := s.layoutOf(ctx, dir)
-	if found == recorded && err == nil {
+	if found == nil && err == nil {
 		return filestore.IsTable(ctx, f.store, dir)
 	}
-	return found != plainFiles, err
+	return found != format.Hive, err
 }
 
 // find returns the place of a table. A folder of plain files may yet turn out to hold none.
 func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 	s := newSurvey(f.store)
-	self := place{name: table.Name{Schema: defaultSchema, Table: f.name}, entry: storage.Info{Path: f.root, IsDir: true}}
+	self := place{name: table.Name{Schema: defaultSchema, Table: f.name}, entry: storage.Info{Path: f.root, IsDir: true}, format: format.Hive}
 	mayBeSelf := isDefault(name.Schema) && strings.EqualFold(name.Table, f.name)
 	if mayBeSelf {
 		// This comes first because the listing of a table's folder can be very long.
-		if found, err := f.inspect(ctx, s, self); err != nil || found.layout != plainFiles {
+		if found, err := f.inspect(ctx, s, self); err != nil || found.format != format.Hive {
 			return found, err
 		}
 	} else if storage.IsRemote(f.root) {
@@ -154,7 +155,7 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 	}
 	schema, err := f.findSchema(ctx, s, name.Schema)
 	if err != nil || schema.keeper != nil {
-		return place{name: lower(name), layout: recorded, keeper: schema.keeper}, err
+		return place{name: lower(name), keeper: schema.keeper}, err
 	}
 	for _, dir := range schema.dirs {
 		entry, err := f.descend(ctx, s, dir, name.Table)
@@ -163,7 +164,11 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 		}
 		if entry.Path != "" {
 			within, _ := storage.Relative(dir, entry.Path)
-			return f.inspect(ctx, s, place{name: table.Name{Schema: schema.name, Table: within}, entry: entry})
+			p, err := f.inspect(ctx, s, place{name: table.Name{Schema: schema.name, Table: within}, entry: entry})
+			if err == nil && (p.format == format.Hive || !entry.IsDir) {
+				err = f.checkOutsideTables(ctx)
+			}
+			return p, err
 		}
 	}
 	if entries := s.listings[f.root]; len(entries) == 0 {
@@ -173,7 +178,7 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 			return place{}, err
 		}
 	} else if mayBeSelf && (slices.ContainsFunc(entries, hive.IsTableContent) || isFiledByDate(entries)) {
-		return self, nil
+		return self, f.checkOutsideTables(ctx)
 	}
 	if isDefault(name.Schema) {
 		return place{}, errs.New(errs.TableNotFound, "table %q does not exist", name.Table)
@@ -181,12 +186,20 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 	return place{}, metastore.NoTable(name.Schema, name.Table)
 }
 
+// checkOutsideTables refuses a root among the files of a Delta or Iceberg table, some of which are not live.
+func (f *folder) checkOutsideTables(ctx context.Context) error {
+	if dir := format.Around(ctx, f.outside, f.root); dir != "" {
+		return errs.New(errs.Invalid, "%s lies inside the table in %s, whose metadata alone says which files are live: open that folder", f.root, dir)
+	}
+	return nil
+}
+
 // isFiledByDate reports whether a folder's subfolders are all named like 2024 or 2024-01-31. Those are
 // parts of one table, where others may be tables of their own.
 func isFiledByDate(entries []storage.Info) (dated bool) {
 	for _, entry := range entries {
 		if entry.IsDir && !hive.IsHidden(entry.Name()) {
-			if dated = strings.Trim(entry.Name(), "0123456789-_") == ""; !dated {
+			if dated = hive.IsNumbered(entry.Name()); !dated {
 				break
 			}
 		}
@@ -231,39 +244,29 @@ func (f *folder) descend(ctx context.Context, s *survey, dir, name string) (entr
 // inspect fills in the layout of a place.
 func (f *folder) inspect(ctx context.Context, s *survey, p place) (_ place, err error) {
 	if !p.entry.IsDir {
-		p.layout = loneFile
 		return p, nil
 	}
-	if p.layout, err = s.layoutOf(ctx, p.entry.Path); p.layout == recorded {
+	if p.format, err = s.layoutOf(ctx, p.entry.Path); p.format == nil {
 		p.keeper, p.name.Table = f.fileMetastore(filestore.InSchema(f.store, storage.Dir(p.entry.Path))), path.Base(p.entry.Path)
 	}
 	return p, err
 }
 
-func (f *folder) site(p place) hive.Site {
-	return hive.Site{Env: f.env, Store: f.store, Name: p.name, Path: p.entry.Path}
+func (f *folder) site(p place) format.Site {
+	return format.Site{
+		Folder:      home.Folder{Env: f.env, Store: f.store, Name: p.name, Path: p.entry.Path},
+		MayBeSchema: p.entry.Path == f.root || storage.Dir(p.entry.Path) == f.root,
+	}
 }
 
-func (f *folder) open(ctx context.Context, p place) (entry table.Entry, err error) {
-	entry.Name = p.name
-	switch p.layout {
-	case recorded:
+func (f *folder) open(ctx context.Context, p place) (table.Entry, error) {
+	switch {
+	case p.keeper != nil:
 		return p.keeper.open(ctx, p.name)
-	case loneFile:
-		entry.Table = hive.OpenFile(f.site(p), p.entry)
-	case deltaTable:
-		entry.Table = delta.Open(delta.Location{Env: f.env, Store: f.store, Dir: p.entry.Path})
-	case icebergTable:
-		entry.Table = iceberg.Open(iceberg.Site{Env: f.env, Store: f.store, Dir: p.entry.Path})
-	default:
-		if storage.HasFolders(p.entry.Path) {
-			if log, err := f.store.Stat(ctx, storage.Join(p.entry.Path, deltaLog)); err == nil && log.IsDir {
-				return entry, errs.New(errs.TableNotFound, "table %q does not exist: %s holds no commit", p.name, log.Path)
-			}
-		}
-		entry.Table, err = hive.OpenFolder(ctx, f.site(p))
+	case !p.entry.IsDir:
+		return format.OpenFile(f.site(p), p.entry), nil
 	}
-	return entry, err
+	return p.format.Open(ctx, f.site(p))
 }
 
 // placeSize is about what a place takes in the cache.
@@ -275,7 +278,7 @@ func (f *folder) Lookup(ctx context.Context, name table.Name) (table.Entry, erro
 	key := "place\x00" + name.Schema + "\x00" + name.Table
 	if p, ok := env.Peek[place](ctx, f.env, key); ok {
 		entry, err := f.open(ctx, p)
-		if err == nil && (p.layout == deltaTable || p.layout == icebergTable) {
+		if err == nil && slices.Contains(format.Described, p.format) {
 			entry.Table, err = withLatest(ctx, entry.Table)
 		}
 		if err == nil {
@@ -288,7 +291,7 @@ func (f *folder) Lookup(ctx context.Context, name table.Name) (table.Entry, erro
 		return table.Entry{}, err
 	}
 	entry, err := f.open(ctx, p)
-	if err == nil && p.layout != loneFile {
+	if err == nil && (p.entry.IsDir || p.keeper != nil) {
 		env.Put(f.env, key, p, placeSize)
 	}
 	return entry, err

@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/lake/internal/delta"
+	"github.com/lakesql/lakesql/lake/internal/format"
 	"github.com/lakesql/lakesql/lake/internal/hive"
-	"github.com/lakesql/lakesql/lake/internal/iceberg"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
 // checkIsCatalog refuses to put anything new inside a table's own folder, whose readers and whose
@@ -27,7 +30,12 @@ func (f *folder) checkIsCatalog(ctx context.Context, s *survey) error {
 	if described || slices.ContainsFunc(entries, func(e storage.Info) bool { return e.IsDir && hive.IsTableContent(e) }) {
 		return errs.New(errs.Invalid, "%s is one table's folder: open the folder above it to create others", f.root)
 	}
-	return err
+	if parent := storage.Dir(f.root); err == nil && len(entries) == 0 && storage.HasFolders(f.root) {
+		if _, err := f.outside.Stat(ctx, parent); errors.Is(err, fs.ErrNotExist) { // more likely a typo than a new warehouse
+			return errs.New(errs.Invalid, "the catalog's folder %s does not exist, nor does the one above it: make %s first", f.root, parent)
+		}
+	}
+	return cmp.Or(err, f.checkOutsideTables(ctx))
 }
 
 func (f *folder) CreateSchema(ctx context.Context, name, location string) error {
@@ -61,12 +69,12 @@ func (f *folder) CreateSchema(ctx context.Context, name, location string) error 
 		return err
 	case suffixed.IsDir || isDefault(name) || found == holdsFolders:
 		return metastore.SchemaExists(name)
-	case taken.Path != "" && found == holdsTable:
+	case taken.Path != "" && (found == holdsTable || found == holdsView):
 		dir += schemaSuffix // a table has the plain name
 	case found == holdsSchema:
 		return metastore.SchemaExists(name)
 	}
-	return storage.Put(ctx, f.store, storage.Join(dir, hive.SchemaMark), nil)
+	return storage.Put(ctx, f.store, storage.Join(dir, home.SchemaMark), nil)
 }
 
 func (f *folder) DropSchema(ctx context.Context, name string) error {
@@ -80,57 +88,73 @@ func (f *folder) DropSchema(ctx context.Context, name string) error {
 		return errs.New(errs.Invalid, "the schema %q is the catalog's own folder, and cannot be dropped", name)
 	}
 	for _, dir := range schema.dirs {
-		other, err := holds(ctx, f.store, dir, true, func(e storage.Info) bool { return !strings.HasPrefix(e.Name(), ".") && e.Name() != hive.SchemaMark })
+		other, err := home.Holds(ctx, f.store, dir, true, func(e storage.Info) bool { return !strings.HasPrefix(e.Name(), ".") && e.Name() != home.SchemaMark })
 		if other || err != nil {
 			return cmp.Or(err, errs.New(errs.Invalid, "schema %q is not empty: %s holds files that are no table's", name, dir))
 		}
-		if err := f.store.Remove(ctx, storage.Join(dir, hive.SchemaMark)); err != nil {
+		if err := f.store.Remove(ctx, storage.Join(dir, home.SchemaMark)); err != nil {
 			return err
 		}
-		removeEmptyFolders(ctx, f.store, dir)
+		home.Prune(ctx, f.store, dir)
+	}
+	return nil
+}
+
+func (f *folder) checkFree(ctx context.Context, name table.Name) error {
+	if entry, err := f.Lookup(ctx, name); !errors.Is(err, errs.TableNotFound) {
+		return cmp.Or(err, metastore.TableExists(entry.Name.Schema, entry.Name.Table))
 	}
 	return nil
 }
 
 func (f *folder) Create(ctx context.Context, name table.Name, def table.Definition) (table.Writer, error) {
-	s := newSurvey(f.store)
-	schema, err := f.findSchema(ctx, s, name.Schema)
-	if err != nil {
+	site, keeper, err := f.freeSite(ctx, name)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if schema.keeper != nil {
-		return schema.keeper.Create(ctx, name, def)
-	}
-	if entry, err := f.Lookup(ctx, name); !errors.Is(err, errs.TableNotFound) {
-		return nil, cmp.Or(err, metastore.TableExists(entry.Name.Schema, entry.Name.Table))
-	}
-	dir, err := f.newFolder(ctx, s, schema, name.Table)
-	if err != nil {
-		return nil, err
-	}
-	if def.Location != "" && storage.Clean(def.Location) != dir {
-		return nil, errs.Unsupportedf("a table's location in a folder catalog, where it is always %s,", dir)
+	case keeper != nil:
+		return keeper.Create(ctx, name, def)
+	case def.Location != "" && storage.Clean(def.Location) != site.Path:
+		return nil, errs.Unsupportedf("a table's location in a folder catalog, where it is always %s,", site.Path)
 	}
 	def.Location = ""
-	site := hive.Site{Env: f.env, Store: f.store, Name: name, Path: dir}
-	var writer table.Writer
-	switch def.Type {
-	case table.Hive:
-		removeEmptyFolders(ctx, f.store, storage.Join(dir, deltaLog))
-		if writer, err = hive.CreateFolder(ctx, site, def); err != nil {
-			return nil, err
-		}
-		return &watchedWriter{Writer: writer, ended: func(ctx context.Context, _ error) { removeEmptyFolders(ctx, f.store, dir) }}, nil
-	case table.Iceberg:
-		writer, err = iceberg.Create(ctx, iceberg.Site{Env: f.env, Store: f.store, Dir: dir}, def)
-	default:
-		def.Type = table.Delta
-		writer, err = delta.Create(ctx, delta.Location{Env: f.env, Store: f.store, Dir: dir}, def, nil)
+	return format.Of(def.Type).Create(ctx, site, def)
+}
+
+// CreateView leaves out the catalog's name, which changes with the folder's.
+func (f *folder) CreateView(ctx context.Context, name table.Name, view table.View, replace bool) error {
+	find := f.freeSite
+	if entry, _ := f.Lookup(ctx, name); replace && entry.View != nil {
+		find = f.newSite
 	}
-	if err != nil {
-		return nil, err
+	site, keeper, err := find(ctx, name)
+	switch {
+	case err != nil:
+		return err
+	case keeper != nil:
+		return keeper.CreateView(ctx, name, view, replace)
 	}
-	return hideUntilCommitted(writer, site), nil
+	view.Catalog = ""
+	return site.PutView(ctx, view, replace)
+}
+
+// freeSite is newSite for a name that no table or view has.
+func (f *folder) freeSite(ctx context.Context, name table.Name) (format.Site, *service, error) {
+	if err := f.checkFree(ctx, name); err != nil && !isMissing(err) {
+		return format.Site{}, nil, err
+	}
+	return f.newSite(ctx, name)
+}
+
+// newSite returns where a table of a new name would lie, or the file metastore that decides it.
+func (f *folder) newSite(ctx context.Context, name table.Name) (format.Site, *service, error) {
+	s := newSurvey(f.store)
+	schema, err := f.findSchema(ctx, s, name.Schema)
+	if err != nil || schema.keeper != nil {
+		return format.Site{}, schema.keeper, err
+	}
+	dir, err := f.newFolder(ctx, s, schema, name.Table)
+	return f.site(place{name: name, entry: storage.Info{Path: dir}}), nil, err
 }
 
 // newFolder returns the folder of a table that is to be made. The DSN's own schema need not exist yet.
@@ -155,14 +179,14 @@ func (f *folder) newFolder(ctx context.Context, s *survey, schema schemaFolders,
 	if err != nil || taken.Path == "" {
 		return storage.Join(parent, name), err
 	}
-	site := hive.Site{Env: f.env, Store: f.store, Path: taken.Path}
-	if leftOver, err := site.IsIncomplete(ctx); leftOver || err != nil {
-		return taken.Path, err
+	if !taken.IsDir {
+		return "", errs.New(errs.AlreadyExists, "the name %q is taken by the file %s", name, taken.Path)
 	}
 	found, err := f.roleOf(ctx, taken)
 	if err == nil && found == holdsFolders {
 		var used bool
-		if used, err = holds(ctx, f.store, taken.Path, true, hive.IsTableContent); !used {
+		isOthers := func(e storage.Info) bool { return hive.IsTableContent(e) && !write.MadeIn(taken.Path, e.Name()) }
+		if used, err = home.Holds(ctx, f.store, taken.Path, true, isOthers); !used {
 			found = nothing
 		}
 	}
@@ -172,17 +196,34 @@ func (f *folder) newFolder(ctx context.Context, s *survey, schema schemaFolders,
 	return taken.Path, err
 }
 
-// hideUntilCommitted keeps the files of a table that has no metadata yet from passing for a Hive table.
-func hideUntilCommitted(writer table.Writer, site hive.Site) table.Writer {
-	watched := &watchedWriter{Writer: writer}
-	watched.inserting = func(ctx context.Context) error {
-		unmark, err := site.MarkIncomplete(ctx)
-		watched.ended = func(ctx context.Context, unknown error) {
-			if unknown == nil {
-				unmark(ctx)
-			}
-		}
-		return err
+// jointTurn keeps two joint commits from each holding a fence that the other waits for.
+var jointTurn sync.Mutex
+
+func (f *folder) together(ctx context.Context, types []table.Type) (jointCommit, error) {
+	keeper, err := f.rootMetastore(ctx, newSurvey(f.store))
+	if err != nil || keeper != nil || !strings.HasPrefix(f.root, "mem://") {
+		return nil, cmp.Or(err, errNotTogether)
 	}
-	return watched
+	for _, t := range types {
+		if !format.Of(t).Joins {
+			return nil, errs.Unsupportedf("one commit to several tables, of which one has the type %s,", t)
+		}
+	}
+	return func(ctx context.Context, writers []table.Writer) error {
+		jointTurn.Lock()
+		defer jointTurn.Unlock()
+		return write.Together(ctx, writers, f.putAll)
+	}, nil
+}
+
+func (f *folder) putAll(ctx context.Context, puts []write.Put) error {
+	files := map[string][]byte{}
+	for _, put := range puts {
+		files[put.Path] = put.Data
+	}
+	err := f.store.PutAllIfAbsent(ctx, files)
+	if errors.Is(err, fs.ErrExist) {
+		return write.ErrRaced
+	}
+	return err
 }

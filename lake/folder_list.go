@@ -9,7 +9,9 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/format"
 	"github.com/lakesql/lakesql/lake/internal/hive"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/metastore/filestore"
 )
@@ -20,6 +22,7 @@ type role int
 const (
 	nothing role = iota
 	holdsTable
+	holdsView
 	holdsFolders // a schema or, within one, a table whose files are all in subfolders
 	holdsSchema
 )
@@ -28,39 +31,61 @@ func (f *folder) roleOf(ctx context.Context, dir storage.Info) (found role, err 
 	if dir.Path != f.root && strings.HasSuffix(strings.ToLower(dir.Name()), schemaSuffix) {
 		return holdsSchema, nil
 	}
+	var hasFiles bool
+	listed, stems := 0, map[string]bool{}
 	for entry, err := range f.store.List(ctx, dir.Path, storage.Listing{}) {
-		switch name := entry.Name(); {
+		name := entry.Name()
+		if entry.IsDir && format.IsMetadataFolder(name) {
+			if kind, err := newSurvey(f.store).layoutOf(ctx, dir.Path); kind != format.Hive || err != nil {
+				return holdsTable, err
+			}
+		}
+		switch {
 		case err != nil:
 			return nothing, err
-		case name == hive.SchemaMark:
+		case name == home.SchemaMark:
 			return holdsSchema, nil
 		case metastore.IsRecord(name):
 			if isTable, err := filestore.IsTable(ctx, f.store, dir.Path); !isTable {
 				return holdsSchema, err
 			}
 			return holdsTable, nil
-		case entry.IsDir && (name == deltaLog || name == icebergMetadata):
-			if kind, err := newSurvey(f.store).layoutOf(ctx, dir.Path); kind != plainFiles || err != nil {
-				return holdsTable, err
-			}
-			if name == icebergMetadata {
-				found = max(found, holdsFolders)
-			}
+		case hive.IsTableContent(entry) && entry.IsDir:
+			return f.roleOfFiles(ctx, dir.Path)
 		case hive.IsTableContent(entry):
-			return f.roleOfFiles(ctx, dir.Path, entry)
+			hasFiles = true
 		case entry.IsDir && !hive.IsHidden(name):
-			found = holdsFolders
+			found, stems[hive.Stem(name)] = holdsFolders, true
+		}
+		if listed++; hasFiles && listed > mostStrays {
+			break
 		}
 	}
-	return found, nil
+	if !hasFiles {
+		return found, nil
+	}
+	if delete(stems, ""); len(stems) > 1 && storage.Dir(dir.Path) == f.root {
+		if kind, err := newSurvey(f.store).layoutOf(ctx, dir.Path); kind == format.Hive || err != nil {
+			return holdsSchema, err
+		}
+	}
+	return f.roleOfFiles(ctx, dir.Path)
 }
 
-// roleOfFiles tells a table from the remains of one that was never completed.
-func (f *folder) roleOfFiles(ctx context.Context, dir string, content storage.Info) (role, error) {
-	if exists, err := (hive.Site{Env: f.env, Store: f.store, Path: dir}).Exists(ctx, content); exists || err != nil {
+// mostStrays is how many entries a folder with data files may have, and still be a schema with files lying about.
+const mostStrays = 1000
+
+// roleOfFiles tells a table from a view, and from the remains of one that was dropped or never completed.
+func (f *folder) roleOfFiles(ctx context.Context, dir string) (role, error) {
+	site := hive.Site{Folder: home.Folder{Env: f.env, Store: f.store, Path: dir}}
+	marks, err := site.Marks(ctx)
+	if err != nil || marks.Has(home.View) {
+		return holdsView, err
+	}
+	if exists, err := site.Exists(ctx, marks); exists || err != nil {
 		return holdsTable, err
 	}
-	if kind, err := newSurvey(f.store).layoutOf(ctx, dir); kind == plainFiles {
+	if kind, err := newSurvey(f.store).layoutOf(ctx, dir); kind == format.Hive {
 		return nothing, err
 	}
 	return holdsTable, nil
@@ -88,7 +113,7 @@ func (f *folder) contentsOf(ctx context.Context, s *survey, dir string) (content
 			c.files = append(c.files, name)
 		}
 	}
-	for found, err := range env.Ahead(ctx, surveyWidth, slices.Values(folders), f.roleOf) {
+	for found, err := range env.Ahead(ctx, home.Width, slices.Values(folders), f.roleOf) {
 		if err != nil {
 			return c, err
 		}
@@ -137,7 +162,7 @@ func (f *folder) Schemas(ctx context.Context) (schemas []string, err error) {
 		}
 		schemas = append(schemas, name)
 	}
-	if len(schemas) == 0 || len(c.files)+len(c.folders[holdsTable]) > 0 {
+	if len(schemas) == 0 || len(c.files)+len(c.folders[holdsTable])+len(c.folders[holdsView]) > 0 {
 		schemas = append(schemas, defaultSchema)
 	}
 	return schemas, err
@@ -172,6 +197,9 @@ func (f *folder) Tables(ctx context.Context, name string) (tables []table.Listed
 		}
 		for _, name := range found {
 			tables = append(tables, table.Listed{Name: name})
+		}
+		for _, name := range c.folders[holdsView] {
+			tables = append(tables, table.Listed{Name: name, IsView: true})
 		}
 	}
 	return tables, nil

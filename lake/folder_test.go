@@ -179,6 +179,10 @@ func TestUncommittedTableDoesNotExist(t *testing.T) {
 	}
 }
 
+func withoutMarks(files []string) []string {
+	return slices.DeleteFunc(files, func(file string) bool { return strings.Contains(file, "_lakesql/") })
+}
+
 func TestDropTakesOnlyTheTablesFiles(t *testing.T) {
 	for _, kind := range kinds {
 		dir := t.TempDir()
@@ -186,14 +190,18 @@ func TestDropTakesOnlyTheTablesFiles(t *testing.T) {
 		db.Run(create("t", kind), create("t2", kind), "INSERT INTO t VALUES (2, 'y')")
 		ct.Put(t, filepath.Join(dir, "t/notes.txt"), []byte("mine"))
 		ct.Put(t, filepath.Join(dir, "t/.git/config"), []byte("mine"))
+		ct.Must(t, os.MkdirAll(filepath.Join(dir, "t2/p=x"), 0o777))
 		if err := os.Symlink(filepath.Join(dir, "t2/p=x"), filepath.Join(dir, "t/p=linked")); err != nil {
 			t.Skip("no symbolic links:", err)
 		}
-		if kind == "iceberg" {
-			ct.Must(t, os.Remove(filepath.Join(dir, "t/p=linked")))
+		left := []string{".git/config", "notes.txt"}
+		if kind != "hive" { // for which the link is a partition
+			ct.Put(t, filepath.Join(dir, "t/export.parquet"), ct.DataFile(t, "PARQUET", "SELECT 1 AS id"))
+			ct.Put(t, filepath.Join(dir, "t/data/old.parquet"), ct.DataFile(t, "PARQUET", "SELECT 1 AS id"))
+			left = []string{".git/config", "data/old.parquet", "export.parquet", "notes.txt", "p=linked"}
 		}
 		db.Run("DROP TABLE t")
-		if files := ct.Files(t, filepath.Join(dir, "t")); !slices.Equal(files, []string{".git/config", "notes.txt"}) {
+		if files := withoutMarks(ct.Files(t, filepath.Join(dir, "t"))); !slices.Equal(files, left) {
 			t.Errorf("%s: %v are left", kind, files)
 		}
 		db.Want("SELECT id FROM t2", "1")

@@ -5,34 +5,17 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/lake/internal/format"
 	"github.com/lakesql/lakesql/lake/internal/hive"
-	"github.com/lakesql/lakesql/lake/internal/iceberg"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
-// The folders that tell a table's format.
-const (
-	deltaLog        = "_delta_log"
-	icebergMetadata = "metadata"
-)
-
-// A layout says what describes the table at a place.
-type layout int
-
-const (
-	plainFiles layout = iota
-	loneFile
-	deltaTable
-	icebergTable
-	recorded // by a file metastore
-)
-
-// surveyWidth is how many requests a survey has in flight.
-const surveyWidth = 16
+// A layout says what describes the table in a folder: its format or, if that is nil, a file metastore's record.
+type layout = *format.Format
 
 // A survey looks at folders for one operation, and asks the store nothing twice.
 type survey struct {
@@ -103,23 +86,11 @@ func (s *survey) child(ctx context.Context, dir, name string) (found storage.Inf
 	return found, err
 }
 
-// holds reports whether some entry of dir passes test. It lists no further than that.
-func holds(ctx context.Context, store *storage.Store, dir string, recursive bool, test func(storage.Info) bool) (bool, error) {
-	for entry, err := range store.List(ctx, dir, storage.Listing{Recursive: recursive}) {
-		if err != nil || test(entry) {
-			return err == nil, err
-		}
-	}
-	return false, nil
-}
-
 func (s *survey) hasDeltaLog(ctx context.Context, dir string) (bool, error) {
 	if found, ok := s.isDelta[dir]; ok {
 		return found, nil
 	}
-	found, err := holds(ctx, s.store, storage.Join(dir, deltaLog), false, func(e storage.Info) bool {
-		return !e.IsDir && !strings.HasPrefix(e.Name(), ".")
-	})
+	found, err := format.Delta.Detect(ctx, s.store, dir)
 	if err == nil {
 		s.isDelta[dir] = found
 	}
@@ -130,27 +101,22 @@ func (s *survey) hasDeltaLog(ctx context.Context, dir string) (bool, error) {
 // may name an older metadata file than the newest, and Iceberg metadata.
 func (s *survey) layoutOf(ctx context.Context, dir string) (layout, error) {
 	if found, err := s.hasDeltaLog(ctx, dir); found || err != nil {
-		return deltaTable, err
+		return format.Delta, err
 	}
 	probe := func(ctx context.Context, name string) (layout, error) {
-		if name == icebergMetadata {
-			found, err := holds(ctx, s.store, storage.Join(dir, name), false, func(e storage.Info) bool {
-				return iceberg.IsMetadataFile(e.Name()) || e.Name() == "version-hint.text"
-			})
-			if found {
-				return icebergTable, nil
+		if metastore.IsRecord(name) {
+			if _, err := s.store.Stat(ctx, storage.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
 			}
-			return plainFiles, err
+		} else if found, err := format.Iceberg.Detect(ctx, s.store, dir); found || err != nil {
+			return format.Iceberg, err
 		}
-		if _, err := s.store.Stat(ctx, storage.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
-			return recorded, err
-		}
-		return plainFiles, nil
+		return format.Hive, nil
 	}
-	for found, err := range env.Ahead(ctx, surveyWidth, slices.Values(append(slices.Clone(metastore.RecordNames), icebergMetadata)), probe) {
-		if found != plainFiles || err != nil {
+	for found, err := range env.Ahead(ctx, home.Width, slices.Values(append(slices.Clone(metastore.RecordNames), format.Iceberg.Metadata)), probe) {
+		if found != format.Hive || err != nil {
 			return found, err
 		}
 	}
-	return plainFiles, nil
+	return format.Hive, nil
 }

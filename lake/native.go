@@ -9,6 +9,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
 // names is the part of a source that every service has.
@@ -124,7 +125,7 @@ func (n *native) Create(ctx context.Context, name table.Name, def table.Definiti
 	if err != nil {
 		return nil, err
 	}
-	return &watchedWriter{Writer: writer, ended: func(context.Context, error) { n.cache.ForgetNames() }}, nil
+	return write.Watched(writer, func(context.Context, error) { n.cache.ForgetNames() }), nil
 }
 
 func (n *native) Drop(ctx context.Context, name table.Name) error {
@@ -132,6 +133,74 @@ func (n *native) Drop(ctx context.Context, name table.Name) error {
 	if err != nil {
 		return err
 	}
+	if entry.View != nil {
+		return errs.New(errs.Invalid, "%s is a view, not a table", entry.Name)
+	}
 	defer n.cache.ForgetNames()
 	return n.service.Drop(ctx, entry.Name)
+}
+
+func (n *native) Rename(ctx context.Context, from, to table.Name) error {
+	renamer, ok := n.service.(metastore.Renamer)
+	if !ok {
+		return errs.Unsupportedf("RENAME TO in this catalog")
+	}
+	entry, err := n.Lookup(ctx, from)
+	if err != nil {
+		return err
+	}
+	if other, err := n.Lookup(ctx, to); err == nil && other.Name != entry.Name {
+		return metastore.TableExists(other.Name.Schema, other.Name.Table)
+	}
+	if to.Schema, err = n.spellSchema(ctx, to.Schema); err != nil {
+		return err
+	}
+	defer n.cache.ForgetNames()
+	return renamer.Rename(ctx, entry.Name, to)
+}
+
+func (n *native) CreateView(ctx context.Context, name table.Name, view table.View, replace bool) error {
+	keeper, ok := n.service.(metastore.ViewKeeper)
+	if !ok {
+		return errs.Unsupportedf("CREATE VIEW in this catalog")
+	}
+	entry, err := n.Lookup(ctx, name)
+	switch {
+	case err != nil:
+		if name.Schema, err = n.spellSchema(ctx, name.Schema); err != nil {
+			return err
+		}
+	case entry.View == nil || !replace:
+		return metastore.TableExists(entry.Name.Schema, entry.Name.Table)
+	default:
+		name = entry.Name
+	}
+	defer n.cache.ForgetNames()
+	return keeper.CreateView(ctx, name, view, replace)
+}
+
+func (n *native) DropView(ctx context.Context, name table.Name) error {
+	keeper, ok := n.service.(metastore.ViewKeeper)
+	if !ok {
+		return errs.Unsupportedf("DROP VIEW in this catalog")
+	}
+	switch entry, err := n.Lookup(ctx, name); {
+	case errors.Is(err, errs.Unsupported): // a view in another engine's SQL
+	case err != nil:
+		return err
+	case entry.View == nil:
+		return errNotView(entry.Name)
+	default:
+		name = entry.Name
+	}
+	defer n.cache.ForgetNames()
+	return keeper.DropView(ctx, name)
+}
+
+func (n *native) together(ctx context.Context, _ []table.Type) (jointCommit, error) {
+	committer, ok := n.service.(metastore.JointCommitter)
+	if !ok {
+		return nil, errNotTogether
+	}
+	return committer.CommitTogether, committer.CheckTogether(ctx)
 }

@@ -47,6 +47,9 @@ func Describe(ctx context.Context, request table.DescribeRequest) (description t
 		}
 	}
 	description = table.Description{Format: file.Format, Columns: opened.Schema(), Rows: rows, Metadata: opened.Metadata()}
+	if signed, ok := opened.(interface{ Writer() string }); ok {
+		description.Writer = signed.Writer()
+	}
 	if estimator, ok := opened.(format.Estimator); ok && request.Estimate {
 		description.Stats = estimator.Estimate()
 	}

@@ -61,7 +61,8 @@ type Description struct {
 	Columns  []page.Field
 	Rows     Known[int64]
 	Metadata map[string]string
-	Stats    Stats // rough, and only from Parquet
+	Writer   string // the program, if a Parquet file names it
+	Stats    Stats  // rough, and only from Parquet
 }
 
 // CreateRequest asks readers.Create for a new Parquet, ORC or Avro file.

@@ -68,7 +68,7 @@ func (t *remoteTable) Stage(ctx context.Context, members map[string]json.RawMess
 		request := call{what: "load schema " + t.name.Schema, namespace: t.levels(t.name.Schema)}
 		schema, _ := fetch[struct{ Properties map[string]string }](ctx, t.client, request) // without it, the refusal stands
 		if dir := cmp.Or(schema.Properties["location"], schema.Properties["locationUri"]); dir != "" {
-			members["location"] = encode(storage.Join(dir, write.Escape(t.name.Table)+"-"+strings.ToLower(rand.Text())))
+			members["location"] = encode(storage.Join(dir, metastore.EscapeName(t.name.Table)+"-"+strings.ToLower(rand.Text())))
 			loaded, err = create(false)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
@@ -77,7 +78,7 @@ func (s *snapshot) newPath(dir string, partition []page.Value) (string, error) {
 		if value == "" || !utf8.ValidString(value) {
 			return "", errs.New(errs.Data, "partition column %q cannot hold %q: Delta reads an empty value as NULL, and needs UTF-8", column.Name, value)
 		}
-		if folder := write.Escape(physicalName(column)) + "=" + write.Escape(value); len(folder) <= maxFolderName {
+		if folder := metastore.EscapeName(physicalName(column)) + "=" + metastore.EscapeName(value); len(folder) <= maxFolderName {
 			dir = storage.Join(dir, folder)
 		}
 	}

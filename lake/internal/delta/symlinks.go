@@ -9,7 +9,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/lake/internal/write"
+	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
 // Symlink manifests list each partition's live files for engines that do not read the log.
@@ -51,7 +51,7 @@ func (s *snapshot) writeManifestsOnce(ctx context.Context) error {
 		}
 		dir := root
 		for _, column := range s.schema.partitionColumns() {
-			dir = storage.Join(dir, write.Escape(column.Name)+"="+write.Escape(folderText(split.Constants[column.Name], column.Type)))
+			dir = storage.Join(dir, metastore.EscapeName(column.Name)+"="+metastore.EscapeName(folderText(split.Constants[column.Name], column.Type)))
 		}
 		location := split.File.Path
 		if storage.IsLocal(location) {

@@ -16,6 +16,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/sparkschema"
 	"github.com/lakesql/lakesql/lake/internal/write"
 	"github.com/lakesql/lakesql/timetravel"
@@ -185,7 +186,7 @@ func (s *snapshot) looksOwn(relative string) bool {
 		folders = nil
 	}
 	return ownName.MatchString(name) && (len(folders) == 0 || slices.EqualFunc(folders, s.schema.partitionColumns(), func(folder string, column page.Field) bool {
-		return strings.HasPrefix(folder, write.Escape(physicalName(column))+"=")
+		return strings.HasPrefix(folder, metastore.EscapeName(physicalName(column))+"=")
 	}))
 }
 

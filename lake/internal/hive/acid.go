@@ -11,6 +11,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
@@ -53,7 +54,7 @@ func parseWriteFolder(name string) (writeFolder, bool) {
 // looksTransactional recognises a partition of a transactional table by its layout.
 func looksTransactional(dir string, files []storage.Info) bool {
 	return slices.ContainsFunc(files, func(file storage.Info) bool {
-		name, rest, _ := strings.Cut(relative(dir, file), "/")
+		name, rest, _ := strings.Cut(home.Within(dir, file), "/")
 		folder, ok := parseWriteFolder(name)
 		return ok && (folder.padded && rest != "" || strings.HasPrefix(rest, "bucket_"))
 	})
@@ -88,7 +89,7 @@ func liveFolders(dir string, files []storage.Info, ids *metastore.WriteIDs) ([]*
 func groupByFolder(dir string, files []storage.Info) map[string]*writeFolder {
 	folders := map[string]*writeFolder{"": {}}
 	for _, file := range files {
-		name, _, nested := strings.Cut(relative(dir, file), "/")
+		name, _, nested := strings.Cut(home.Within(dir, file), "/")
 		if folders[name] == nil {
 			if folder, ok := parseWriteFolder(name); ok && nested {
 				folders[name] = &folder
@@ -125,6 +126,30 @@ func chooseBase(dir string, folders map[string]*writeFolder, ids *metastore.Writ
 	}
 	return cmp.Or(base, folders[""]), deltas, nil
 }
+
+// checkCompacted refuses a partition whose rows depend on which writes were committed, where nobody can say.
+func (s Site) checkCompacted(dir string, files []storage.Info) error {
+	folders, err := liveFolders(dir, files, metastore.AllCommitted())
+	if err != nil || acidWrites.Of(s.Env) == assumeCommitted {
+		return err
+	}
+	for _, f := range folders {
+		if f.name != "" && !f.isCompactedBase() {
+			return errs.New(errs.Unsupported, "%s is a write to a transactional Hive table, and only its Hive Metastore knows whether that was committed or aborted: "+
+				"open the metastore, run a major compaction, or set %s=%s", storage.Join(dir, f.name), acidWrites.Name, assumeCommitted)
+		}
+	}
+	return nil
+}
+
+// isCompactedBase tells the base of a major compaction from that of an INSERT OVERWRITE. The latter came
+// with Hive 3, as did the file that states a version.
+func (f *writeFolder) isCompactedBase() bool {
+	hasBuckets := slices.ContainsFunc(f.files, func(file storage.Info) bool { return strings.HasPrefix(file.Name(), "bucket_") })
+	return f.base && (f.visibleAfter > 0 || f.hasFile(compactedMarker) || hasBuckets && !f.hasFile(versionMarker))
+}
+
+const versionMarker = "_orc_acid_version"
 
 // compactedMarker is the file by which Hive 3 tells a compaction's base from an overwrite's.
 const compactedMarker = "_metadata_acid"

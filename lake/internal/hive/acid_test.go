@@ -35,9 +35,17 @@ func transactional(t *testing.T, format string, files map[string][]byte) (dir st
 		ct.Put(t, filepath.Join(dir, "t", path), data)
 	}
 	fake.AddTable("t", dir+"/t", format, "v int", "").Parameters["transactional"] = "true"
-	fake.IDs = metastore.AllCommitted()
+	fake.IDs = allCommitted()
 	return dir, fake
 }
+
+func allCommitted() *metastore.WriteIDs {
+	ids := metastore.AllCommitted()
+	ids.Assumed = false
+	return ids
+}
+
+const assume = "?hive_acid=assume_committed"
 
 const values = "SELECT array_join(array_agg(v ORDER BY v), ' '), count(*) FROM t"
 
@@ -53,7 +61,7 @@ func TestValidWriteIDs(t *testing.T) {
 		"delta_0000005_0000006/bucket_00000":                 eventFile(t, insert(5, 0, 50), insert(6, 0, 60)),
 		"delete_delta_0000007_0000007_0000/bucket_00000":     eventFile(t, remove(3, 1, 7)),
 	})
-	ct.Open(t, dir).Want(values, "11 30 50 60,4")
+	ct.Open(t, dir+assume).Want(values, "11 30 50 60,4")
 	db := ct.Open(t, fake.DSN)
 	for _, c := range []struct {
 		writes, transactions metastore.IDList
@@ -71,7 +79,7 @@ func TestValidWriteIDs(t *testing.T) {
 		db.Want(fmt.Sprintf("%s /* %v */", values, *fake.IDs), c.want)
 	}
 	db.Fails("INSERT INTO t VALUES (1)", errs.Unsupported, "transactional")
-	ct.Open(t, dir).Fails("INSERT INTO t VALUES (1)", errs.Unsupported, "transactional")
+	ct.Open(t, dir+assume).Fails("INSERT INTO t VALUES (1)", errs.Unsupported, "transactional")
 }
 
 func TestDeletesFromOriginalFiles(t *testing.T) {
@@ -83,8 +91,8 @@ func TestDeletesFromOriginalFiles(t *testing.T) {
 		"delete_delta_0000002_0000002_0000/bucket_00000": eventFile(t, remove(0, 1, 2), remove(0, 2, 2), remove(1, 0, 2)),
 	})
 	ct.Open(t, fake.DSN).Want(values, "1 4 5 6 8,5")
-	ct.Open(t, dir).Want(values, "1 4 5 6 8,5")
-	ct.Open(t, dir).Want("SELECT count(*) FROM t", "5")
+	ct.Open(t, dir+assume).Want(values, "1 4 5 6 8,5")
+	ct.Open(t, dir+assume).Want("SELECT count(*) FROM t", "5")
 }
 
 func TestInsertOnlyTable(t *testing.T) {
@@ -116,7 +124,7 @@ func TestOldDeltasAreRefused(t *testing.T) {
 		"delta_0000001_0000001/bucket_00000": eventFile(t, insert(1, 0, 10)),
 		"delta_0000002_0000002/bucket_00000": eventFile(t, event{1, 1, 0, 2, 20}),
 	})
-	ct.Open(t, dir).Fails("SELECT v FROM t WHERE v = 10", errs.Unsupported, "major compaction")
+	ct.Open(t, dir+assume).Fails("SELECT v FROM t WHERE v = 10", errs.Unsupported, "major compaction")
 }
 
 func TestFoldersNamedLikeBasesAreNotTransactional(t *testing.T) {
@@ -126,7 +134,7 @@ func TestFoldersNamedLikeBasesAreNotTransactional(t *testing.T) {
 func TestWriteToANewPartitionIsSeenWhole(t *testing.T) {
 	dir, fake := t.TempDir(), ct.NewMetastore(t)
 	record := fake.AddTable("t", dir, "TEXTFILE", "v int", "p int")
-	record.Parameters["transactional"], fake.IDs = "true", metastore.AllCommitted()
+	record.Parameters["transactional"], fake.IDs = "true", allCommitted()
 	fake.AddPartition(record, "1")
 	ct.Put(t, dir+"/p=1/delta_0000001_0000001_0000/000000_0", []byte("1\n"))
 	db := ct.Open(t, fake.DSN)
@@ -135,4 +143,22 @@ func TestWriteToANewPartitionIsSeenWhole(t *testing.T) {
 	ct.Put(t, dir+"/p=1/delta_0000002_0000002_0000/000000_0", []byte("2\n"))
 	ct.Put(t, dir+"/p=2/delta_0000002_0000002_0000/000000_0", []byte("3\n"))
 	db.Want(values, "1 2 3,3")
+}
+
+func TestWithoutWriteIDsOnlyACompactedTableIsRead(t *testing.T) {
+	dir, fake := transactional(t, "ORC", map[string][]byte{
+		"delta_0000001_0000001_0000/bucket_00000": eventFile(t, insert(1, 0, 10)),
+		"base_0000002_v0000020/bucket_00000":      eventFile(t, insert(1, 0, 10)),
+	})
+	fake.IDs = metastore.AllCommitted() // as a file metastore answers
+	for _, dsn := range []string{dir, fake.DSN} {
+		ct.Open(t, dsn).Want(values, "10,1")
+	}
+	ct.Put(t, dir+"/t/delta_0000003_0000003_0000/bucket_00000", eventFile(t, insert(3, 0, 30)))
+	for _, dsn := range []string{dir, fake.DSN} {
+		for _, query := range []string{values, "SELECT count(*) FROM t"} {
+			ct.Open(t, dsn).Fails(query, errs.Unsupported, "delta_0000003", "hive_acid=assume_committed")
+		}
+		ct.Open(t, dsn+assume).Want(values, "10 30,2")
+	}
 }

@@ -30,6 +30,7 @@ type declaration struct {
 	PartitionedBy []string          `json:"partitioned_by,omitempty"`
 	Comment       string            `json:"comment,omitempty"`
 	Defaults      map[string]string `json:"defaults,omitempty"`
+	Properties    map[string]string `json:"properties,omitempty"` // the rules other than defaults
 	// Commits are those that a declaration has completed, whatever marks they left.
 	Commits []string `json:"commits"`
 }
@@ -106,9 +107,26 @@ func isSound(t *page.Type) bool {
 
 // declared is a declaration that has been read.
 type declared struct {
-	def     table.Definition
-	commits []string
-	next    int // the number of the declaration that would replace it
+	def        table.Definition
+	commits    []string
+	next       int // the number of the declaration that would replace it
+	unwritable error
+}
+
+// completed returns the commits that d has completed. d may be nil.
+func (d *declared) completed() []string {
+	if d == nil {
+		return nil
+	}
+	return d.commits
+}
+
+// tableID is the commit that first declared the table, or empty if none has.
+func (d *declared) tableID() string {
+	if len(d.completed()) == 0 {
+		return ""
+	}
+	return d.commits[0]
 }
 
 func (s Site) readDeclaration(ctx context.Context, file storage.Info) (*declared, error) {
@@ -144,8 +162,10 @@ func parseDeclaration(name string, data []byte) (*declared, error) {
 			return nil, fmt.Errorf("partition key %q is not a column", key)
 		}
 	}
-	def := table.Definition{Type: table.Hive, Format: stored.Format, Columns: columns, Partitioning: stored.PartitionedBy, Comment: stored.Comment, Rules: table.Rules{Defaults: stored.Defaults}}
-	return &declared{def, stored.Commits, number + 1}, nil
+	def := table.Definition{Type: table.Hive, Format: stored.Format, Columns: columns, Partitioning: stored.PartitionedBy, Comment: stored.Comment}
+	def.Rules, err = table.RulesIn(stored.Properties)
+	def.Defaults = stored.Defaults
+	return &declared{def, stored.Commits, number + 1, err}, nil
 }
 
 // writeDeclaration fails with write.ErrRaced if another writer was first.
@@ -154,9 +174,11 @@ func (s Site) writeDeclaration(ctx context.Context, number int, def *table.Defin
 	if err != nil {
 		return err
 	}
-	data, err := json.MarshalIndent(declaration{declarationFormat, def.Format, columns, def.Partitioning, def.Comment, def.Defaults, commits}, "", "  ")
+	conditions := def.Rules
+	conditions.Defaults = nil
+	data, err := json.MarshalIndent(declaration{declarationFormat, def.Format, columns, def.Partitioning, def.Comment, def.Defaults, spellRules(conditions), commits}, "", "  ")
 	if err != nil {
 		return err
 	}
-	return write.Publish(ctx, s.Store, s.own(fmt.Sprintf(declarationPattern, number)), data)
+	return write.Publish(ctx, s.Store, s.Mark(fmt.Sprintf(declarationPattern, number)), data)
 }

@@ -10,16 +10,17 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/readers"
 )
 
 // newTarget checks what CREATE TABLE asks for.
-func newTarget(ctx context.Context, site Site, k keeper, def table.Definition) (*target, error) {
+func newTarget(ctx context.Context, site Site, k keeper, def table.Definition, claim home.Claim) (*target, error) {
 	def.Type, def.Format, def.Location = table.Hive, cmp.Or(def.Format, table.Parquet), site.Path
 	if len(def.Properties) > 0 {
 		return nil, errs.Unsupportedf("the property %s on a new Hive table", slices.Min(slices.Collect(maps.Keys(def.Properties))))
 	}
-	if err := checkFormat(def.Format); err != nil {
+	if err := cmp.Or(checkFormat(def.Format), checkRules(def.Rules)); err != nil {
 		return nil, err
 	}
 	def.Partitioning = slices.Clone(def.Partitioning)
@@ -43,7 +44,7 @@ func newTarget(ctx context.Context, site Site, k keeper, def table.Definition) (
 	if err := k.check(&def); err != nil {
 		return nil, err
 	}
-	return &target{site: site, keeper: k, def: def, altered: true}, site.checkStorable(ctx, def.Format, stored)
+	return &target{site: site, keeper: k, claim: claim, def: def, altered: true}, site.checkStorable(ctx, def.Format, stored)
 }
 
 func dataColumns(def *table.Definition) []page.Field {
@@ -53,6 +54,29 @@ func dataColumns(def *table.Definition) []page.Field {
 func checkFormat(format table.Format) error {
 	if format != table.Parquet && format != table.ORC {
 		return errs.Unsupportedf("writing a Hive table as %s", format)
+	}
+	return nil
+}
+
+func checkRules(rules table.Rules) error {
+	if len(rules.Identities) > 0 {
+		return errs.Unsupportedf("an identity column in a Hive table")
+	}
+	return nil
+}
+
+// spellRules returns the properties that hold rules.
+func spellRules(rules table.Rules) map[string]string {
+	properties := map[string]string{}
+	rules.StoreIn(properties)
+	return properties
+}
+
+// checkSameRules keeps out the rows that were checked against rules which have since changed.
+func (t *target) checkSameRules(now table.Rules) error {
+	was := t.base.Definition().Rules
+	if was.Defaults, now.Defaults = nil, nil; !maps.Equal(spellRules(was), spellRules(now)) {
+		return errs.New(errs.Conflict, "conflict: another writer changed the constraints of table %s", t.site.Name)
 	}
 	return nil
 }

@@ -11,46 +11,76 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
-// OpenFolder returns the table that a folder of files makes, or errs.TableNotFound.
-func OpenFolder(ctx context.Context, site Site) (table.Table, error) {
-	l, err := site.list(ctx)
+// OpenFolder returns the table that a folder of files makes, given its marks, or errs.TableNotFound.
+func OpenFolder(ctx context.Context, site Site, marks home.Marks) (table.Table, error) {
+	first, err := site.find(ctx, marks)
 	if err != nil {
 		return nil, err
 	}
 	t := &folderTable{site: site}
-	t.listed.Store(l)
+	t.found.Store(first)
 	return t, nil
 }
 
-type folderTable struct {
-	site   Site
-	listed atomic.Pointer[listing] // serves the first snapshot
+// A finding shows that a folder is a table. It has one of its fields.
+type finding struct {
+	declared *declared
+	listed   *listing
 }
 
-func (t *folderTable) Snapshot(ctx context.Context, point timetravel.Point) (_ table.Snapshot, err error) {
+func (s Site) find(ctx context.Context, marks home.Marks) (_ *finding, err error) {
+	f := &finding{}
+	if f.declared, err = s.declaration(ctx, marks); f.declared == nil && err == nil {
+		f.listed, err = s.list(ctx, nil, s.listAll)
+	}
+	return f, err
+}
+
+type folderTable struct {
+	site  Site
+	found atomic.Pointer[finding] // serves the first snapshot
+}
+
+func (t *folderTable) Snapshot(ctx context.Context, point timetravel.Point) (table.Snapshot, error) {
 	if err := t.site.checkLatest(point); err != nil {
 		return nil, err
 	}
-	l := t.listed.Swap(nil)
-	if l == nil {
-		if l, err = t.site.list(ctx); err != nil {
+	f := t.found.Swap(nil)
+	if f == nil {
+		marks, err := t.site.Marks(ctx)
+		if err == nil {
+			f, err = t.site.find(ctx, marks)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	// The last snapshot serves for as long as the folder holds the same files.
-	key, digest := "hive folder\x00"+t.site.Path+"\x00"+t.site.Name.String(), l.digest()
-	if last, ok := env.Peek[*folderSnapshot](ctx, t.site.Env, key); ok && last.digest == digest {
+	if f.declared != nil {
+		return t.site.lazily(f.declared), nil
+	}
+	snapshot, err := t.site.snapshotOf(ctx, f.listed)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot, nil
+}
+
+// snapshotOf is infer, but the last snapshot serves for as long as the folder holds the same files.
+func (s Site) snapshotOf(ctx context.Context, l *listing) (*folderSnapshot, error) {
+	key, digest := "hive folder\x00"+s.Path+"\x00"+s.Name.String(), l.digest()
+	if last, ok := env.Peek[*folderSnapshot](ctx, s.Env, key); ok && last.digest == digest {
 		return last, nil
 	}
-	snapshot, err := t.site.infer(ctx, l)
+	snapshot, err := s.infer(ctx, l)
 	if err != nil {
 		return nil, err
 	}
 	snapshot.digest = digest
-	env.Put(t.site.Env, key, snapshot, int64(len(l.files)+len(snapshot.partitions)+len(snapshot.Def.Columns))*itemSize)
+	env.Put(s.Env, key, snapshot, int64(len(l.files)+len(snapshot.partitions)+len(snapshot.Def.Columns))*itemSize)
 	return snapshot, nil
 }
 
@@ -88,10 +118,11 @@ type folderSnapshot struct {
 }
 
 type folderPartition struct {
-	name   string // its key=value folders, as in "$partition"
-	texts  map[string]string
-	values map[string]page.Value
-	splits []table.Split
+	name    string // its key=value folders, as in "$partition"
+	texts   map[string]string
+	values  map[string]page.Value
+	splits  []table.Split
+	refusal error // why its rows cannot be known
 }
 
 func (s *folderSnapshot) Hidden() []page.Field { return hiddenColumns(len(s.keys) > 0, false) }
@@ -109,7 +140,7 @@ func (s *folderSnapshot) Splits(ctx context.Context, c table.Constraint) iter.Se
 			}
 			for _, split := range p.splits {
 				split.Constants = p.values
-				err := cmp.Or(s.damaged[split.File.Path], s.site.checkFileSize(split.File.Info))
+				err := cmp.Or(p.refusal, s.damaged[split.File.Path], s.site.checkFileSize(split.File.Info))
 				if !yield(split, err) || err != nil {
 					return
 				}
@@ -138,7 +169,7 @@ func (s *folderSnapshot) totals() (rows table.Known[int64], bytes int64) {
 	rows.OK = true
 	for _, p := range s.partitions {
 		for _, split := range p.splits {
-			rows.Value, rows.OK = rows.Value+split.Rows.Value, rows.OK && split.Rows.OK
+			rows.Value, rows.OK = rows.Value+split.Rows.Value, rows.OK && split.Rows.OK && p.refusal == nil
 			bytes += split.File.Size
 		}
 	}

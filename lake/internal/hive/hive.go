@@ -10,6 +10,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
@@ -17,6 +18,7 @@ var (
 	recursiveFolders  = env.BoolOption("hive_recursive_folders", false)
 	ignoreAbsent      = env.BoolOption("hive_ignore_absent_partitions", false)
 	bucketPruning     = env.BoolOption("hive_bucket_pruning", true)
+	acidWrites        = env.ChoiceOption("hive_acid", "strict", assumeCommitted)
 	maxPartitions     = env.CountOption("hive_max_partitions_per_scan", 1_000_000)
 	maxFileSize       = env.SizeOption("hive_max_file_size", math.MaxInt64)
 	maxSplitSize      = env.SizeOption("hive_max_split_size", 256<<20)
@@ -24,6 +26,8 @@ var (
 	maxPartitionBatch = env.CountOption("hive_max_partition_batch", 100)
 	loaderConcurrency = env.CountOption("hive_loader_concurrency", 32)
 )
+
+const assumeCommitted = "assume_committed"
 
 // The hidden columns that only Hive tables have.
 const (
@@ -33,10 +37,9 @@ const (
 
 // A Site is where a table lies.
 type Site struct {
-	Env   *env.Env
-	Store *storage.Store
-	Name  table.Name
-	Path  string
+	home.Folder
+	// MayBeSchema is set for a folder whose subfolders have names of their own as tables.
+	MayBeSchema bool
 }
 
 // width is how many requests to have in flight.

@@ -14,6 +14,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/readers"
 )
@@ -25,6 +26,9 @@ func (s Site) infer(ctx context.Context, l *listing) (*folderSnapshot, error) {
 		snapshot.Def = l.declared.def
 	}
 	snapshot.Def.Type, snapshot.Def.Location = table.Hive, s.Path
+	if slices.ContainsFunc(l.files, s.isStreamLog) {
+		snapshot.unwritable = "the output of a Spark stream, whose log would not name the new files"
+	}
 	keys, err := snapshot.findPartitions(ctx, l.files)
 	if err != nil {
 		return nil, err
@@ -48,7 +52,7 @@ func (s *folderSnapshot) findPartitions(ctx context.Context, files []storage.Inf
 	groups := map[string][]storage.Info{}
 	var dirs []string
 	for _, file := range files {
-		dir := partitionFolder(relative(s.site.Path, file))
+		dir := partitionFolder(home.Within(s.site.Path, file))
 		if groups[dir] == nil {
 			dirs = append(dirs, dir)
 		}
@@ -72,6 +76,9 @@ func (s *folderSnapshot) findPartitions(ctx context.Context, files []storage.Inf
 			if keys, err = p.readKeys(folders, keys); err != nil {
 				return nil, errs.Corruptf("%s: %w", storage.Join(s.site.Path, dir), err)
 			}
+		}
+		if within := storage.Join(s.site.Path, dir); looksTransactional(within, groups[dir]) {
+			p.refusal = cmp.Or(p.refusal, s.site.checkCompacted(within, groups[dir]))
 		}
 		p.splits = append(p.splits, splits...)
 	}
@@ -117,7 +124,7 @@ func (s *folderSnapshot) splitsOf(ctx context.Context, partition string, files [
 	}
 	recursive := recursiveFolders.Of(site.Env) || !recursiveFolders.IsSet(site.Env)
 	for _, file := range files {
-		if isData(dir, file) && (recursive || !strings.Contains(relative(dir, file), "/")) {
+		if site.holdsRows(dir, file) && (recursive || !strings.Contains(home.Within(dir, file), "/")) {
 			split := site.splitOf(file)
 			if split.File.Format == "" && s.declared != nil {
 				split.File.Format = s.Def.Format
@@ -133,15 +140,17 @@ type fileSchema struct {
 	format  table.Format
 	rows    table.Known[int64]
 	columns []page.Field
+	writer  string
 	damage  error // why the file cannot be read, if that is the fault of its bytes
 }
 
 // describeFiles reads every file's footer, and merges their columns.
 func (s *folderSnapshot) describeFiles(ctx context.Context) error {
 	var splits []*table.Split
+	var homes []*folderPartition // of each split
 	for _, p := range s.partitions {
 		for i := range p.splits {
-			splits = append(splits, &p.splits[i])
+			splits, homes = append(splits, &p.splits[i]), append(homes, p)
 		}
 	}
 	var previous []page.Field
@@ -152,8 +161,11 @@ func (s *folderSnapshot) describeFiles(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		split := splits[0]
-		if splits = splits[1:]; schema.damage != nil {
+		split, p := splits[0], homes[0]
+		if strings.HasPrefix(schema.writer, "DuckDB") {
+			p.takeDuckNulls()
+		}
+		if splits, homes = splits[1:], homes[1:]; schema.damage != nil {
 			// One bad file fails the queries that need it, and not those of the other partitions.
 			damage, s.damaged[split.File.Path] = schema.damage, schema.damage
 			continue
@@ -177,6 +189,17 @@ func (s *folderSnapshot) describeFiles(ctx context.Context) error {
 	return nil
 }
 
+// duckNull is DuckDB's folder for a key that is NULL. To other writers it is text.
+const duckNull = "NULL"
+
+func (p *folderPartition) takeDuckNulls() {
+	for key, text := range p.texts {
+		if text == duckNull {
+			p.texts[key] = metastore.NullPartition
+		}
+	}
+}
+
 func sameFields(a, b []page.Field) bool {
 	return slices.EqualFunc(a, b, func(x, y page.Field) bool { return x.Name == y.Name && x.Type.Equal(y.Type) })
 }
@@ -189,7 +212,7 @@ func (s Site) describe(ctx context.Context, split *table.Split) (fileSchema, err
 	if err == nil && split.Within != "" {
 		d.Columns = d.Columns[len(d.Columns)-1].Type.Fields
 	}
-	return fileSchema{d.Format, d.Rows, d.Columns, nil}, err
+	return fileSchema{d.Format, d.Rows, d.Columns, d.Writer, nil}, err
 }
 
 // explain looks for the earlier file with which a later one conflicts.
@@ -253,10 +276,7 @@ func isPlainInteger(text string) bool {
 
 // parseKeys gives each partition its values. A key that a path lacks is left to the files.
 func (s *folderSnapshot) parseKeys() error {
-	for _, name := range s.Def.Partitioning {
-		s.keys = append(s.keys, s.Def.Columns[page.Find(s.Def.Columns, name)])
-	}
-	if len(s.keys) == 0 {
+	if s.keys = keysOf(&s.Def); len(s.keys) == 0 {
 		return nil
 	}
 	for _, p := range s.partitions {

@@ -9,13 +9,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
@@ -23,16 +23,14 @@ import (
 // further ahead of the scan than that.
 type loader struct {
 	*registeredSnapshot
-	hashes      []int32
-	byHash      bool
-	listings    metastore.Listings
-	unpublished func() (map[string]bool, error)
+	hashes   []int32
+	byHash   bool
+	listings metastore.Listings
 }
 
 func (s *registeredSnapshot) Splits(ctx context.Context, c table.Constraint) iter.Seq2[table.Split, error] {
 	return func(yield func(table.Split, error) bool) {
 		l := &loader{registeredSnapshot: s, listings: s.Cache.Listings(s.record)}
-		l.unpublished = sync.OnceValues(func() (map[string]bool, error) { return s.site.unpublished(ctx) })
 		if s.buckets != nil && bucketPruning.Of(s.site.Env) {
 			l.hashes, l.byHash = s.buckets.hashes(c.Domain)
 		}
@@ -199,9 +197,7 @@ func (l *loader) modelSplit(p *metastore.Partition) (model table.Split, err erro
 	if isSparkSource(l.record) {
 		return model, nil
 	}
-	if format := model.File.Format; format == table.ORC || format == table.Text || format == table.CSV {
-		model.Mapping = table.ByPosition
-	}
+	model.Mapping = mappingOf(model.File)
 	if len(p.Storage.Columns) == 0 || slices.Equal(p.Storage.Columns, l.record.Storage.Columns) {
 		return model, nil
 	}
@@ -227,41 +223,58 @@ func (l *loader) findFiles(ctx context.Context, p *metastore.Partition, format t
 	if !storage.IsAbsolute(p.Storage.Location) {
 		return nil, errs.Corruptf("table %s has the location %q, which is not absolute", l.record, p.Storage.Location)
 	}
-	dir := storage.Clean(p.Storage.Location)
+	dir, err := home.Locate(ctx, l.site.Store, p.Storage.Location)
+	if err != nil {
+		return nil, err
+	}
 	if l.writeIDs != nil {
 		// The ids pin the rows, and a cached listing could lack a write that they call committed.
 		files, err := l.list(ctx, dir, true)
+		if err == nil && l.writeIDs.Assumed {
+			err = l.site.checkCompacted(dir, files)
+		}
 		if err != nil {
 			return nil, err
 		}
 		return l.site.transactionalSplits(ctx, dir, files, format, l.writeIDs)
 	}
-	files, err := l.pinned.get(dir, func() ([]storage.Info, error) { return l.dataFiles(ctx, dir, p) })
+	files, err := l.pinned.get(dir, func() ([]storage.Info, error) { return l.dataFiles(ctx, dir, p, format) })
 	for _, file := range files {
 		splits = append(splits, table.Split{File: table.File{Info: file, Store: l.site.Store, Format: format}})
 	}
 	return splits, err
 }
 
-func (l *loader) dataFiles(ctx context.Context, dir string, p *metastore.Partition) (files []storage.Info, err error) {
-	entries, err := l.listings(ctx, dir, p.Parameters, func(ctx context.Context) ([]storage.Info, error) {
-		return l.list(ctx, dir, recursiveFolders.Of(l.site.Env))
+func (l *loader) dataFiles(ctx context.Context, dir string, p *metastore.Partition, format table.Format) (files []storage.Info, err error) {
+	// Spark heeds a stream's log only in a table of its own that has no partitions in the metastore.
+	streamed := isSparkSource(l.record) && len(l.keys) == 0
+	recursive := recursiveFolders.Of(l.site.Env) || p.Storage.Subfolders && !recursiveFolders.IsSet(l.site.Env)
+	files, err = l.listings(ctx, dir, p.Parameters, func(ctx context.Context) ([]storage.Info, error) {
+		entries, err := l.list(ctx, dir, recursive)
+		if err == nil && streamed && slices.ContainsFunc(entries, func(e storage.Info) bool { return e.Name() == streamLog }) {
+			entries, err = l.list(ctx, dir, true)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if streamed {
+			return l.site.dropUncommitted(ctx, entries, true)
+		}
+		return l.site.dropFailedJobs(ctx, entries)
 	})
-	for _, file := range entries {
-		if commit, count := commitOf(file); count > 0 {
-			unpublished, err := l.unpublished()
-			if err != nil {
-				return nil, err
-			}
-			if unpublished[commit] {
-				continue
-			}
-		}
-		if isData(dir, file) {
-			files = append(files, file)
-		}
+	if err != nil {
+		return nil, err
 	}
-	return files, err
+	files = slices.DeleteFunc(slices.Clone(files), func(file storage.Info) bool {
+		if isColumnar(format) && !isSymlinked(p.Storage) {
+			return !isData(dir, file) || isAside(file.Name())
+		}
+		return !isData(dir, file)
+	})
+	if isSymlinked(p.Storage) {
+		return l.followManifests(ctx, files)
+	}
+	return l.commits.keepPublished(ctx, l.site, completedBy(l.record), files)
 }
 
 func (l *loader) list(ctx context.Context, dir string, recursive bool) ([]storage.Info, error) {

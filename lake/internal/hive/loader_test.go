@@ -57,7 +57,7 @@ func TestLimitLoadsLittle(t *testing.T) {
 
 func TestBatchesDoubleAndAreCached(t *testing.T) {
 	fake, _, listings := manyPartitions(t, 400)
-	db := ct.Open(t, fake.DSN)
+	db := ct.Open(t, fake.DSN+"?metastore_cache_ttl=1m")
 	db.Want("SELECT sum(id), sum(p) FROM t", "400,79800")
 	wantCalls(t, fake, "table names 10 20 40 80 100 100 50")
 	db.Want("SELECT sum(id) FROM t WHERE p > 99", "300")
@@ -90,11 +90,11 @@ func TestFiltersPruneBeforeLoading(t *testing.T) {
 func TestCacheScopeAndLifetime(t *testing.T) {
 	fake, record, _ := manyPartitions(t, 3)
 	for options, second := range map[string]string{
-		"":                           "table",
-		"?metastore_cache_scope=all": "",
-		"?metastore_cache_ttl=0s":    "table names 3",
-		"?metastore_cache_ttl=1ns":   "table names 3",
-		"?cache_size=100":            "table names 3",
+		"":                        "table names 3",
+		"?metastore_cache_ttl=1m": "table",
+		"?metastore_cache_ttl=1m&metastore_cache_scope=all": "",
+		"?metastore_cache_ttl=1ns":                          "table names 3",
+		"?metastore_cache_ttl=1m&cache_size=100":            "table names 3",
 	} {
 		db := ct.Open(t, fake.DSN+options)
 		db.Want("SELECT sum(id) FROM t", "3")
@@ -102,7 +102,7 @@ func TestCacheScopeAndLifetime(t *testing.T) {
 		db.Want("SELECT sum(id) FROM t", "3")
 		wantCalls(t, fake, second)
 	}
-	db := ct.Open(t, fake.DSN)
+	db := ct.Open(t, fake.DSN+"?metastore_cache_ttl=1m")
 	db.Want(`SELECT count(*) FROM "t$partitions"`, "3")
 	fake.AddPartition(record, "3")
 	record.Parameters["transient_lastDdlTime"] = "1700000000"
@@ -111,7 +111,7 @@ func TestCacheScopeAndLifetime(t *testing.T) {
 
 func TestConcurrentMissesMakeOneCall(t *testing.T) {
 	fake, _, listings := manyPartitions(t, 5)
-	db := ct.Open(t, fake.DSN+"?metastore_cache_scope=all")
+	db := ct.Open(t, fake.DSN+"?metastore_cache_ttl=1m&metastore_cache_scope=all")
 	var queries sync.WaitGroup
 	for range 16 {
 		queries.Go(func() { db.Want("SELECT sum(id) FROM t", "5") })
@@ -171,11 +171,8 @@ func TestRemoteTableCannotReadLocalFiles(t *testing.T) {
 func TestRefusedByName(t *testing.T) {
 	for feature, change := range map[string]func(*metastore.Table){
 		"HoodieParquetInputFormat": func(r *metastore.Table) { r.Storage.InputFormat = "org.apache.hudi.hadoop.HoodieParquetInputFormat" },
-		"SymlinkTextInputFormat": func(r *metastore.Table) {
-			r.Storage.InputFormat = "org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat"
-		},
-		"SequenceFileInputFormat": func(r *metastore.Table) { r.Storage.Classes = metastore.StorageFormats["SEQUENCEFILE"] },
-		"RegexSerDe":              func(r *metastore.Table) { r.Storage.SerDe = "org.apache.hadoop.hive.serde2.RegexSerDe" },
+		"SequenceFileInputFormat":  func(r *metastore.Table) { r.Storage.Classes = metastore.StorageFormats["SEQUENCEFILE"] },
+		"RegexSerDe":               func(r *metastore.Table) { r.Storage.SerDe = "org.apache.hadoop.hive.serde2.RegexSerDe" },
 		"HBaseStorageHandler": func(r *metastore.Table) {
 			r.Parameters["storage_handler"] = "org.apache.hadoop.hive.hbase.HBaseStorageHandler"
 		},

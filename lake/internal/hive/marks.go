@@ -1,74 +1,26 @@
 package hive
 
 import (
-	"context"
-	"crypto/rand"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/home"
 )
 
-// OwnFolder is where a table keeps its declarations, the files being written, and marks: empty
-// files that stand for work in progress. Other engines pass over it.
-const OwnFolder = "_lakesql"
-
-// SchemaMark is an empty file that makes its folder a schema, even while it has no tables.
-const SchemaMark = "_lakesql_schema"
-
+// How the names start of what only a Hive table has in home.OwnFolder.
 const (
-	// publishingMark is followed by the id of a commit whose files are not yet part of the table.
+	// stagedPrefix is that of a data file that is not committed.
+	stagedPrefix = "staged-"
+	// publishingMark is followed by the id of a commit whose files are not yet part of the table. It
+	// lists the folders that they go to, one a line, as far as those lie outside the table's.
 	publishingMark = "publishing-"
-	// incompleteMark says that the files are those of a table that is being made or dropped.
-	incompleteMark = "incomplete-"
+	// registeredMark says that a metastore lists the table, and is followed by the table's id if it has one.
+	registeredMark = "registered-"
 )
-
-func (s Site) own(names ...string) string {
-	return storage.Join(storage.Join(s.Path, OwnFolder), names...)
-}
-
-// NewID returns a name that no other commit or folder has.
-func NewID() string { return strings.ToLower(rand.Text()) }
-
-// MarkIncomplete keeps the files in a folder from being taken for a Hive table, until unmark is called.
-func (s Site) MarkIncomplete(ctx context.Context) (unmark func(context.Context), err error) {
-	mark := s.own(incompleteMark + NewID())
-	unmark = func(ctx context.Context) {
-		if err := s.Store.Remove(ctx, mark); err != nil {
-			s.Env.Logger.WarnContext(ctx, "a mark was left behind", "error", err)
-		}
-		s.removeIfEmpty(ctx, s.own(), s.Path)
-	}
-	return unmark, storage.Put(ctx, s.Store, mark, nil)
-}
-
-// IsIncomplete reports whether MarkIncomplete's mark is in the folder.
-func (s Site) IsIncomplete(ctx context.Context) (bool, error) {
-	marked, err := s.marks(ctx, incompleteMark)
-	return len(marked) > 0, err
-}
-
-// RemoveOwnFiles empties OwnFolder, the marks last.
-func (s Site) RemoveOwnFiles(ctx context.Context) error {
-	files, err := storage.Collect(s.Store.List(ctx, s.own(), storage.Listing{Recursive: true}))
-	for _, file := range slices.Backward(files) {
-		if err == nil {
-			err = s.Store.Remove(ctx, file.Path)
-		}
-	}
-	return err
-}
-
-// removeIfEmpty tidies folders away. A folder that is not empty refuses, which is no failure.
-func (s Site) removeIfEmpty(ctx context.Context, dirs ...string) {
-	for _, dir := range dirs {
-		_ = s.Store.Remove(ctx, dir)
-	}
-}
 
 // A file that we publish is named after its commit, and says how many files that has.
 var publishedName = regexp.MustCompile(`^part-([a-z2-7]{26})-\d+-of-(\d+)\.`)
@@ -90,21 +42,27 @@ func commitOf(file storage.Info) (commit string, count int) {
 	return commit, count
 }
 
-// unpublished returns the commits whose files must be passed over.
-func (s Site) unpublished(ctx context.Context) (map[string]bool, error) {
-	return s.marks(ctx, publishingMark)
+// unpublished returns the commits whose files must be passed over. Those that a declaration or a
+// metastore's record has completed count, whatever marks they left.
+func unpublished(marks home.Marks, completed []string) map[string]bool {
+	commits := map[string]bool{}
+	for _, mark := range marks.Of(publishingMark) {
+		commits[strings.TrimPrefix(mark.Name(), publishingMark)] = true
+	}
+	for _, commit := range completed {
+		delete(commits, commit)
+	}
+	return commits
 }
 
-// marks returns the ids in the marks of one kind.
-func (s Site) marks(ctx context.Context, kind string) (map[string]bool, error) {
-	commits := map[string]bool{}
-	for entry, err := range s.Store.List(ctx, s.own(), storage.Listing{}) {
-		if err != nil {
-			return nil, err
-		}
-		if commit, ok := strings.CutPrefix(entry.Name(), kind); ok {
-			commits[commit] = true
-		}
-	}
-	return commits, nil
+// IsLeftOver reports whether a file is that of a commit to a Hive table which, by the marks, never ended.
+func IsLeftOver(file storage.Info, marks home.Marks) bool {
+	commit, count := commitOf(file)
+	return count > 0 && marks.Has(publishingMark+commit)
 }
+
+// IsDeclared reports whether a folder's marks describe its table.
+func IsDeclared(marks home.Marks) bool { return marks.Has(declarationPrefix) }
+
+// IsRegistered reports whether a folder's marks say that a metastore lists it.
+func IsRegistered(marks home.Marks) bool { return marks.Has(registeredMark) }

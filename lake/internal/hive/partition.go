@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
@@ -13,7 +14,7 @@ import (
 // parseKey reads the value of a partition key, which has been unescaped.
 func parseKey(text string, t *page.Type) (page.Value, error) {
 	switch {
-	case text == metastore.NullPartition, text == "" && !t.IsText():
+	case text == metastore.NullPartition, (text == "" || text == duckNull) && !t.IsText():
 		return page.Value{}, nil
 	case t.Kind == page.Varchar:
 		return page.TextValue(text), nil
@@ -23,10 +24,30 @@ func parseKey(text string, t *page.Type) (page.Value, error) {
 	return cast.Parse(text, t, 0)
 }
 
+func keysOf(def *table.Definition) (keys []page.Field) {
+	for _, name := range def.Partitioning {
+		keys = append(keys, def.Columns[page.Find(def.Columns, name)])
+	}
+	return keys
+}
+
+// checkKeys refuses the texts that a partition's folder cannot tell from NULL.
+func checkKeys(def *table.Definition, rows *page.Page) error {
+	for _, name := range def.Partitioning {
+		column := page.Find(def.Columns, name)
+		for row := 0; row < rows.Len && def.Columns[column].Type.IsText(); row++ {
+			if v := rows.Blocks[column].Value(row); !v.IsNull() && (v.Text() == "" || v.Text() == metastore.NullPartition) {
+				return errs.New(errs.Data, "partition key %q of a Hive table cannot hold '%s', which would read back as NULL", name, v.Text())
+			}
+		}
+	}
+	return nil
+}
+
 // keyText spells the value of a partition key as Hive does, but not yet escaped.
 func keyText(t *page.Type, v page.Value) string {
 	switch {
-	case v.IsNull() || t.IsText() && v.Text() == "":
+	case v.IsNull():
 		return metastore.NullPartition
 	case t.Kind == page.Char:
 		return v.Text() + strings.Repeat(" ", max(0, t.Precision-len([]rune(v.Text()))))

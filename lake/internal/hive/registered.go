@@ -10,6 +10,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/timetravel"
@@ -19,6 +20,8 @@ import (
 type Registry struct {
 	Client metastore.Client
 	Cache  *metastore.Cache
+	// Root is the folder of a file metastore, with which the locations that its tables spell may have moved.
+	Root string
 }
 
 // Open returns the table that a metastore's record describes.
@@ -65,10 +68,41 @@ type registeredSnapshot struct {
 	record     *metastore.Table
 	data, keys []page.Field
 	buckets    *bucketing
+	unwritable error
 	writeIDs   *metastore.WriteIDs // nil unless the table is transactional
 	// The partitions and their files are kept as first seen, so that the scans of a transaction agree.
-	names  atomic.Pointer[[]string]
-	pinned pinnedFiles
+	names   atomic.Pointer[[]string]
+	pinned  pinnedFiles
+	commits pinnedCommits
+}
+
+// idKey is the parameter that holds the commit which made a table of ours.
+const idKey = "lakesql.id"
+
+// identityOf tells a table from one that had its name before.
+func identityOf(t *metastore.Table) string {
+	if id := t.Parameters[idKey]; id != "" {
+		return id
+	}
+	return t.Created + " " + t.Storage.Location
+}
+
+// completedBy returns the commit that made a table, if its record was all that it had to store.
+func completedBy(t *metastore.Table) []string {
+	if len(t.PartitionKeys) > 0 {
+		return nil
+	}
+	return []string{t.Parameters[idKey]}
+}
+
+// locate returns where a location that the table's properties or manifests spell lies now. If it is out of
+// reach, the part from the schema's folder on is looked for in the file metastore's.
+func (s *registeredSnapshot) locate(location string) string {
+	location = storage.Clean(location)
+	if i := strings.LastIndex(location, "/"+s.record.Schema+"/"); i >= 0 && s.Root != "" && s.site.Store.Check(location) != nil {
+		return storage.Join(s.Root, location[i+1:])
+	}
+	return location
 }
 
 func isTrue(text string) bool { return strings.EqualFold(text, "true") }
@@ -101,7 +135,8 @@ func describeRecord(ctx context.Context, site Site, registry Registry, record *m
 	}
 	s.Def.Type, s.Def.Location, s.Def.Comment = table.Hive, site.Path, record.Parameters["comment"]
 	s.Def.Columns, s.Def.Partitioning = append(s.data[:len(s.data):len(s.data)], s.keys...), page.Names(s.keys)
-	s.Def.Defaults = table.DefaultsIn(record.Parameters)
+	s.Def.ID = identityOf(record)
+	s.Def.Rules, s.unwritable = table.RulesIn(record.Parameters)
 	if s.buckets = bucketingOf(record, s.data); s.buckets != nil {
 		s.Def.Properties = map[string]string{
 			"bucketed_by":  strings.Join(page.Names(s.buckets.columns), ","),

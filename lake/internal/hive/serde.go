@@ -10,7 +10,7 @@ import (
 )
 
 // A serDe is a format, and the input formats that do nothing but find its records. Any other, such
-// as Hudi's or one for symlink manifests, chooses files in a way of its own.
+// as Hudi's, chooses files in a way of its own.
 type serDe struct {
 	format table.Format
 	inputs []string
@@ -42,8 +42,23 @@ func formatOf(t *metastore.Table, s metastore.Storage) (table.Format, error) {
 	if !ok {
 		return "", errs.Unsupportedf("the SerDe %q", s.SerDe)
 	}
-	if !slices.Contains(known.inputs, className(s.InputFormat)) {
+	if !slices.Contains(known.inputs, className(s.InputFormat)) && !isSymlinked(s) {
 		return "", errs.Unsupportedf("the input format %q", s.InputFormat)
 	}
 	return known.format, nil
+}
+
+// mappingOf says how a file's columns are matched to the table's. Athena lets a table choose.
+func mappingOf(file table.File) table.Mapping {
+	byPosition := file.Format == table.Text || file.Format == table.CSV
+	switch file.Format {
+	case table.ORC:
+		byPosition = !strings.EqualFold(file.Properties["orc.column.index.access"], "false")
+	case table.Parquet:
+		byPosition = isTrue(file.Properties["parquet.column.index.access"])
+	}
+	if byPosition {
+		return table.ByPosition
+	}
+	return table.ByName
 }

@@ -88,11 +88,11 @@ func sparkPrimitive(name string) (*page.Type, error) {
 
 // discoverPartitions serves a table whose partitions Spark finds by listing its folder.
 func (s *registeredSnapshot) discoverPartitions(ctx context.Context) (table.Snapshot, error) {
-	files, err := s.site.listFiles(ctx)
+	l, err := s.site.list(ctx, &declared{def: s.Def}, s.site.listAll)
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := s.site.infer(ctx, &listing{files, &declared{def: s.Def}})
+	snapshot, err := s.site.infer(ctx, l)
 	if err != nil {
 		return nil, err
 	}

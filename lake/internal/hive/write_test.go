@@ -20,9 +20,12 @@ func TestEmptyTableKeepsItsSchema(t *testing.T) {
 		WITH (table_type = 'hive', partitioned_by = ARRAY['code', 'day'])`)
 	db := ct.Open(t, dir)
 	db.Want(columnsOfT, "id,bigint; at,timestamp(3); tags,map(varchar, array(integer)); ok,boolean; code,varchar; day,date")
-	db.Run("INSERT INTO t (id, code, day) VALUES (1, '7', DATE '2024-02-29'), (2, '', NULL)", "ALTER TABLE t ADD COLUMN note varchar")
+	db.Run("INSERT INTO t (id, code, day) VALUES (1, '7', DATE '2024-02-29'), (2, NULL, NULL)", "ALTER TABLE t ADD COLUMN note varchar")
 	db.Want("SELECT *, typeof(code) FROM t ORDER BY id", "1,NULL,NULL,true,NULL,7,2024-02-29,varchar; 2,NULL,NULL,true,NULL,NULL,NULL,varchar")
 	db.Fails("INSERT INTO t (code) VALUES ('x')", nil, "id")
+	for _, text := range []string{"", "__HIVE_DEFAULT_PARTITION__"} {
+		db.Fails("INSERT INTO t (id, code) VALUES (3, '"+text+"')", errs.Data, `"code"`, "NULL")
+	}
 	db.Fails("DELETE FROM t WHERE id = 1", errs.Unsupported, "Hive table")
 }
 

@@ -28,6 +28,7 @@ type Hold struct {
 	// Marks are as they were on entering.
 	Marks Marks
 
+	watch  *watch
 	lease  *lease
 	locked *os.File // the folder, if there is no lease
 }
@@ -62,11 +63,14 @@ func (f Folder) Own(ctx context.Context) (*Hold, error) {
 		h.Release()
 		return nil, err
 	}
-	h.Marks = slices.DeleteFunc(h.Marks, isFenceMark)
+	h.Marks = h.Marks.OfTable()
 	return h, nil
 }
 
-func isFenceMark(mark storage.Info) bool { return Marks{mark}.Has(ownerMark, sharerMark) }
+// OfTable returns the marks that are not the fence's own.
+func (m Marks) OfTable() Marks {
+	return slices.DeleteFunc(slices.Clone(m), func(mark storage.Info) bool { return Marks{mark}.Has(ownerMark, sharerMark) })
+}
 
 func (f Folder) enter(ctx context.Context, w *watch, kind string) (*Hold, error) {
 	for {
@@ -75,6 +79,7 @@ func (f Folder) enter(ctx context.Context, w *watch, kind string) (*Hold, error)
 			return nil, err
 		}
 		if h.Marks, err = f.Marks(ctx); err == nil && h.stands(w) {
+			h.watch = w
 			return h, nil
 		}
 		if h.Release(); err != nil {
@@ -140,10 +145,10 @@ func (h *Hold) Release() {
 	}
 }
 
-// AwaitIdle waits until done holds of the marks, or nobody is committing, and reports the latter.
-// It gives up when a dead writer's mark would have expired.
-func (f Folder) AwaitIdle(ctx context.Context, done func(Marks) bool) (idle bool, err error) {
-	w, start := newWatch(f), time.Now()
+// AwaitIdle follows Release. It waits until done holds of the marks, or nobody is committing, and reports
+// the latter. It gives up when a dead writer's mark would have expired.
+func (h *Hold) AwaitIdle(ctx context.Context, done func(Marks) bool) (idle bool, err error) {
+	w, start := h.watch, time.Now()
 	_, err = w.until(ctx, func(m Marks) bool {
 		idle = !done(m) && w.isIdle(m)
 		return idle || done(m) || time.Since(start) > leaseTime+renewEvery

@@ -41,6 +41,9 @@ type Folder struct {
 	Path  string
 }
 
+// A Claim checks, for the commit that makes a table, that the folder is still free. Its caller is alone in the fence.
+type Claim func(context.Context, Marks) error
+
 // NewID returns a name that no other commit, mark or folder has.
 func NewID() string { return strings.ToLower(rand.Text()) }
 

@@ -87,3 +87,25 @@ func Prune(ctx context.Context, store *storage.Store, dir string) {
 	}
 	_ = store.Remove(ctx, dir) // one that still holds something refuses
 }
+
+// IsUsed reports whether dir holds a file at any depth.
+func IsUsed(ctx context.Context, store *storage.Store, dir string) (bool, error) {
+	return Holds(ctx, store, dir, true, func(storage.Info) bool { return true })
+}
+
+// Locate returns the folder that a metastore's location stands for. Hadoop collapses repeated slashes,
+// which other clients of an object store keep, so such a location is where its files are.
+func Locate(ctx context.Context, store *storage.Store, location string) (string, error) {
+	literal := storage.Clean(location)
+	scheme, authority, rest := storage.Split(literal)
+	if !strings.Contains(rest, "//") {
+		return literal, nil
+	}
+	collapsed := storage.Join(scheme+"://"+authority, strings.Split(rest, "/")...)
+	for _, dir := range []string{collapsed, literal} {
+		if used, err := IsUsed(ctx, store, dir); used || err != nil {
+			return dir, err
+		}
+	}
+	return collapsed, nil
+}

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	cacheTTL   = env.DurationOption("metastore_cache_ttl", 30*time.Second)
+	cacheTTL   = env.DurationOption("metastore_cache_ttl", 0)
 	cacheScope = env.ChoiceOption("metastore_cache_scope", "partition", "all")
 )
 
@@ -29,14 +29,9 @@ type Cache struct {
 	seed        maphash.Seed
 }
 
-// NewCache returns the cache of the catalog at location. For one on this machine, where asking
-// again is cheap, it keeps nothing unless the DSN says to.
-func NewCache(e *env.Env, location string) *Cache {
-	c := &Cache{env: e, all: cacheScope.Of(e) == "all", seed: maphash.MakeSeed()}
-	if storage.IsRemote(location) || cacheTTL.IsSet(e) {
-		c.ttl = cacheTTL.Of(e)
-	}
-	return c
+// NewCache returns a cache that keeps nothing unless the DSN says to.
+func NewCache(e *env.Env) *Cache {
+	return &Cache{env: e, ttl: cacheTTL.Of(e), all: cacheScope.Of(e) == "all", seed: maphash.MakeSeed()}
 }
 
 // directorySubject is what the lists of schemas and tables are about.

@@ -94,7 +94,7 @@ func (c cachedClient) PartitionNames(ctx context.Context, t *Table) ([]string, e
 
 // Partitions keeps each partition on its own, and fetches those that it lacks in one call.
 func (c cachedClient) Partitions(ctx context.Context, t *Table, names []string) ([]*Partition, error) {
-	if c.cache.ttl == 0 {
+	if c.cache.ttl == 0 || ctx.Value(uncachedKey{}) != nil {
 		env.Add(ctx, env.CatalogCalls, 1)
 		return c.service.Partitions(ctx, t, names)
 	}

@@ -62,7 +62,7 @@ type Native interface {
 	Drop(ctx context.Context, name table.Name) error
 }
 
-// A Renamer is a service that can rename its tables and views.
+// A Renamer is a service that can rename its tables and views. Their files stay where they are.
 type Renamer interface {
 	Rename(ctx context.Context, from, to table.Name) error
 }
@@ -114,6 +114,16 @@ type Table struct {
 
 // String returns the qualified name.
 func (t *Table) String() string { return t.Schema + "." + t.Name }
+
+// IsExternal reports whether the table's files are meant to outlive its record. Hive 4 turns a managed table
+// into an external one that is purged.
+func (t *Table) IsExternal() bool {
+	external := t.Type != ManagedTable || strings.EqualFold(t.Parameters["EXTERNAL"], "true")
+	return external && !strings.EqualFold(t.Parameters["external.table.purge"], "true")
+}
+
+// MakeExternal marks a new record.
+func (t *Table) MakeExternal() { t.Type, t.Parameters["EXTERNAL"] = ExternalTable, "TRUE" }
 
 // A Column has a type in Hive's spelling.
 type Column struct {

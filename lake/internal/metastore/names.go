@@ -10,7 +10,7 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 )
 
-// NullPartition is the value of a partition key that is NULL or empty.
+// NullPartition is the value of a partition key that is NULL.
 const NullPartition = "__HIVE_DEFAULT_PARTITION__"
 
 // RecordNames are those of the file in which Trino's and Presto's file metastores describe a folder.
@@ -49,14 +49,22 @@ func PartitionValues(name string, keys int) ([]string, error) {
 	return values, nil
 }
 
-// Escape makes text fit for a folder's name, as Hive does.
-func Escape(text string) string {
+// hiveSpecials are what Hive escapes in a partition's name, beside control characters.
+const hiveSpecials = `"#%'*/:=?\{[]^`
+
+// Escape spells a partition's key or value exactly as Hive does, which a metastore insists on.
+func Escape(text string) string { return escape(text, hiveSpecials) }
+
+// EscapeName is Escape for a folder that no metastore names. It also suits Windows.
+func EscapeName(text string) string { return escape(text, hiveSpecials+"<>|") }
+
+func escape(text, specials string) string {
 	if text == "" {
 		return NullPartition
 	}
 	var escaped strings.Builder
 	for _, c := range []byte(text) {
-		if c < ' ' || c == 0x7f || strings.IndexByte(`"#%'*/:=?\{[]^`, c) >= 0 {
+		if c < ' ' || c == 0x7f || strings.IndexByte(specials, c) >= 0 {
 			fmt.Fprintf(&escaped, "%%%02X", c)
 		} else {
 			escaped.WriteByte(c)

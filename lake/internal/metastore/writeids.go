@@ -10,12 +10,13 @@ type WriteIDs struct {
 	Writes IDList
 	// Transactions tells whether the output of a compaction is visible yet.
 	Transactions IDList
+	Assumed      bool // no service said so
 }
 
 // AllCommitted returns the view that holds where no service tracks transactions.
 func AllCommitted() *WriteIDs {
 	all := IDList{HighWatermark: math.MaxInt64}
-	return &WriteIDs{Writes: all, Transactions: all}
+	return &WriteIDs{Writes: all, Transactions: all, Assumed: true}
 }
 
 // An IDList says that every id up to HighWatermark is committed, but for those listed.

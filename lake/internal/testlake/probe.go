@@ -4,9 +4,12 @@ import (
 	"context"
 	"io/fs"
 	"iter"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"testing"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/storage"
 )
@@ -34,6 +37,16 @@ func init() {
 func Probe(name, dir string, watch Watcher) string {
 	probes.Store(name, &probe{storage.Local(), filepath.ToSlash(dir) + "/", watch})
 	return "probe://" + name
+}
+
+// ExpireLeases ages the marks of the writers of dir's tables, so that those who were killed are not waited for.
+func ExpireLeases(t testing.TB, dir string) {
+	marks, _ := filepath.Glob(filepath.Join(dir, "*", "_lakesql", "*er-*"))
+	for _, mark := range marks {
+		if err := os.Chtimes(mark, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 // Passing is the Watcher that only makes the request.

@@ -3,9 +3,7 @@
 package write
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
@@ -108,17 +106,4 @@ func (l Layout) forChanges() Layout {
 	l.Columns = append(slices.Clip(l.Columns), page.Field{Name: ChangeColumn, Type: page.Of(page.Varchar)})
 	l.Path, l.Lineage = l.ChangePath, nil
 	return l
-}
-
-// Escape spells a partition's name or value for a folder's name, as Hive does.
-func Escape(text string) string {
-	var out strings.Builder
-	for _, c := range []byte(text) {
-		if c < ' ' || c == 0x7f || strings.IndexByte(`"#%'*/:=?\{[]^<>|`, c) >= 0 {
-			fmt.Fprintf(&out, "%%%02X", c)
-		} else {
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
 }

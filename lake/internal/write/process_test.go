@@ -128,7 +128,7 @@ var commitCases = []commitCase{
 	{"delta", "update", "UPDATE t SET id = id + 10 WHERE id < 3", []string{"11|a", "12|b", "3|b"}},
 	{"iceberg", "insert", "INSERT INTO t VALUES (4, 'a'), (5, 'c')", append([]string{"4|a", "5|c"}, before...)},
 	{"iceberg", "update", "UPDATE t SET id = id + 10 WHERE id < 3", []string{"11|a", "12|b", "3|b"}},
-	{"hive", "insert", "INSERT INTO t VALUES (4, 'a')", append([]string{"4|a"}, before...)}, // without a log, only one file is atomic
+	{"hive", "insert", "INSERT INTO t VALUES (4, 'a'), (5, 'c')", append([]string{"4|a", "5|c"}, before...)},
 }
 
 // eachStep calls interrupt for step 1, 2 and so on, each time on a fresh table, until it reports that
@@ -152,6 +152,7 @@ func eachStep(t *testing.T, interrupt func(t *testing.T, c commitCase, step int,
 				if struck, err = interrupt(t, c, step, dir); !struck && (err != nil || step < 3) {
 					t.Fatalf("step %d was not reached: %v", step, err)
 				}
+				testlake.ExpireLeases(t, dir)
 				db := testlake.Open(t, testlake.Probe(stepProbe, dir, testlake.Passing))
 				got := db.Rows("SELECT * FROM t")
 				mayBeOld, mayBeNew := err != nil, err == nil || errors.Is(err, errs.CommitUnknown)

@@ -112,6 +112,7 @@ func (f *file) chunk(unit int, l *leaf) (chunk, error) {
 
 func (f *file) Schema() []page.Field        { return f.schema }
 func (f *file) Metadata() map[string]string { return f.properties }
+func (f *file) Writer() string              { return f.createdBy }
 func (f *file) Units() []format.Unit        { return f.units }
 
 func (f *file) Footprint() int64 {

@@ -82,6 +82,9 @@ func (c *client) CreateTable(ctx context.Context, t *metastore.Table) error {
 	r := newRecord(t.Storage, t.Parameters, c.tableDir(t))
 	r.WriterVersion, r.Owner, r.TableType = schema.WriterVersion, cmp.Or(schema.OwnerName, "lakesql"), t.Type
 	r.DataColumns, r.PartitionColumns = encodeColumns(t.Storage.Columns), encodeColumns(t.PartitionKeys)
+	if r.ViewOriginalText = t.ViewText; t.Type == metastore.VirtualView {
+		r.ViewExpandedText, r.StorageFormat, r.OriginalStorageFormat = "/* Presto View */", nil, nil
+	}
 	if t.Type == metastore.ExternalTable {
 		r.ExternalLocation = t.Storage.Location
 	}

@@ -22,6 +22,7 @@ type record struct {
 	Columns          []column          `json:"columns,omitzero"`
 	Parameters       map[string]string `json:"parameters"`
 	ViewOriginalText string            `json:"viewOriginalText,omitempty"`
+	ViewExpandedText string            `json:"viewExpandedText,omitempty"`
 
 	StorageFormat         json.RawMessage        `json:"storageFormat,omitempty"` // a name, or classes
 	OriginalStorageFormat *classes               `json:"originalStorageFormat,omitempty"`
