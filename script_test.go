@@ -21,6 +21,7 @@ var scriptModes = []struct {
 }{
 	{"serial", "threads=1", func(*env.Settings) {}},
 	{"parallel", "threads=4", func(s *env.Settings) { s.BatchRows, s.Poison = 2, true }},
+	{"spilled", "threads=2", func(s *env.Settings) { s.BatchRows, s.FixedRoom = 3, 1 }},
 }
 
 // TestSQL runs testdata/sql/FOLDER/NAME.sql as TestSQL/FOLDER/NAME/FORMAT/MODE.

@@ -28,6 +28,8 @@ type Settings struct {
 	// For tests: the most rows of a scan's batch, and whether a scan overwrites a page once its loan ends.
 	BatchRows int
 	Poison    bool
+	// For tests: if set, what Room returns, and then no spillable rows stay in memory.
+	FixedRoom int64
 }
 
 // Env is safe for concurrent use.

@@ -16,16 +16,20 @@ type budget struct {
 	reserved, buffers atomic.Int64
 	spilled           atomic.Int64
 	collecting        sync.Mutex
+	loans             loans
 }
 
-// Reserve counts n more bytes against memory_limit, evicting from the cache to make room.
+// Reserve counts n more bytes against memory_limit, evicting from the cache and calling in
+// loans to make room.
 // what names the consumer in the error, as in "a sort".
 func (e *Env) Reserve(n int64, what string) error {
-	if e.memory.reserved.Add(n); n > 0 && e.Available() < 0 {
-		e.memory.reserved.Add(-n)
+	if n > 0 && n > e.Available()+e.memory.loans.bytes.Load() {
 		return e.outOfMemory(what)
 	}
-	e.evict()
+	if e.Overdraw(n); n > 0 && e.Available() < 0 {
+		e.Release(n)
+		return e.outOfMemory(what)
+	}
 	return nil
 }
 
@@ -49,6 +53,11 @@ func (e *Env) AddBuffers(n int64) {
 }
 
 func (e *Env) evict() {
+	e.callInLoans()
+	e.shrinkCache()
+}
+
+func (e *Env) shrinkCache() {
 	if room := max(e.Available(), 0); e.cache.size.Load() > room {
 		e.cache.shrink(room)
 	}
@@ -62,6 +71,23 @@ func (e *Env) Available() int64 {
 	return e.MemoryLimit - e.memory.reserved.Load() - max(e.memory.buffers.Load()-freeBuffers, 0)
 }
 
+// Room returns how much an operator that can spill may hold, counting what it holds already: no more
+// than it leaves to others. So there is always memory for one more, smaller, query.
+func (e *Env) Room(held int64) int64 {
+	if e.FixedRoom > 0 {
+		return e.FixedRoom
+	}
+	return max((e.Available()+e.memory.loans.bytes.Load()+held)/2, e.LeastRoom())
+}
+
+// LeastRoom is what an operator may hold however little is left, since it cannot work in less.
+func (e *Env) LeastRoom() int64 { return min(e.MemoryLimit/16, 4<<20) }
+
+// IsShort reports whether so little is left that no query should start another worker.
+func (e *Env) IsShort() bool {
+	return e.Available()+e.memory.loans.bytes.Load() < e.MemoryLimit/8
+}
+
 // Admit refuses a new query while the least that the open ones need is well past memory_limit.
 func (e *Env) Admit() error {
 	if e.Available() < -max(e.MemoryLimit/8, freeBuffers/2) {
@@ -73,11 +99,35 @@ func (e *Env) Admit() error {
 // AddSpilled counts n more bytes, or fewer, in temporary files, and returns the total.
 func (e *Env) AddSpilled(n int64) int64 { return e.memory.spilled.Add(n) }
 
+// A Gauge adds up some reservations, and remembers their peak. It is safe for concurrent use, and
+// the nil Gauge is ready for Add.
+type Gauge struct {
+	Parent    *Gauge // is told of every change
+	now, peak atomic.Int64
+}
+
+// Add counts n more bytes, or fewer.
+func (g *Gauge) Add(n int64) {
+	for ; g != nil && n != 0; g = g.Parent {
+		now := g.now.Add(n)
+		for peak := g.peak.Load(); now > peak && !g.peak.CompareAndSwap(peak, now); {
+			peak = g.peak.Load()
+		}
+	}
+}
+
+// Now returns the bytes that are counted.
+func (g *Gauge) Now() int64 { return g.now.Load() }
+
+// Peak returns the most that Now has been.
+func (g *Gauge) Peak() int64 { return g.peak.Load() }
+
 // An Account tracks what one consumer has reserved. It is for one goroutine at a time.
 type Account struct {
-	env  *Env
-	what string
-	size int64
+	Gauge *Gauge // may be nil
+	env   *Env
+	what  string
+	size  int64
 }
 
 // Account returns an empty account. what is as for Reserve.
@@ -90,8 +140,21 @@ func (a *Account) Set(size int64) error {
 	} else if err := a.env.Reserve(size-a.size, a.what); err != nil {
 		return err
 	}
-	a.size = size
+	a.record(size)
 	return nil
+}
+
+// Overdraw is Set that cannot fail.
+func (a *Account) Overdraw(size int64) {
+	if size != a.size {
+		a.env.Overdraw(size - a.size)
+		a.record(size)
+	}
+}
+
+func (a *Account) record(size int64) {
+	a.Gauge.Add(size - a.size)
+	a.size = size
 }
 
 // Grow adds n bytes, which may be negative.
@@ -103,5 +166,5 @@ func (a *Account) Size() int64 { return a.size }
 // Close releases everything. The account may be used again.
 func (a *Account) Close() {
 	a.env.Release(a.size)
-	a.size = 0
+	a.record(0)
 }

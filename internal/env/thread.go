@@ -21,6 +21,9 @@ type Thread struct {
 	since   atomic.Int64 // when it got its slot, or 0 if it has none
 	busy    atomic.Int64 // in earlier turns
 	batches atomic.Int64
+
+	payer   *atomic.Int64
+	charged time.Duration
 }
 
 type threadKey struct{}
@@ -107,6 +110,22 @@ func (t *Thread) Busy() time.Duration {
 	}
 	return time.Duration(busy)
 }
+
+// Charge adds t's busy time from now on to payer, in nanoseconds, and returns the payer before it.
+// Either may be nil. Only t's goroutine may call it.
+func (t *Thread) Charge(payer *atomic.Int64) (before *atomic.Int64) {
+	if before = t.payer; before != nil || payer != nil {
+		busy := t.Busy()
+		if before != nil {
+			before.Add(int64(busy - t.charged))
+		}
+		t.payer, t.charged = payer, busy
+	}
+	return before
+}
+
+// Payer returns what Charge was last given.
+func (t *Thread) Payer() *atomic.Int64 { return t.payer }
 
 // Batches returns the number of calls of Hold, a measure of work that does not depend on the machine.
 func (t *Thread) Batches() int64 { return t.batches.Load() }

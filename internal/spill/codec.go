@@ -9,7 +9,10 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-// A Codec turns pages into bytes and back, for one goroutine. The bytes are the columns as they
+// longValue is the size from which any repeat is worth a dictionary.
+const longValue = 256
+
+// A Codec turns blocks of at least one row into bytes, for one goroutine. The bytes are the columns as they
 // lie in memory, so only this process can read them. Every part starts at a multiple of 8.
 type Codec struct {
 	flat        page.Block
@@ -17,28 +20,29 @@ type Codec struct {
 	used, coded []int32
 }
 
-// Encode appends p to data, whose length is a multiple of 8.
-func (c *Codec) Encode(data []byte, p *page.Page) []byte {
-	for _, b := range p.Blocks {
-		if b.Shape == page.Flat || b.Type.Storage() < page.StoreBytes {
-			data = appendFlat(appendWord(data, 0), c.flat.Flatten(b), 0, p.Len)
-			continue
-		}
-		c.compact(b)
+// Encode appends b to data, whose length is a multiple of 8.
+func (c *Codec) Encode(data []byte, b *page.Block) []byte {
+	start := len(data)
+	data = appendWord(data, 0)
+	if b.Shape == page.Flat || b.Type.Storage() < page.StoreBytes || !c.compact(b) {
+		data = appendFlat(appendWord(data, 0), c.flat.Flatten(b), 0, b.Len)
+	} else {
 		c.flat.Select(b.Dict, c.used)
 		data = appendValues(appendWord(data, uint64(len(c.used))), c.coded)
 		data = appendFlat(data, &c.flat, 0, c.flat.Len)
 	}
+	binary.NativeEndian.PutUint64(data[start:], uint64(len(data)-start))
 	return data
 }
 
 // compact lists the entries of b's dictionary that are in use, and each row's place among them.
-func (c *Codec) compact(b *page.Block) {
+// It reports whether they are worth keeping as a dictionary.
+func (c *Codec) compact(b *page.Block) bool {
 	c.used, c.coded = c.used[:0], page.Resized(c.coded, b.Len)
 	if b.Shape == page.Constant {
 		c.used = append(c.used, 0)
 		clear(c.coded)
-		return
+		return true
 	}
 	if len(c.places) < b.Dict.Len {
 		c.places = make([]int32, b.Dict.Len)
@@ -53,6 +57,7 @@ func (c *Codec) compact(b *page.Block) {
 	for _, id := range c.used {
 		c.places[id] = 0
 	}
+	return len(c.used) <= b.Len/2 || len(c.used) < b.Len && b.FlatBytes(0, b.Len) > int64(b.Len)*longValue
 }
 
 func appendWord(data []byte, word uint64) []byte { return binary.NativeEndian.AppendUint64(data, word) }
@@ -84,7 +89,7 @@ func appendFlat(data []byte, b *page.Block, from, to int) []byte {
 	case page.StoreWide:
 		return appendValues(data, b.Wides[from:to])
 	case page.StoreStamp:
-		return appendValues(data, b.Stamps[from:to])
+		return appendStamps(data, b.Stamps[from:to])
 	case page.StoreBytes:
 		return appendValues(appendValues(data, b.Offsets[from:to+1]), b.Data[b.Offsets[from]:b.Offsets[to]])
 	case page.StoreList:
@@ -116,6 +121,33 @@ func appendInts(data []byte, values []int64) []byte {
 	return appendValues(data, values)
 }
 
+// appendStamps writes the rest of each stamp only if they differ in more than their microseconds.
+func appendStamps(data []byte, stamps []page.Stamp) []byte {
+	if len(stamps) == 0 || slices.ContainsFunc(stamps, func(s page.Stamp) bool { return s.Nanos != stamps[0].Nanos || s.Zone != stamps[0].Zone }) {
+		return appendValues(appendWord(data, 0), stamps)
+	}
+	data = appendValues(appendWord(data, 1), stamps[:1])
+	had := len(data)
+	data = page.Resized(data, had+8*len(stamps))
+	rest := decoder(data[had:])
+	micros := take[int64](&rest, len(stamps))
+	for i := range stamps {
+		micros[i] = stamps[i].Micros
+	}
+	return data
+}
+
+func (d *decoder) stamps(stamps []page.Stamp) {
+	if d.word() == 0 {
+		copy(stamps, take[page.Stamp](d, len(stamps)))
+		return
+	}
+	like := take[page.Stamp](d, 1)[0]
+	for i, micros := range take[int64](d, len(stamps)) {
+		stamps[i] = page.Stamp{Micros: micros, Nanos: like.Nanos, Zone: like.Zone}
+	}
+}
+
 type distance interface{ uint8 | uint16 | uint32 }
 
 func appendDistances[T distance](data []byte, values []int64, low int64) []byte {
@@ -129,24 +161,24 @@ func appendDistances[T distance](data []byte, values []int64, low int64) []byte 
 	return data
 }
 
-// Decode makes p, which may be the zero Page, the rows that Encode wrote to data.
-func Decode(p *page.Page, types []*page.Type, rows int, data []byte) {
-	d := decoder(data)
-	for len(p.Blocks) < len(types) {
-		p.Blocks = append(p.Blocks, new(page.Block))
+// Skip returns what follows the block that data starts with.
+func Skip(data []byte) []byte { return data[binary.NativeEndian.Uint64(data):] }
+
+// Entries returns the size of the dictionary of the block that data starts with, or 0 if it is flat.
+func Entries(data []byte) int { return int(binary.NativeEndian.Uint64(data[8:])) }
+
+// Decode makes b, which may be the zero Block, the block that data starts with.
+func Decode(b *page.Block, t *page.Type, rows int, data []byte) {
+	d := decoder(data[8:])
+	entries := int(d.word())
+	if entries == 0 {
+		d.flat(b, t, rows)
+		return
 	}
-	p.Len = rows
-	for i, b := range p.Blocks {
-		entries := int(d.word())
-		if entries == 0 {
-			d.flat(b, types[i], rows)
-			continue
-		}
-		// Anyone may keep a dictionary, so it is never reused.
-		b.Type, b.Len, b.Shape, b.Nulls, b.Dict = types[i], rows, page.Dictionary, nil, new(page.Block)
-		b.IDs = append(b.IDs[:0], take[int32](&d, rows)...)
-		d.flat(b.Dict, types[i], entries)
-	}
+	// Anyone may keep a dictionary, so it is never reused.
+	b.Type, b.Len, b.Shape, b.Nulls, b.Dict = t, rows, page.Dictionary, nil, new(page.Block)
+	b.IDs = append(b.IDs[:0], take[int32](&d, rows)...)
+	d.flat(b.Dict, t, entries)
 }
 
 // A decoder is the bytes that are still to be read.
@@ -179,7 +211,7 @@ func (d *decoder) flat(b *page.Block, t *page.Type, rows int) {
 	case page.StoreWide:
 		copy(b.Wides, take[page.Int128](d, rows))
 	case page.StoreStamp:
-		copy(b.Stamps, take[page.Stamp](d, rows))
+		d.stamps(b.Stamps)
 	case page.StoreBytes:
 		b.Data = append(b.Data, take[byte](d, d.offsets(b))...)
 	case page.StoreList:

@@ -16,8 +16,8 @@ var (
 	limitOption  = env.SizeOption("spill_limit", 100<<30)
 )
 
-// A File holds encoded pages. It is safe for concurrent use, and takes no room before the first Append.
-type File struct {
+// A file is safe for concurrent use, and takes no room before the first append.
+type file struct {
 	env  *env.Env
 	what string
 
@@ -26,11 +26,8 @@ type File struct {
 	size int64
 }
 
-// New returns an empty file. what names its user in errors, as in "a sort".
-func New(e *env.Env, what string) *File { return &File{env: e, what: what} }
-
-// Append adds data, and returns its offset.
-func (f *File) Append(data []byte) (int64, error) {
+// append adds data, and returns its offset.
+func (f *file) append(data []byte) (int64, error) {
 	file, offset, err := f.extend(int64(len(data)))
 	if err != nil {
 		return 0, err
@@ -39,7 +36,7 @@ func (f *File) Append(data []byte) (int64, error) {
 	return offset, f.explain(err)
 }
 
-func (f *File) extend(n int64) (_ *os.File, offset int64, err error) {
+func (f *file) extend(n int64) (_ *os.File, offset int64, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	offset, f.size = f.size, f.size+n
@@ -53,8 +50,8 @@ func (f *File) extend(n int64) (_ *os.File, offset int64, err error) {
 	return f.file, offset, f.explain(err)
 }
 
-// ReadAt fills data from an offset that Append returned.
-func (f *File) ReadAt(data []byte, offset int64) error {
+// readAt fills data from an offset that append returned.
+func (f *file) readAt(data []byte, offset int64) error {
 	f.mu.Lock()
 	file := f.file
 	f.mu.Unlock()
@@ -62,8 +59,7 @@ func (f *File) ReadAt(data []byte, offset int64) error {
 	return f.explain(err)
 }
 
-// Close gives the room back. The file may be used again.
-func (f *File) Close() {
+func (f *file) close() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.file != nil {
@@ -73,10 +69,10 @@ func (f *File) Close() {
 	f.file, f.size = nil, 0
 }
 
-func (f *File) folder() string { return cmp.Or(folderOption.Of(f.env), os.TempDir()) }
+func (f *file) folder() string { return cmp.Or(folderOption.Of(f.env), os.TempDir()) }
 
 // explain leaves the cause unwrapped, so that a missing folder cannot pass for a table's missing file.
-func (f *File) explain(err error) error {
+func (f *file) explain(err error) error {
 	if err == nil {
 		return nil
 	}

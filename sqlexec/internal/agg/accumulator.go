@@ -23,6 +23,7 @@ type Accumulator interface {
 type Merger interface {
 	Accumulator
 	// Merge adds group from[i] of other, which has the same function, to group into[i].
+	// It only reads other, since many workers may merge from it at once.
 	Merge(into []int32, other Accumulator, from []int32) error
 }
 

@@ -28,7 +28,7 @@ var aggregates = map[string]definition{
 	"histogram":    {"(x)", "A map from each value to its count.", 1, 1, bindHistogram},
 
 	"approx_distinct":   {"(x[, error])", "An estimate of count(DISTINCT x), with a standard error of 2.3% by default.", 1, 2, bindApproxDistinct},
-	"approx_percentile": {"(number[, weight], fraction or array of fractions)", "The value at that fraction of the sorted input. It is exact, and keeps every value in memory.", 2, 3, bindPercentile},
+	"approx_percentile": {"(number[, weight], fraction or array of fractions)", "The value at that fraction of the sorted input. It is exact up to 1,024 values, and beyond that estimated from a t-digest.", 2, 3, bindPercentile},
 
 	"string_agg":           {"(text, separator [ORDER BY …])", "The same as listagg.", 2, 2, bindListagg},
 	"checksum":             {"(x)", "Eight bytes that depend on the values, and not on their order.", 1, 1, bindChecksum},

@@ -3,6 +3,7 @@ package agg
 import (
 	"context"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 )
@@ -27,12 +28,20 @@ type framer struct {
 
 func aggregateFrames(ctx context.Context, f *Function, w *Window) (*page.Block, error) {
 	r := framer{ctx: ctx, f: f, w: w}
+	frames, rising, apart := distinctFrames(w.Frames)
+	if _, chains := f.accumulator().(chainer); apart && w.Earlier == nil {
+		return r.inOnePass(frames)
+	} else if rising && chains && !w.Distinct {
+		return r.byChains(frames)
+	}
 	values, ids := page.NewBlock(f.Result), make([]int32, len(w.Frames))
 	last, group := Span{From: -1}, make([]int32, 1)
 	for row, frame := range w.Frames {
 		if frame != last {
 			if frame.From != last.From || frame.To < last.To {
-				r.restart()
+				if err := r.restart(); err != nil {
+					return nil, err
+				}
 				last.To = frame.From
 			}
 			if err := r.cover(last.To, frame.To); err != nil {
@@ -62,26 +71,20 @@ func (r *framer) check(row int, values *page.Block) error {
 	if err := r.w.Hold(values.Size() + r.current.Size()); err != nil {
 		return err
 	}
-	return r.ctx.Err()
-}
-
-func holdNowAndThen(w *Window, row int, out *page.Block) error {
-	if row%page.BatchRows != 0 {
-		return nil
-	}
-	if err := keys.CheckSize(out); err != nil {
-		return err
-	}
-	return w.Hold(out.Size())
+	return env.Proceed(r.ctx)
 }
 
 // restart moves on to an empty group, and drops the finished ones once they add up.
-func (r *framer) restart() {
+func (r *framer) restart() error {
 	const keptBytes = 64 << 10
 	if r.group++; r.current == nil || r.current.Size() > keptBytes {
 		r.current, r.group = r.f.New(r.ctx, Modifiers{Distinct: r.w.Distinct}), 0
 	}
 	r.current.Grow(int(r.group) + 1)
+	if r.w.Earlier == nil {
+		return nil
+	}
+	return r.current.(Merger).Merge([]int32{r.group}, r.w.Earlier, []int32{0})
 }
 
 // cover adds the rows from up to to to the current group.
@@ -96,22 +99,28 @@ func (r *framer) cover(from, to int32) error {
 			return err
 		}
 	}
-	take := func(from, to int32) error { return r.addRows(merger, from, to, current) }
-	for _, level := range r.levels {
-		low, high := (from+fanOut-1)/fanOut, to/fanOut
-		if low >= high {
-			break
+	return r.climb(merger, 0, from, to)
+}
+
+// climb adds some rows, or above level 0 nodes, from left to right, so that the first of ties wins.
+func (r *framer) climb(merger Merger, level int, from, to int32) error {
+	take := func(from, to int32) error {
+		if level == 0 {
+			return r.addRows(merger, from, to, func(int32) int32 { return r.group })
 		}
-		if err := take(from, low*fanOut); err != nil {
-			return err
-		}
-		if err := take(high*fanOut, to); err != nil {
-			return err
-		}
-		from, to = low, high
-		take = func(from, to int32) error { return r.mergeNodes(merger, level, from, to, current) }
+		return r.mergeNodes(merger, r.levels[level-1], from, to, func(int32) int32 { return r.group })
 	}
-	return take(from, to)
+	low, high := (from+fanOut-1)/fanOut, to/fanOut
+	if low >= high || level == len(r.levels) {
+		return take(from, to)
+	}
+	if err := take(from, low*fanOut); err != nil {
+		return err
+	}
+	if err := r.climb(merger, level+1, low, high); err != nil {
+		return err
+	}
+	return take(high*fanOut, to)
 }
 
 func (r *framer) buildTree() error {
@@ -148,11 +157,19 @@ func (r *framer) addRows(acc Accumulator, from, to int32, groupOf func(row int32
 		if err := acc.Add(r.groups, r.args.Blocks); err != nil {
 			return err
 		}
+		if len(r.rows) == page.BatchRows {
+			if err := env.Proceed(r.ctx); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
 func (r *framer) mergeNodes(acc, level Merger, from, to int32, groupOf func(node int32) int32) error {
+	if from == to {
+		return nil
+	}
 	r.rows, r.groups = r.rows[:0], r.groups[:0]
 	for node := from; node < to; node++ {
 		r.rows, r.groups = append(r.rows, node), append(r.groups, groupOf(node))

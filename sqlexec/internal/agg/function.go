@@ -18,6 +18,7 @@ type Function struct {
 
 	accumulator func() Accumulator                 // aggregates only
 	window      func(*Window) (*page.Block, error) // the others
+	reach       Reach
 }
 
 // An Entry describes a function for the manual.

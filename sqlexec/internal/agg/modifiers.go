@@ -17,23 +17,22 @@ type Modifiers struct {
 	Global bool
 }
 
-// New returns an empty accumulator for an aggregate. It is a Merger if it can be.
+// Merges reports whether an aggregate's accumulator, without modifiers, is a Merger.
+func (f *Function) Merges() bool {
+	_, merges := f.accumulator().(Merger)
+	return merges
+}
+
+// New returns an empty accumulator for an aggregate.
 func (f *Function) New(ctx context.Context, m Modifiers) Accumulator {
 	acc := f.accumulator()
-	merger, orderFree := acc.(Merger)
-	if len(m.OrderBy) > 0 && !orderFree {
+	if len(m.OrderBy) > 0 {
 		acc = &sorted{Accumulator: acc, ctx: ctx, by: m.OrderBy, args: len(f.Args)}
-	} else if len(m.OrderBy) > 0 {
-		acc = &unsorted{merger, len(f.Args)}
 	}
-	if !m.Distinct || len(f.Args) == 0 {
-		return acc
+	if m.Distinct && len(f.Args) > 0 {
+		acc = newDistinct(acc, f.Args, m.Global)
 	}
-	d := newDistinct(acc, f.Args, m.Global)
-	if orderFree {
-		return &mergingDistinct{d}
-	}
-	return d
+	return acc
 }
 
 // distinct passes on the first row with each combination of group and arguments.
@@ -87,45 +86,6 @@ func (d *distinct) admit(groups []int32, args []*page.Block) ([]int32, error) {
 }
 
 func (d *distinct) Size() int64 { return d.Accumulator.Size() + d.seen.Size() }
-
-type mergingDistinct struct{ *distinct }
-
-// Merge needs from to list every group of other.
-func (d *mergingDistinct) Merge(into []int32, other Accumulator, from []int32) error {
-	target := make([]int32, len(from))
-	for i, group := range from {
-		target[group] = into[i]
-	}
-	seen := other.(*mergingDistinct).seen
-	all, groups := page.Page{Len: seen.Len(), Blocks: seen.Keys}, make([]int32, page.BatchRows)
-	for at := 0; at < all.Len; at += page.BatchRows {
-		some := all.Slice(at, min(at+page.BatchRows, all.Len))
-		if !d.global {
-			for i, group := range some.Blocks[0].Ints {
-				groups[i] = target[group]
-			}
-			some.Blocks = some.Blocks[1:]
-		}
-		if err := d.Add(groups[:some.Len], some.Blocks); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// unsorted drops the sort columns of a function that order does not affect.
-type unsorted struct {
-	Merger
-	args int
-}
-
-func (u *unsorted) Add(groups []int32, args []*page.Block) error {
-	return u.Merger.Add(groups, args[:u.args])
-}
-
-func (u *unsorted) Merge(into []int32, other Accumulator, from []int32) error {
-	return u.Merger.Merge(into, other.(*unsorted).Merger, from)
-}
 
 // sorted holds rows back until the first Result, and then passes them on in order.
 type sorted struct {

@@ -1,11 +1,10 @@
 package agg
 
 import (
-	"slices"
+	"math"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
-	"github.com/lakesql/lakesql/sqlexec/internal/order"
 )
 
 func bindPercentile(f *Function) bool {
@@ -24,42 +23,101 @@ func bindPercentile(f *Function) bool {
 	} else if !f.coerce(last, page.Double) {
 		return false
 	}
-	return f.collects(result, 0, appendPercentiles)
+	return f.returns(result, func() Accumulator { return &percentile{fractions: newPicker(first, f.Args[last])} })
 }
 
-func appendPercentiles(out *page.Block, args []*page.Block, rows []int32) error {
-	fractions, from, to, values := args[len(args)-1], int(rows[0]), int(rows[0])+1, out
-	if fractions.IsNull(from) {
-		out.AppendNull()
-		return nil
-	}
-	if out.Type.Kind == page.Array {
-		from, to = fractions.Span(from)
-		fractions, values = fractions.Children[0], out.Children[0]
-	}
-	sortRows(rows, args[0], order.Key{})
-	reached, total := make([]float64, len(rows)), 0.0
-	for i, row := range rows {
-		weight := 1.0
-		if len(args) == 3 {
-			weight = args[1].Value(int(row)).Float()
+type percentile struct {
+	states[digest]
+	fractions *picker
+	bytes     int64 // of the digests
+	sorted    []centroid
+}
+
+func (p *percentile) Grow(n int) {
+	p.states.Grow(n)
+	p.fractions.Grow(n)
+}
+
+func (p *percentile) Size() int64 { return p.states.Size() + p.fractions.Size() + p.bytes }
+
+func (p *percentile) Add(groups []int32, args []*page.Block) error {
+	for i, group := range groups {
+		if args[0].IsNull(i) || len(args) == 3 && args[1].IsNull(i) {
+			continue
 		}
-		if weight < 0 {
+		var v float64
+		if args[0].Type.Kind == page.BigInt {
+			v = float64(intAt(args[0], i))
+		} else if v = floatAt(args[0], i); math.IsNaN(v) {
+			return errs.New(errs.Data, "a value of approx_percentile is NaN")
+		}
+		d := &p.of[group]
+		had := d.size()
+		if len(args) == 2 {
+			d.values = append(d.values, v)
+		} else if weight := floatAt(args[1], i); weight > 0 {
+			d.addWeighted(centroid{v, weight})
+		} else if weight != 0 {
 			return errs.New(errs.Invalid, "the weight of approx_percentile must not be negative")
 		}
-		total += weight
-		reached[i] = total
+		p.settle(d, had)
 	}
-	for k := from; k < to; k++ {
-		fraction := fractions.Floats[k]
-		if fractions.IsNull(k) || !(fraction >= 0 && fraction <= 1) {
-			return errs.New(errs.Invalid, "percentile must be between 0 and 1")
+	return p.fractions.Add(groups, args[len(args)-1:])
+}
+
+// settle follows a change to a digest that took so many bytes.
+func (p *percentile) settle(d *digest, had int64) {
+	if d.isFull() {
+		p.sorted = d.sorted(p.sorted)
+		d.compress(p.sorted)
+	}
+	p.bytes += d.size() - had
+}
+
+func (p *percentile) Merge(into []int32, other Accumulator, from []int32) error {
+	o := other.(*percentile)
+	for i, group := range into {
+		d := &p.of[group]
+		had := d.size()
+		d.absorb(&o.of[from[i]])
+		p.settle(d, had)
+	}
+	return p.fractions.Merge(into, o.fractions, from)
+}
+
+func (p *percentile) Result(out *page.Block, groups []int32) error {
+	for _, group := range groups {
+		d, fractions, from := &p.of[group], p.fractions.held[0], int(p.fractions.of[group].row)
+		if p.sorted = d.sorted(p.sorted); len(p.sorted) == 0 || fractions.IsNull(from) {
+			out.AppendNull()
+			continue
 		}
-		at, exact := slices.BinarySearch(reached, fraction*total)
-		values.AppendFrom(args[0], int(rows[min(at+int(oneIf(exact)), len(rows)-1)]))
-	}
-	if values != out {
-		out.EndNested()
+		to, values := from+1, out
+		if out.Type.Kind == page.Array {
+			from, to = fractions.Span(from)
+			fractions, values = fractions.Children[0], out.Children[0]
+		}
+		for k := from; k < to; k++ {
+			fraction := fractions.Floats[k]
+			if fractions.IsNull(k) || !(fraction >= 0 && fraction <= 1) {
+				return errs.New(errs.Invalid, "percentile must be between 0 and 1")
+			}
+			appendRounded(values, d.quantile(p.sorted, fraction))
+		}
+		if values != out {
+			out.EndNested()
+		}
 	}
 	return nil
+}
+
+func appendRounded(out *page.Block, v float64) {
+	switch {
+	case out.Type.Kind != page.BigInt:
+		appendFloat(out, v)
+	case v >= math.MaxInt64:
+		out.AppendInt(math.MaxInt64)
+	default:
+		out.AppendInt(int64(math.Round(v)))
+	}
 }

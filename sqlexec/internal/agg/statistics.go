@@ -35,6 +35,20 @@ func (s *statistic[S]) Result(out *page.Block, groups []int32) error {
 	return nil
 }
 
+// mergingStatistic is a statistic whose states can be combined.
+type mergingStatistic[S any] struct {
+	statistic[S]
+	merge func(s *S, more S)
+}
+
+func (s *mergingStatistic[S]) Merge(into []int32, other Accumulator, from []int32) error {
+	theirs := other.(*mergingStatistic[S]).of
+	for i, group := range into {
+		s.merge(&s.of[group], theirs[from[i]])
+	}
+	return nil
+}
+
 // moments holds the sums of powers of the distance from the mean, updated by Welford's method.
 type moments struct{ n, mean, m2, m3, m4 float64 }
 
@@ -49,12 +63,26 @@ func (m *moments) add(v, _ float64) {
 	m.m2 += delta * (v - m.mean)
 }
 
+// merge follows Pébay's formulas.
+func (m *moments) merge(o moments) {
+	if m.n == 0 {
+		*m = o
+	} else if o.n > 0 {
+		a, b, n := m.n, o.n, m.n+o.n
+		step := (o.mean - m.mean) / n
+		spread := step * step * n * a * b
+		m.m4 += o.m4 + spread*step*step*(a*a-a*b+b*b) + 6*step*step*(a*a*o.m2+b*b*m.m2) + 4*step*(a*o.m3-b*m.m3)
+		m.m3 += o.m3 + spread*step*(a-b) + 3*step*(a*o.m2-b*m.m2)
+		m.n, m.mean, m.m2 = n, m.mean+step*b, m.m2+o.m2+spread
+	}
+}
+
 type momentResult = func(*moments) (float64, bool)
 
 func bindMoments(result momentResult) func(*Function) bool {
 	return func(f *Function) bool {
 		return f.coerce(0, page.Double) && f.returns(f.Args[0], func() Accumulator {
-			return &statistic[moments]{add: (*moments).add, result: result}
+			return &mergingStatistic[moments]{statistic[moments]{add: (*moments).add, result: result}, (*moments).merge}
 		})
 	}
 }
@@ -84,13 +112,13 @@ func bindGeometricMean(f *Function) bool {
 		kind = page.Real
 	}
 	return f.coerce(0, kind) && f.returns(f.Args[0], func() Accumulator {
-		return &statistic[floatTotal]{
+		return &mergingStatistic[floatTotal]{statistic[floatTotal]{
 			add: func(t *floatTotal, v, _ float64) {
 				t.add(math.Log(v))
 				t.count++
 			},
 			result: func(t *floatTotal) (float64, bool) { return math.Exp(t.value() / float64(t.count)), t.count > 0 },
-		}
+		}, (*floatTotal).merge}
 	})
 }
 
@@ -107,6 +135,18 @@ func (p *pairs) add(y, x float64) {
 	p.xy += dx * (y - p.meanY)
 }
 
+func (p *pairs) merge(o pairs) {
+	if p.n == 0 {
+		*p = o
+	} else if o.n > 0 {
+		dx, dy, share := o.meanX-p.meanX, o.meanY-p.meanY, o.n/(p.n+o.n)
+		p.xx += o.xx + dx*dx*p.n*share
+		p.yy += o.yy + dy*dy*p.n*share
+		p.xy += o.xy + dx*dy*p.n*share
+		p.n, p.meanX, p.meanY = p.n+o.n, p.meanX+dx*share, p.meanY+dy*share
+	}
+}
+
 // bindPairs picks REAL unless an argument is DOUBLE, as Trino does.
 func bindPairs(result func(*pairs) (float64, bool)) func(*Function) bool {
 	return func(f *Function) bool {
@@ -115,7 +155,7 @@ func bindPairs(result func(*pairs) (float64, bool)) func(*Function) bool {
 			kind = page.Double
 		}
 		return f.coerce(0, kind) && f.coerce(1, kind) && f.returns(f.Args[0], func() Accumulator {
-			return &statistic[pairs]{add: (*pairs).add, result: result}
+			return &mergingStatistic[pairs]{statistic[pairs]{add: (*pairs).add, result: result}, (*pairs).merge}
 		})
 	}
 }

@@ -247,6 +247,11 @@ func (t *floatTotal) add(v float64) {
 	t.sum = sum
 }
 
+func (t *floatTotal) merge(more floatTotal) {
+	t.add(more.sum)
+	t.lost, t.count = t.lost+more.lost, t.count+more.count
+}
+
 func (t *floatTotal) value() float64 {
 	if math.IsNaN(t.lost) { // an infinity was met
 		return t.sum
@@ -274,9 +279,7 @@ func (s *floatSum) Add(groups []int32, args []*page.Block) error {
 func (s *floatSum) Merge(into []int32, other Accumulator, from []int32) error {
 	totals := other.(*floatSum).of
 	for i, group := range into {
-		t, more := &s.of[group], totals[from[i]]
-		t.add(more.sum)
-		t.lost, t.count = t.lost+more.lost, t.count+more.count
+		s.of[group].merge(totals[from[i]])
 	}
 	return nil
 }

@@ -6,17 +6,18 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 )
 
 var windowFunctions = map[string]definition{
 	"row_number":   {"()", "The row's number in its partition, from 1.", 0, 0, bindRanking(rowNumber)},
 	"rank":         {"()", "One more than the number of rows before the row's peers.", 0, 0, bindRanking(rank)},
 	"dense_rank":   {"()", "The rank, without gaps after ties.", 0, 0, bindRanking(denseRank)},
-	"percent_rank": {"()", "(rank - 1) / (rows - 1).", 0, 0, bindShare(percentRank)},
-	"cume_dist":    {"()", "The share of rows up to and including the row's peers.", 0, 0, bindShare(cumulativeShare)},
+	"percent_rank": {"()", "(rank - 1) / (rows - 1).", 0, 0, bindShare(Place, percentRank)},
+	"cume_dist":    {"()", "The share of rows up to and including the row's peers.", 0, 0, bindShare(Peers, cumulativeShare)},
 	"ntile":        {"(n)", "The row's bucket, when the partition is cut into n of nearly equal size.", 1, 1, bindNtile},
-	"lag":          {"(x[, offset[, default]])", "The value offset rows before this one.", 1, 3, bindOffset(-1)},
-	"lead":         {"(x[, offset[, default]])", "The value offset rows after this one.", 1, 3, bindOffset(1)},
+	"lag":          {"(x[, offset[, default]])", "The value offset rows before this one.", 1, 3, bindOffset(Back, -1)},
+	"lead":         {"(x[, offset[, default]])", "The value offset rows after this one.", 1, 3, bindOffset(Ahead, 1)},
 	"first_value":  {"(x)", "The first value in the frame.", 1, 1, bindFrameValue(false)},
 	"last_value":   {"(x)", "The last value in the frame.", 1, 1, bindFrameValue(true)},
 	"nth_value":    {"(x, n)", "The nth value in the frame, from 1.", 2, 2, bindFrameValue(false)},
@@ -29,19 +30,36 @@ type Span struct{ From, To int32 }
 // Each slice has an entry for each row.
 type Window struct {
 	Partitions, Peers []Span
-	Frames            []Span // only if the function UsesFrame
+	Frames            []Span // only if the function's reach is InFrame
 	Args              []*page.Block
 	Filter            *page.Block // aggregates only; may be nil
 	Distinct          bool
 	IgnoreNulls       bool
+	// If the rows are the later part of a partition: the Merger, or nil, whose group 0 every frame
+	// begins with, and the rank of the row before.
+	Earlier  Accumulator
+	Previous int64
 	// Hold is told the bytes in use as they grow, and may refuse them.
 	Hold func(bytes int64) error
 }
 
-// UsesFrame reports whether f looks at Window.Frames.
-func (f *Function) UsesFrame() bool {
-	return f.accumulator != nil || f.Name == "first_value" || f.Name == "last_value" || f.Name == "nth_value"
-}
+// A Reach is which other rows a function's value for a row depends on.
+type Reach uint8
+
+// The reaches.
+const (
+	InFrame Reach = iota
+	Place         // none, but on where the row, its first peer and the partition's ends lie
+	Peers         // as Place, and on where its last peer lies
+	Back          // the row that its second argument, or 1, counts back to
+	Ahead
+)
+
+// Reach returns the reach of f.
+func (f *Function) Reach() Reach { return f.reach }
+
+// IsAggregate reports whether f can be called without OVER.
+func (f *Function) IsAggregate() bool { return f.accumulator != nil }
 
 // Over returns the value of f for every row of w.
 func (f *Function) Over(ctx context.Context, w *Window) (*page.Block, error) {
@@ -54,9 +72,9 @@ func (f *Function) Over(ctx context.Context, w *Window) (*page.Block, error) {
 // bindRanking takes a function of a row and of the previous row's result.
 func bindRanking(number func(w *Window, row int32, previous int64) int64) func(*Function) bool {
 	return func(f *Function) bool {
-		f.Result = page.Of(page.BigInt)
+		f.Result, f.reach = page.Of(page.BigInt), Place
 		f.window = func(w *Window) (*page.Block, error) {
-			out, value := new(page.Block), int64(0)
+			out, value := new(page.Block), w.Previous
 			out.Resize(f.Result, len(w.Peers))
 			for row := range out.Ints {
 				value = number(w, int32(row), value)
@@ -70,7 +88,9 @@ func bindRanking(number func(w *Window, row int32, previous int64) int64) func(*
 
 func rowNumber(w *Window, row int32, _ int64) int64 { return int64(row-w.Partitions[row].From) + 1 }
 
-func rank(w *Window, row int32, _ int64) int64 { return rowNumber(w, w.Peers[row].From, 0) }
+func rank(w *Window, row int32, _ int64) int64 {
+	return int64(w.Peers[row].From-w.Partitions[row].From) + 1
+}
 
 func denseRank(w *Window, row int32, previous int64) int64 {
 	if row == w.Partitions[row].From {
@@ -79,9 +99,9 @@ func denseRank(w *Window, row int32, previous int64) int64 {
 	return previous + oneIf(row == w.Peers[row].From)
 }
 
-func bindShare(share func(partition, peers Span) float64) func(*Function) bool {
+func bindShare(reach Reach, share func(partition, peers Span) float64) func(*Function) bool {
 	return func(f *Function) bool {
-		f.Result = page.Of(page.Double)
+		f.Result, f.reach = page.Of(page.Double), reach
 		f.window = func(w *Window) (*page.Block, error) {
 			out := new(page.Block)
 			out.Resize(f.Result, len(w.Peers))
@@ -103,7 +123,7 @@ func cumulativeShare(partition, peers Span) float64 {
 }
 
 func bindNtile(f *Function) bool {
-	f.Result = page.Of(page.BigInt)
+	f.Result, f.reach = page.Of(page.BigInt), Place
 	f.window = func(w *Window) (*page.Block, error) {
 		out := page.NewBlock(f.Result)
 		for row, partition := range w.Partitions {
@@ -157,9 +177,9 @@ func (c candidates) nth(s Span, n int64) (row int, found bool) {
 	return int(c.rows[at]), true
 }
 
-func bindOffset(step int64) func(*Function) bool {
+func bindOffset(reach Reach, step int64) func(*Function) bool {
 	return func(f *Function) bool {
-		f.Result = f.Args[0]
+		f.Result, f.reach = f.Args[0], reach
 		f.window = func(w *Window) (*page.Block, error) { return offsetValues(f, w, step) }
 		if len(f.Args) == 3 {
 			f.Args[2] = f.Result
@@ -168,8 +188,11 @@ func bindOffset(step int64) func(*Function) bool {
 	}
 }
 
+// offsetValues returns a dictionary of the first argument's values, and then of the defaults.
 func offsetValues(f *Function, w *Window, step int64) (*page.Block, error) {
-	out, c := page.NewBlock(f.Result), candidatesOf(w)
+	values, ids := entriesOf(w.Args[0])
+	out, c := &page.Block{Type: f.Result, Len: len(ids), Shape: page.Dictionary, Dict: values, IDs: make([]int32, len(ids))}, candidatesOf(w)
+	null := int32(values.Len - 1)
 	for row, partition := range w.Partitions {
 		offset := int64(1)
 		if len(w.Args) > 1 {
@@ -186,19 +209,51 @@ func offsetValues(f *Function, w *Window, step int64) (*page.Block, error) {
 		}
 		switch at, found := c.nth(side, step*offset); {
 		case offset == 0:
-			out.AppendFrom(w.Args[0], row)
+			out.IDs[row] = ids[row]
 		case found:
-			out.AppendFrom(w.Args[0], at)
+			out.IDs[row] = ids[at]
 		case len(w.Args) > 2:
-			out.AppendFrom(w.Args[2], row)
+			out.IDs[row] = int32(values.Len)
+			values.AppendFrom(w.Args[2], row)
+			if err := holdNowAndThen(w, values); err != nil {
+				return nil, err
+			}
 		default:
-			out.AppendNull()
-		}
-		if err := holdNowAndThen(w, row, out); err != nil {
-			return nil, err
+			out.IDs[row] = null
 		}
 	}
-	return out, nil
+	if f.Result.Storage() < page.StoreBytes {
+		return new(page.Block).Flatten(out), nil
+	}
+	return out, w.Hold(values.Size())
+}
+
+// entriesOf returns a copy of the values of b, with a NULL after them, and the position there of each row.
+func entriesOf(b *page.Block) (values *page.Block, ids []int32) {
+	flat := b.Dict
+	switch b.Shape {
+	case page.Flat:
+		flat, ids = b, page.AllRows(nil, b.Len)
+	case page.Dictionary:
+		ids = b.IDs
+	case page.Constant:
+		ids = make([]int32, b.Len)
+	}
+	values = page.NewBlock(b.Type)
+	keys.Reserve(values, flat.Len+1)
+	values.AppendRange(flat, 0, flat.Len)
+	values.AppendNull()
+	return values, ids
+}
+
+func holdNowAndThen(w *Window, out *page.Block) error {
+	if out.Len%64 != 0 {
+		return nil
+	}
+	if err := keys.CheckSize(out); err != nil {
+		return err
+	}
+	return w.Hold(out.Size())
 }
 
 func bindFrameValue(fromEnd bool) func(*Function) bool {
@@ -211,12 +266,10 @@ func bindFrameValue(fromEnd bool) func(*Function) bool {
 
 // frameValues returns a dictionary, since many rows may share one large value.
 func frameValues(w *Window, fromEnd bool) (*page.Block, error) {
-	values, c := page.NewBlock(w.Args[0].Type), candidatesOf(w)
-	values.AppendRange(w.Args[0], 0, len(w.Frames))
-	values.AppendNull()
-	ids := make([]int32, len(w.Frames))
+	values, places := entriesOf(w.Args[0])
+	ids, c := make([]int32, len(w.Frames)), candidatesOf(w)
 	for row, frame := range w.Frames {
-		ids[row] = int32(len(ids))
+		ids[row] = int32(values.Len - 1)
 		n := 1 - 2*oneIf(fromEnd)
 		if len(w.Args) > 1 {
 			if w.Args[1].IsNull(row) {
@@ -227,7 +280,7 @@ func frameValues(w *Window, fromEnd bool) (*page.Block, error) {
 			}
 		}
 		if at, found := c.nth(frame, n); found {
-			ids[row] = int32(at)
+			ids[row] = places[at]
 		}
 	}
 	return &page.Block{Type: values.Type, Len: len(ids), Shape: page.Dictionary, IDs: ids, Dict: values}, w.Hold(values.Size())

@@ -164,7 +164,6 @@ func (k *newKeys) check(ctx context.Context, e *env.Env, before, after table.Sna
 	if before == nil {
 		searched, seen = after, make([]atomic.Bool, k.table.Len())
 	}
-	k.table.Freeze()
 	return exec.Into(ctx, e, scanOf(searched, k.columns, within), func() exec.Sink {
 		finder := k.table.Finder()
 		return sinkFunc(func(p *page.Page) error {

@@ -1,267 +1,216 @@
 package exec
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
-	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
-	"github.com/lakesql/lakesql/sqlexec/internal/agg"
-	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
-// groups is an aggregation of some of the input. Its groups are numbered as they first appear.
-type groups struct {
-	node    *plan.Aggregate
-	table   *keys.Table // nil without keys
-	calls   []agg.Accumulator
-	columns [][]int // what each call takes
-	memory  *env.Account
-	runs    []run
-
-	view, filtered page.Page
-	zeros          []int32
-	rows, ids      []int32
+// An aggregation is what all the tables of one Aggregate have in common.
+type aggregation struct {
+	*keeper
+	keys  []*page.Type
+	calls []plan.AggregateCall
+	feeds []feed
+	// mergeable says that workers may each aggregate some rows of a group. Otherwise one worker gets
+	// all of a group's rows, in their order.
+	mergeable bool
 }
 
-// A run is the groups that a worker first met in one piece.
-type run struct {
-	piece    int
-	from, to int32
-	merged   []int32 // the final number of each of the worker's groups; nil if it is unchanged
+// A feed is one kind of row that an aggregation takes: the keys, and then what some of its calls need.
+type feed struct {
+	columns []int // of the input
+	types   []*page.Type
+	calls   []fedCall
 }
 
-func (q *query) newGroups(ctx context.Context, n *plan.Aggregate) *groups {
-	g := &groups{node: n, memory: q.account("an aggregation")}
-	if len(n.Keys) > 0 {
-		g.table = keys.New(n.Types()[:len(n.Keys)]...)
-	}
-	for _, call := range n.Calls {
-		columns, by := slices.Clone(call.Args), slices.Clone(call.OrderBy)
-		for i, key := range by {
-			by[i].Column, columns = len(columns), append(columns, key.Column)
-		}
-		acc := call.Func.New(ctx, agg.Modifiers{Distinct: call.Distinct, OrderBy: by, Global: g.table == nil})
-		acc.Grow(g.count())
-		g.calls, g.columns = append(g.calls, acc), append(g.columns, columns)
-	}
-	return g
+type fedCall struct {
+	number  int
+	columns []int // of the feed: the arguments, and then those of ORDER BY
+	filter  int
 }
 
-func (g *groups) count() int {
-	if g.table == nil {
-		return 1
-	}
-	return g.table.Len()
+// A dedupe finds the distinct arguments of some calls in each group, as an aggregation of its own.
+// So they too are shared between workers, and spill.
+type dedupe struct {
+	*grouping
+	columns []int
+	filter  int
+	feed    int // that takes its rows
 }
 
-func (q *query) aggregate(n *plan.Aggregate, input flow) flow {
-	return flowOf(func(ctx context.Context) (supply, error) {
-		g := q.newGroups(ctx, n)
-		order, err := q.fillGroups(ctx, g, input)
-		if err != nil {
+func (c *compiler) newAggregation(n plan.Node, keys []*page.Type) *aggregation {
+	return &aggregation{keeper: c.newKeeper(n, "an aggregation"), keys: keys, mergeable: true}
+}
+
+// newDistinct returns an aggregation without calls, whose keys are all the columns of its one feed.
+func (c *compiler) newDistinct(n *plan.Aggregate, columns []int) *aggregation {
+	a := c.newAggregation(n, pickFrom(n.Input.Types(), columns))
+	a.feeds = []feed{{columns: columns, types: a.keys}}
+	return a
+}
+
+func (c *compiler) aggregate(n *plan.Aggregate, input flow) flow {
+	a := c.newAggregation(n, n.Types()[:len(n.Keys)])
+	a.calls = slices.Clone(n.Calls)
+	a.mergeable = !slices.ContainsFunc(n.Calls, func(call plan.AggregateCall) bool { return !call.Func.Merges() || len(call.OrderBy) > 0 })
+	dedupes := c.planFeeds(n, a)
+	return flowOfJobs(func(ctx context.Context) ([]job, error) {
+		g := a.newGrouping(0)
+		if err := g.fill(ctx, input, dedupes); err != nil {
 			return nil, err
 		}
-		had := g.count()
-		for _, key := range n.Always {
-			g.addKey(key)
-		}
-		for id := had; order != nil && id < g.count(); id++ {
-			order = append(order, int32(id))
-		}
-		return &serial{read: g.results(order), stop: g.memory.Close}, nil
-	})
-}
-
-// fillGroups returns the groups in the order that one thread would have met them, or nil if that
-// is the order of their numbers. Calls that depend on the order of rows get them from one thread.
-func (q *query) fillGroups(ctx context.Context, g *groups, input flow) ([]int32, error) {
-	for _, acc := range g.calls {
-		if _, mergeable := acc.(agg.Merger); !mergeable {
-			return nil, q.each(ctx, input, func(p *page.Page) error { return g.add(0, p) })
-		}
-	}
-	var partials []*groups
-	err := q.drain(ctx, input, func() sink {
-		partial := g
-		if len(partials) > 0 {
-			partial = q.newGroups(ctx, g.node)
-		}
-		partials = append(partials, partial)
-		return partial.add
-	})
-	if err != nil || len(partials) < 2 {
-		return nil, err
-	}
-	for i := 1; i < len(partials); i++ {
-		if err := g.merge(ctx, partials[i]); err != nil {
+		if err := g.addKeys(ctx, n.Always); err != nil {
 			return nil, err
 		}
-		partials[i].memory.Close()
-		partials[i] = nil
-	}
-	return g.firstSeen(), nil
+		return g.finish(ctx)
+	}).thenFree(a.keeper)
 }
 
-func (g *groups) add(piece int, p *page.Page) error {
-	var ids []int32
-	if g.table == nil {
-		if len(g.zeros) < p.Len {
-			g.zeros = make([]int32, max(p.Len, 2*len(g.zeros)))
+// planFeeds gives a the feed of the input's rows, one for each dedupe, and last one of bare keys.
+func (c *compiler) planFeeds(n *plan.Aggregate, a *aggregation) (dedupes []dedupe) {
+	a.feeds = []feed{{columns: slices.Clone(n.Keys)}}
+	for i, call := range n.Calls {
+		if !a.mergeable || !call.Distinct || len(call.Args) == 0 {
+			a.calls[i] = a.feeds[0].take(i, call)
+			continue
 		}
-		ids = g.zeros[:p.Len]
-	} else {
-		had := int32(g.table.Len())
-		ids, _ = g.table.Insert(pick(&g.view, p, g.node.Keys).Blocks)
-		if len(g.runs) == 0 || g.runs[len(g.runs)-1].piece != piece {
-			g.runs = append(g.runs, run{piece: piece, from: had})
+		columns := slices.Concat(n.Keys, call.Args)
+		at := slices.IndexFunc(dedupes, func(d dedupe) bool { return d.filter == call.Filter && slices.Equal(d.columns, columns) })
+		if at < 0 {
+			d := dedupe{c.newDistinct(n, columns).newGrouping(0), columns, call.Filter, len(a.feeds)}
+			at, dedupes, a.feeds = len(dedupes), append(dedupes, d), append(a.feeds, feed{types: d.keys})
 		}
-		g.runs[len(g.runs)-1].to = int32(g.table.Len())
+		f := &a.feeds[dedupes[at].feed]
+		f.calls = append(f.calls, fedCall{i, firstColumns(len(columns))[len(n.Keys):], plan.None})
+		a.calls[i] = plan.AggregateCall{Func: call.Func}
 	}
-	for i, acc := range g.calls {
-		acc.Grow(g.count())
-		ids, args := ids, pick(&g.view, p, g.columns[i])
-		if c := g.node.Calls[i].Filter; c != plan.None {
-			if ids = g.whereTrue(p.Blocks[c], ids); len(ids) == 0 {
-				continue
-			}
-			args = selected(&g.filtered, args, g.rows)
-		}
-		if err := acc.Add(ids, args.Blocks); err != nil {
+	a.feeds[0].types = pickFrom(n.Input.Types(), a.feeds[0].columns)
+	a.feeds = append(a.feeds, feed{types: a.keys})
+	return dedupes
+}
+
+// take adds a call to f, and returns it with its ORDER BY as its accumulator will see it.
+func (f *feed) take(number int, call plan.AggregateCall) plan.AggregateCall {
+	fed := fedCall{number: number, filter: plan.None}
+	for _, c := range call.Args {
+		fed.columns = append(fed.columns, place(&f.columns, c))
+	}
+	call.OrderBy = slices.Clone(call.OrderBy)
+	for i, key := range call.OrderBy {
+		call.OrderBy[i].Column, fed.columns = len(fed.columns), append(fed.columns, place(&f.columns, key.Column))
+	}
+	if call.Filter != plan.None {
+		fed.filter = place(&f.columns, call.Filter)
+	}
+	f.calls = append(f.calls, fed)
+	return call
+}
+
+// fill takes in all of the input.
+func (g *grouping) fill(ctx context.Context, input flow, dedupes []dedupe) error {
+	if !g.mergeable && len(g.keys) == 0 {
+		take := g.sinks(0)()
+		return g.each(ctx, input, func(p *page.Page) error { return take(ctx, 0, p) })
+	}
+	var newSinks []func() sink
+	// An unfiltered dedupe brings every group by itself.
+	if len(g.feeds[0].calls) > 0 || !slices.ContainsFunc(dedupes, func(d dedupe) bool { return d.filter == plan.None }) {
+		newSinks = append(newSinks, g.sinks(0))
+	}
+	for _, d := range dedupes {
+		newSink := d.sinks(0)
+		newSinks = append(newSinks, func() sink { return whereTrue(d.filter, newSink()) })
+	}
+	if err := g.drain(ctx, input, func() sink { return toAll(newSinks) }); err != nil {
+		return err
+	}
+	for _, d := range dedupes {
+		if err := g.drain(ctx, flowOfJobs(d.finish).thenFree(d.keeper), g.sinks(d.feed)); err != nil {
 			return err
 		}
 	}
-	return g.account()
+	return nil
 }
 
-// whereTrue sets rows to those where b is true, and returns their ids.
-func (g *groups) whereTrue(b *page.Block, ids []int32) []int32 {
-	g.rows, g.ids = g.rows[:0], g.ids[:0]
-	for row, id := range ids {
-		if values, at := b.At(row); values.Bools[at] && (values.Nulls == nil || !values.Nulls[at]) {
-			g.rows, g.ids = append(g.rows, int32(row)), append(g.ids, id)
-		}
+func toAll(newSinks []func() sink) sink {
+	sinks := make([]sink, len(newSinks))
+	for i, newSink := range newSinks {
+		sinks[i] = newSink()
 	}
-	return g.ids
-}
-
-func (g *groups) account() error {
-	var size int64
-	for _, acc := range g.calls {
-		size += acc.Size()
-	}
-	if g.table != nil {
-		size += g.table.Size()
-		if err := keys.CheckSize(g.table.Keys...); err != nil {
-			return err
-		}
-	}
-	return g.memory.Set(size)
-}
-
-func (g *groups) addKey(key []page.Value) {
-	columns := make([]*page.Block, len(key))
-	for c, v := range key {
-		columns[c] = page.BlockOf(g.table.Keys[c].Type, v)
-	}
-	g.table.Insert(columns)
-}
-
-func (g *groups) merge(ctx context.Context, other *groups) error {
-	into := []int32{0}
-	if g.table != nil {
-		into = make([]int32, 0, other.count())
-		theirs := page.Page{Blocks: other.table.Keys}
-		for from := 0; from < other.count(); from += page.BatchRows {
-			ids, _ := g.table.Insert(theirs.Slice(from, min(from+page.BatchRows, other.count())).Blocks)
-			into = append(into, ids...)
-			if err := cmp.Or(g.account(), ctx.Err()); err != nil {
+	return func(ctx context.Context, piece int, p *page.Page) error {
+		for _, take := range sinks {
+			if err := take(ctx, piece, p); err != nil {
 				return err
 			}
 		}
-	}
-	for _, r := range other.runs {
-		r.merged = into
-		g.runs = append(g.runs, r)
-	}
-	from := page.AllRows(nil, len(into))
-	for i, acc := range g.calls {
-		acc.Grow(g.count())
-		if err := acc.(agg.Merger).Merge(into, other.calls[i], from); err != nil {
-			return err
-		}
-	}
-	return g.account()
-}
-
-func (g *groups) firstSeen() []int32 {
-	if g.table == nil {
 		return nil
 	}
-	slices.SortFunc(g.runs, func(a, b run) int { return a.piece - b.piece })
-	order, seen := make([]int32, 0, g.count()), make([]bool, g.count())
-	for _, r := range g.runs {
-		for id := r.from; id < r.to; id++ {
-			final := id
-			if r.merged != nil {
-				final = r.merged[id]
-			}
-			if !seen[final] {
-				seen[final], order = true, append(order, final)
-			}
-		}
-	}
-	g.runs = nil
-	return order
 }
 
-func (g *groups) results(order []int32) operator {
-	var out page.Page
-	types, done := g.node.Types(), 0
-	for _, t := range types {
-		out.Blocks = append(out.Blocks, page.NewBlock(t))
+// whereTrue passes on the rows in which a column, unless it is None, is true.
+func whereTrue(column int, take sink) sink {
+	if column == plan.None {
+		return take
 	}
-	return func(context.Context) (*page.Page, error) {
-		if out.Len = min(page.BatchRows, g.count()-done); out.Len == 0 {
-			return nil, nil
+	var (
+		rows []int32
+		kept page.Page
+	)
+	return func(ctx context.Context, piece int, p *page.Page) error {
+		if rows = trueRows(rows, p.Blocks[column]); len(rows) == 0 {
+			return nil
 		}
-		g.ids = page.AllRows(g.ids, out.Len)
-		for i := range g.ids {
-			if g.ids[i] += int32(done); order != nil {
-				g.ids[i] = order[done+i]
-			}
-		}
-		done += out.Len
-		for c, b := range out.Blocks {
-			b.Reset(types[c])
-			if c < len(g.node.Keys) {
-				b.AppendRows(g.table.Keys[c], g.ids)
-				continue
-			}
-			acc := g.calls[c-len(g.node.Keys)]
-			acc.Grow(g.count())
-			if err := acc.Result(b, g.ids); err != nil {
-				return nil, err
-			}
-		}
-		return &out, nil
+		return take(ctx, piece, selected(&kept, p, rows))
 	}
 }
 
-// firstDistinct is DISTINCT under a limit: it yields each key as soon as it is met.
-func (q *query) firstDistinct(n *plan.Aggregate, input flow) flow {
-	return flowOf(func(ctx context.Context) (supply, error) {
-		g, r := q.newGroups(ctx, n), q.read(input, true)
-		newKeys := func(p *page.Page) (*page.Page, error) {
-			had := g.count()
-			err := g.add(0, p)
-			return (&page.Page{Blocks: g.table.Keys}).Slice(had, g.count()), err
+func trueRows(rows []int32, b *page.Block) []int32 {
+	rows = rows[:0]
+	for row := range b.Len {
+		if values, at := b.At(row); values.Bools[at] && (values.Nulls == nil || !values.Nulls[at]) {
+			rows = append(rows, int32(row))
 		}
-		return &serial{read: mapped(r.next, newKeys), stop: func() {
-			r.close()
-			g.memory.Close()
+	}
+	return rows
+}
+
+// addKeys makes sure that some groups exist.
+func (g *grouping) addKeys(ctx context.Context, keys [][]page.Value) error {
+	if len(keys) == 0 {
+		return nil
+	}
+	var p page.Page
+	for _, t := range g.keys {
+		p.Blocks = append(p.Blocks, page.NewBlock(t))
+	}
+	for _, key := range keys {
+		p.AppendRow(key...)
+	}
+	return g.sinks(len(g.feeds)-1)()(ctx, 0, &p)
+}
+
+// firstDistinct is DISTINCT under a limit: it yields each key as soon as it is met, while they fit in memory.
+func (c *compiler) firstDistinct(n *plan.Aggregate, input flow) flow {
+	g := c.newDistinct(n, n.Keys).newGrouping(1)
+	met := flowOf(func(context.Context) (supply, error) {
+		r, take := c.read(input, true), g.sinks(0)()
+		seen := g.partials[0].table
+		return &serial{stop: r.close, read: func(ctx context.Context) (*page.Page, error) {
+			return mapped(r.next, func(p *page.Page) (*page.Page, error) {
+				had := seen.Len()
+				err := take(ctx, 0, p)
+				return (&page.Page{Blocks: seen.Keys}).Slice(had, seen.Len()), err
+			})(ctx)
 		}}, nil
 	})
+	return append(met, flowOfJobs(func(ctx context.Context) ([]job, error) {
+		if err := g.finishDeals(ctx); err != nil {
+			return nil, err
+		}
+		g.release()
+		return g.wayJobs(), nil
+	})...).thenFree(g.keeper)
 }

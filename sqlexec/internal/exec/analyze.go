@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
@@ -29,8 +30,10 @@ func Analyze(ctx context.Context, e *env.Env, root plan.Node) (map[plan.Node]str
 }
 
 type figures struct {
-	rows  atomic.Int64
-	scans []*env.Counters // one for each time that a Scan started
+	rows, time atomic.Int64
+	memory     env.Gauge
+	keepers    []*keeper
+	scans      []*env.Counters // one for each time that a Scan started
 }
 
 func (c *compiler) figuresOf(n plan.Node) *figures {
@@ -40,15 +43,56 @@ func (c *compiler) figuresOf(n plan.Node) *figures {
 	return c.figures[n]
 }
 
-func (f *figures) countRows(input operator) operator {
-	return mapped(input, func(p *page.Page) (*page.Page, error) {
-		f.rows.Add(int64(p.Len))
-		return p, nil
+// measured has n's figures, if they are wanted, count the rows of its flow and the time spent in it.
+// The operators below are measured in turn, so each is charged only its own time.
+func (c *compiler) measured(n plan.Node, f flow) flow {
+	if c.figures == nil {
+		return f
+	}
+	own := c.figuresOf(n)
+	for _, p := range f {
+		start := p.start
+		p.start = func(ctx context.Context) (supply, error) {
+			defer own.charge(ctx)()
+			return start(ctx)
+		}
+	}
+	return f.through(func(input operator) operator {
+		return func(ctx context.Context) (*page.Page, error) {
+			defer own.charge(ctx)()
+			p, err := input(ctx)
+			if p != nil {
+				own.rows.Add(int64(p.Len))
+			}
+			return p, err
+		}
 	})
 }
 
+// charge bills f for a worker's time until the function that it returns is called.
+func (f *figures) charge(ctx context.Context) (end func()) {
+	thread := env.ThreadOf(ctx)
+	before := thread.Charge(&f.time)
+	return func() { thread.Charge(before) }
+}
+
 func (f *figures) String() string {
-	text := fmt.Sprintf("rows: %d", f.rows.Load())
+	text := fmt.Sprintf("rows: %d", f.rows.Load()) + f.reading()
+	text += fmt.Sprintf("\ntime: %.1f ms", time.Duration(f.time.Load()).Seconds()*1e3)
+	if len(f.keepers) > 0 {
+		text += "; memory: " + env.FormatSize(f.memory.Peak())
+	}
+	var spilled int64
+	for _, k := range f.keepers {
+		spilled += k.store.Written()
+	}
+	if spilled > 0 {
+		text += "; spilled: " + env.FormatSize(spilled)
+	}
+	return text
+}
+
+func (f *figures) reading() (text string) {
 	if len(f.scans) == 0 {
 		return text
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
@@ -13,21 +12,17 @@ import (
 type compiler struct {
 	*query
 	scans   map[*plan.Scan]*narrowing // what joins and sorts have learnt for scans yet to start
-	stored  map[plan.Node]*page.Page  // the rows of Shared and Previous nodes
+	stored  map[plan.Node]*spool      // the rows of Shared and Previous nodes
 	figures map[plan.Node]*figures    // nil unless they are wanted
 }
 
 func newCompiler(e *env.Env) *compiler {
-	return &compiler{query: newQuery(e), scans: map[*plan.Scan]*narrowing{}, stored: map[plan.Node]*page.Page{}}
+	return &compiler{query: newQuery(e), scans: map[*plan.Scan]*narrowing{}, stored: map[plan.Node]*spool{}}
 }
 
 // compile returns a flow that can run once. limited says that a limit may stop it early.
 func (c *compiler) compile(n plan.Node, limited bool) flow {
-	f := c.operators(n, limited)
-	if c.figures != nil {
-		f = f.through(c.figuresOf(n).countRows)
-	}
-	return f
+	return c.measured(n, c.operators(n, limited))
 }
 
 func (c *compiler) operators(node plan.Node, limited bool) flow {
@@ -35,7 +30,7 @@ func (c *compiler) operators(node plan.Node, limited bool) flow {
 	case *plan.Scan:
 		return c.scan(n, limited)
 	case *plan.Values:
-		return flowOf(func(context.Context) (supply, error) { return supplyAll(n.Page), nil })
+		return flowOfJobs(func(context.Context) ([]job, error) { return sliceJobs(n.Page), nil })
 	case *plan.Filter:
 		return c.compile(n.Input, limited).through(filter(n.Predicate))
 	case *plan.Project:
@@ -45,6 +40,9 @@ func (c *compiler) operators(node plan.Node, limited bool) flow {
 	case *plan.Unnest:
 		return c.compile(n.Input, limited).through(unnest(n))
 	case *plan.Limit:
+		if sort, isSort := n.Input.(*plan.Sort); isSort && n.Offset > 0 {
+			return c.limit(&plan.Limit{Count: n.Count}, c.measured(sort, c.sort(sort, n.Offset)))
+		}
 		return c.limit(n, c.compile(n.Input, limited || n.Count != plan.None))
 	case *plan.Aggregate:
 		if limited && len(n.Calls) == 0 && len(n.Keys) > 0 && len(n.Always) == 0 {
@@ -52,7 +50,7 @@ func (c *compiler) operators(node plan.Node, limited bool) flow {
 		}
 		return c.aggregate(n, c.compile(n.Input, false))
 	case *plan.Sort:
-		return c.sort(n)
+		return c.sort(n, 0)
 	case *plan.Window:
 		return c.window(n, c.compile(n.Input, false))
 	case *plan.Join:
@@ -68,7 +66,7 @@ func (c *compiler) operators(node plan.Node, limited bool) flow {
 	case *plan.Recursive:
 		return c.recursive(n)
 	case *plan.Previous:
-		return flowOf(func(context.Context) (supply, error) { return supplyAll(c.stored[n]), nil })
+		return flowOfJobs(func(context.Context) ([]job, error) { return c.stored[n].jobs(keep), nil })
 	}
 	return flowOf(func(context.Context) (supply, error) {
 		return nil, errs.New(errs.Internal, "no operator runs %T", node)

@@ -12,12 +12,12 @@ import (
 
 // A sink takes the pages of one worker. Pieces are numbered across the whole flow, and each sink
 // sees them in rising order.
-type sink func(piece int, p *page.Page) error
+type sink func(ctx context.Context, piece int, p *page.Page) error
 
 // drain feeds all of a flow to private sinks, one for the caller and one for each helper that it
-// can get. It calls newSink from one goroutine at a time.
+// can get. It calls newSink from one goroutine at a time. A job may call it too, on a spool or jobs.
 func (q *query) drain(ctx context.Context, f flow, newSink func() sink) error {
-	d := drainer{query: q, newSink: newSink}
+	d := drainer{query: q, own: env.ThreadOf(ctx), newSink: newSink}
 	for _, p := range f {
 		if err := d.run(ctx, p); err != nil {
 			return err
@@ -28,14 +28,14 @@ func (q *query) drain(ctx context.Context, f flow, newSink func() sink) error {
 
 type drainer struct {
 	*query
+	own     *env.Thread
 	newSink func() sink
 
 	mu         sync.Mutex
 	sinks      []sink
 	busy       int // sinks that this pipeline has taken
 	helpers    int
-	retireAt   int64 // reserved bytes
-	base, last int   // the numbers of this pipeline's first piece, and of the last one claimed
+	base, last int // the numbers of this pipeline's first piece, and of the last one claimed
 }
 
 func (d *drainer) run(ctx context.Context, p *pipeline) error {
@@ -47,36 +47,36 @@ func (d *drainer) run(ctx context.Context, p *pipeline) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	d.base, d.helpers, d.busy = d.last+1, 0, 0
-	d.retireAt = (2*d.env.Reserved() + d.env.MemoryLimit) / 3
+	payer := d.own.Payer()
 	var (
 		running sync.WaitGroup
 		work    func(*env.Thread)
 	)
 	recruit := func() {
 		if thread := d.admit(s); thread != nil {
-			running.Go(func() { work(thread) })
+			running.Go(func() {
+				thread.Charge(payer)
+				defer thread.Charge(nil)
+				work(thread)
+			})
 		}
 	}
 	work = func(thread *env.Thread) {
 		defer thread.Yield()
-		if err := d.work(ctx, p.newWorker(s, thread), recruit); err != nil {
+		if err := d.work(env.WithThread(ctx, thread), p.newWorker(s, thread), recruit); err != nil {
 			cancel(err)
 		}
 	}
-	work(d.caller)
+	work(d.own)
 	running.Wait()
-	return cmp.Or(context.Cause(ctx), d.caller.Hold(ctx))
+	return cmp.Or(context.Cause(ctx), d.own.Hold(ctx))
 }
-
-// crowded reports whether the sinks hold so much that helpers should leave the rest to the caller:
-// between them, they may hold the same groups many times over.
-func (d *drainer) crowded() bool { return d.env.Reserved() > d.retireAt }
 
 // admit returns the thread of a new helper, or nil.
 func (d *drainer) admit(s supply) *env.Thread {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.helpers+1 >= d.workers || d.crowded() || !s.spare() {
+	if d.helpers+1 >= d.workers || d.env.IsShort() || !s.spare() {
 		return nil
 	}
 	thread := d.env.NewThread()
@@ -91,10 +91,10 @@ func (d *drainer) work(ctx context.Context, w *worker, recruit func()) (err erro
 	defer errs.Recover(&err, errs.Internal)
 	defer w.cursor.close()
 	var take sink
-	for w.thread == d.caller || !d.crowded() {
+	for {
 		piece, err := w.cursor.claim(ctx)
 		if isEnd(err) {
-			break
+			return nil
 		} else if err != nil {
 			return err
 		}
@@ -102,20 +102,8 @@ func (d *drainer) work(ctx context.Context, w *worker, recruit func()) (err erro
 			take = d.takeSink()
 		}
 		recruit()
-		if err := w.feed(ctx, d.number(piece), take); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *worker) feed(ctx context.Context, piece int, take sink) error {
-	for {
-		p, err := w.next(ctx)
-		if p == nil {
-			return err
-		}
-		if err := take(piece, p); err != nil {
+		piece = d.number(piece)
+		if err := forEach(ctx, w.next, func(p *page.Page) error { return take(ctx, piece, p) }); err != nil {
 			return err
 		}
 	}

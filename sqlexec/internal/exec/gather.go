@@ -50,7 +50,7 @@ type queue struct {
 }
 
 func (q *query) newGather(ctx context.Context, p *pipeline, s supply) *gather {
-	g := &gather{query: q, pipeline: p, supply: s, queues: map[int]*queue{}, memory: q.account("reading ahead")}
+	g := &gather{query: q, pipeline: p, supply: s, queues: map[int]*queue{}, memory: q.env.Account("reading ahead")}
 	g.budget = min(int64(q.workers)*gatherBytesPerThread, q.env.MemoryLimit/gatherShareOfLimit)
 	g.filled.L, g.room.L = &g.mu, &g.mu
 	g.ctx, g.cancel = context.WithCancel(ctx)
@@ -151,13 +151,13 @@ type helper struct {
 
 func (h *helper) work() (err error) {
 	defer errs.Recover(&err, errs.Internal)
-	w := h.pipeline.newWorker(h.supply, h.thread)
+	w, ctx := h.pipeline.newWorker(h.supply, h.thread), env.WithThread(h.ctx, h.thread)
 	defer w.cursor.close()
 	for {
 		if err := h.await(func() bool { return len(h.queues) < piecesAheadPerThread*h.workers }); err != nil {
 			return err
 		}
-		piece, err := w.cursor.claim(h.ctx)
+		piece, err := w.cursor.claim(ctx)
 		if isEnd(err) {
 			return nil
 		}
@@ -171,7 +171,7 @@ func (h *helper) work() (err error) {
 			}
 		})
 		if err == nil {
-			err = h.fill(w, piece, q)
+			err = h.fill(ctx, w, piece, q)
 		}
 		h.locked(func() { q.done, q.err = true, err })
 		h.filled.Signal()
@@ -181,10 +181,10 @@ func (h *helper) work() (err error) {
 	}
 }
 
-func (h *helper) fill(w *worker, piece int, q *queue) (err error) {
+func (h *helper) fill(ctx context.Context, w *worker, piece int, q *queue) (err error) {
 	defer errs.Recover(&err, errs.Internal)
 	for {
-		p, err := w.next(h.ctx)
+		p, err := w.next(ctx)
 		if p == nil {
 			return err
 		}
@@ -208,13 +208,9 @@ func (h *helper) fill(w *worker, piece int, q *queue) (err error) {
 		spare.Copy(p)
 		size, wake := spare.Size(), false
 		h.locked(func() {
-			if err = h.memory.Grow(size - had); err == nil {
-				h.bytes, q.pages, wake = h.bytes+size, append(q.pages, spare), piece == h.head
-			}
+			h.memory.Overdraw(h.memory.Size() + size - had)
+			h.bytes, q.pages, wake = h.bytes+size, append(q.pages, spare), piece == h.head
 		})
-		if err != nil {
-			return err
-		}
 		if wake {
 			h.filled.Signal()
 		}

@@ -92,18 +92,31 @@ func rowsOf(ctx context.Context, e *env.Env, n plan.Node) (rows []row, err error
 	return rows, err
 }
 
-// expect checks a plan's rows, in order, with one thread and with many.
+// expect checks a plan's rows, in order, with one thread and with many, in memory and spilled.
 func expect(t *testing.T, seed int, n plan.Node, want []row) {
 	t.Helper()
-	for _, threads := range []int{1, 8} {
-		e := env.New(env.Settings{Threads: threads, Poison: true})
+	check(t, seed, n, want, func([]row) {})
+}
+
+func expectInAnyOrder(t *testing.T, seed int, n plan.Node, want []row) {
+	t.Helper()
+	check(t, seed, n, want, func(rows []row) { slices.SortFunc(rows, compareRows) })
+}
+
+func check(t *testing.T, seed int, n plan.Node, want []row, arrange func([]row)) {
+	t.Helper()
+	arrange(want)
+	for _, s := range []env.Settings{{Threads: 1}, {Threads: 8}, {Threads: 1 + seed%3, FixedRoom: []int64{1, 4 << 10, 24 << 10, 128 << 10}[seed%4]}} {
+		s.Poison = true
+		e := env.New(s)
 		got, err := rowsOf(t.Context(), e, n)
 		if err != nil || len(got) != len(want) {
-			t.Fatalf("seed %d, %d threads: got %d rows and %v, want %d rows", seed, threads, len(got), err, len(want))
+			t.Fatalf("seed %d, %d threads, room %d: got %d rows and %v, want %d rows", seed, s.Threads, s.FixedRoom, len(got), err, len(want))
 		}
+		arrange(got)
 		for i := range got {
 			if compareRows(got[i], want[i]) != 0 {
-				t.Fatalf("seed %d, %d threads: row %d is %v, want %v", seed, threads, i, got[i], want[i])
+				t.Fatalf("seed %d, %d threads, room %d: row %d is %v, want %v", seed, s.Threads, s.FixedRoom, i, got[i], want[i])
 			}
 		}
 		expectIdle(t, e)
@@ -114,6 +127,9 @@ func expectIdle(t *testing.T, e *env.Env) {
 	t.Helper()
 	if e.Reserved() != 0 {
 		t.Fatalf("%d bytes are still reserved", e.Reserved())
+	}
+	if spilled := e.AddSpilled(0); spilled != 0 {
+		t.Fatalf("%d bytes are still on disk", spilled)
 	}
 	if e.BusyThreads() != 0 {
 		t.Fatalf("%d threads are still held", e.BusyThreads())

@@ -19,7 +19,7 @@ func TestJoinsMatchNestedLoops(t *testing.T) {
 		types := append([]*page.Type{bigint}, s.Pick(2)...)
 		left, leftRows := randomScan(s, types, 30)
 		right, rightRows := randomScan(s, types, 1+s.IntN(2)*30)
-		n := &plan.Join{Kind: plan.JoinKind(seed % 10), Left: left, Right: right, Output: []int{0, 1, 2, 3, 4, 5}}
+		n := &plan.Join{Kind: plan.JoinKind(s.IntN(10)), Left: left, Right: right, Output: []int{0, 1, 2, 3, 4, 5}}
 		for c := range s.IntN(3) {
 			n.Keys = append(n.Keys, plan.JoinKey{Left: c + 1, Right: c + 1, NotDistinct: s.IntN(3) == 0})
 		}
@@ -36,8 +36,8 @@ func TestJoinsMatchNestedLoops(t *testing.T) {
 		}
 		want, twice := nestedLoops(n, leftRows, rightRows)
 		if n.Kind != plan.Single || !twice {
-			expect(t, seed, n, want)
-		} else if _, err := rowsOf(t.Context(), env.New(env.Settings{}), n); !errors.Is(err, errs.Data) {
+			expectInAnyOrder(t, seed, n, want)
+		} else if _, err := rowsOf(t.Context(), env.New(env.Settings{FixedRoom: int64(seed % 2)}), n); !errors.Is(err, errs.Data) {
 			t.Fatalf("seed %d: a row matches twice, but the error is %v", seed, err)
 		}
 	}
@@ -103,8 +103,12 @@ func TestInWithNulls(t *testing.T) {
 		{pairType, row{pair(one, null), pair(two, null), pair(one, two)}, row{pair(one, two)}, row{null, no, yes}},
 		{pairType, row{pair(one, one), pair(two, two)}, row{pair(one, null)}, row{null, no}},
 	} {
-		n := &plan.Join{Kind: plan.Mark, NullAware: true, Left: values(c.typ, c.left...), Right: values(c.typ, c.right...), Keys: []plan.JoinKey{{}}, Output: []int{2}}
-		expect(t, i, n, slices.Collect(slices.Chunk(c.want, 1)))
+		n := &plan.Join{Kind: plan.Mark, NullAware: true, Left: values(c.typ, c.left...), Right: values(c.typ, c.right...), Keys: []plan.JoinKey{{}}, Output: []int{0, 2}}
+		var want []row
+		for k, mark := range c.want {
+			want = append(want, row{c.left[k], mark})
+		}
+		expectInAnyOrder(t, 4*i, n, want)
 	}
 }
 

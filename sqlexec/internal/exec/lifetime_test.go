@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/env"
-	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
@@ -29,19 +27,6 @@ func retaining(t *testing.T, input plan.Node) map[string]plan.Node {
 		"join":      &plan.Join{Left: values(bigint, page.IntValue(1)), Right: input, Keys: []plan.JoinKey{{}}, Output: []int{1}},
 		"window":    &plan.Window{Input: input, Top: plan.None, Calls: []plan.WindowCall{{Func: function(t, "row_number"), Filter: plan.None}}},
 		"shared":    &plan.Shared{Input: input},
-	}
-}
-
-func TestMemoryLimitFailsTheQuery(t *testing.T) {
-	scan, _ := counting(1000, 100)
-	for name, n := range retaining(t, scan) {
-		for _, threads := range []int{1, 4} {
-			e := env.New(env.Settings{Threads: threads, MemoryLimit: 16 << 20})
-			if _, err := rowsOf(t.Context(), e, n); !errors.Is(err, errs.Limit) || !strings.Contains(err.Error(), "memory_limit") {
-				t.Errorf("%s: got %v", name, err)
-			}
-			expectIdle(t, e)
-		}
 	}
 }
 

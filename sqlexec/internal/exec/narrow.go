@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/domain"
@@ -29,38 +30,43 @@ type narrowing struct {
 }
 
 // narrow tells the scans below a join's left side, which have not started, of the right side's keys.
-func (c *compiler) narrow(j *hashJoin) {
+func (c *compiler) narrow(ctx context.Context, j *hashJoin) (err error) {
 	if keepsUnmatchedLeft(j.Kind) {
-		return
+		return nil
 	}
 	for k, key := range j.Keys {
 		c.origins(j.Left, key.Left, false, func(n *narrowing, column page.Field) {
-			if j.table.Len() <= maxTestedKeys {
-				n.filters = append(n.filters, memberFilter(column, j.keysOf(k)))
+			values := j.keys[k]
+			if j.index.Distinct <= maxTestedKeys && err == nil {
+				var members *keys.Index
+				if members, err = j.indexOf(ctx, k); err != nil {
+					return
+				}
+				if n.filters = append(n.filters, memberFilter(column, members)); members.Distinct <= maxListedKeys {
+					values = new(page.Block)
+					values.Select(j.keys[k], members.IDs())
+				}
 			}
-			set := valuesOf(j.table.Keys[k])
+			set := valuesOf(values)
 			if !key.NotDistinct {
 				set = set.WithNull(false).WithNaN(false)
 			}
 			n.domain = n.domain.Intersect(domain.Of(domain.Column(column.Name), set))
 		})
 	}
+	return err
 }
 
-// keysOf returns a table of the values of one of the join's keys.
-func (j *hashJoin) keysOf(k int) *keys.Table {
+// indexOf returns an index of one of the join's keys.
+func (j *hashJoin) indexOf(ctx context.Context, k int) (*keys.Index, error) {
 	if len(j.Keys) == 1 {
-		return j.table
+		return j.index, nil
 	}
-	column := new(page.Block)
-	column.Copy(j.table.Keys[k])
-	t, _ := keys.Of(&page.Page{Len: column.Len, Blocks: []*page.Block{column}}, func(*keys.Table, []int32) error { return nil })
-	t.Freeze()
-	return t
+	return keys.NewIndex(ctx, j.keys[k:k+1], false, nil)
 }
 
 // memberFilter keeps at least the rows whose column is in members.
-func memberFilter(column page.Field, members *keys.Table) table.Filter {
+func memberFilter(column page.Field, members *keys.Index) table.Filter {
 	return table.Filter{Columns: []page.Field{column}, New: func() table.Keep {
 		finder, tested, passed := members.Finder(), 0, 0
 		return func(p *page.Page, rows []int32) ([]int32, error) {

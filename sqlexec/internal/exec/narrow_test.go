@@ -32,7 +32,7 @@ func (p planter) tree(depth int) plan.Node {
 	case 0:
 		return &plan.Aggregate{Input: input, Keys: []int{column}, Calls: []plan.AggregateCall{{Func: function(p.t, "count"), Filter: plan.None}}}
 	case 1:
-		numbered := &plan.Window{Input: input, PartitionBy: []int{column}, Top: plan.None, Calls: []plan.WindowCall{{Func: function(p.t, "row_number"), Filter: plan.None}}}
+		numbered := &plan.Window{Input: input, PartitionBy: []int{column}, OrderBy: []order.Key{{Column: 1 - column}}, Top: plan.None, Calls: []plan.WindowCall{{Func: function(p.t, "row_number"), Filter: plan.None}}}
 		return &plan.Project{Input: numbered, Exprs: []*expr.Expr{expr.Column(p.IntN(2), bigint, ""), expr.Column(2, bigint, "")}}
 	case 2:
 		return &plan.Union{Branches: []plan.Node{input, p.tree(depth - 1)}}
@@ -62,7 +62,7 @@ func TestNarrowingChangesNoAnswer(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		expect(t, seed, grow(false), want)
+		expectInAnyOrder(t, seed, grow(false), want)
 	}
 }
 
@@ -89,7 +89,7 @@ func TestAnalyzeShowsWhatAJoinSparedItsScan(t *testing.T) {
 	scan, _ := counting(2, 3)
 	join := &plan.Join{Left: scan, Right: values(bigint, page.IntValue(3), page.IntValue(-1)), Keys: []plan.JoinKey{{}}, Output: []int{0}}
 	notes, err := Analyze(t.Context(), env.New(env.Settings{}), join)
-	if err != nil || notes[join] != "rows: 1" || !strings.HasPrefix(notes[scan], "rows: 1;") || !strings.Contains(notes[scan], "rows scanned: 6144") {
+	if err != nil || !strings.HasPrefix(notes[join], "rows: 1\ntime: ") || !strings.Contains(notes[join], "memory: ") || !strings.HasPrefix(notes[scan], "rows: 1;") || !strings.Contains(notes[scan], "rows scanned: 6144") {
 		t.Errorf("got %q and %q, %v", notes[join], notes[scan], err)
 	}
 }

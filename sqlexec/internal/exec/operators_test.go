@@ -32,7 +32,8 @@ func TestSortAndTopNAreStable(t *testing.T) {
 		if sortRows(rows, n.Keys...); n.Limit != plan.None {
 			rows = rows[:min(n.Limit, int64(len(rows)))]
 		}
-		expect(t, seed, n, rows)
+		skip := s.Int64N(2) * s.Int64N(int64(len(rows))+2)
+		expect(t, seed, &plan.Limit{Input: n, Offset: skip, Count: plan.None}, rows[min(skip, int64(len(rows))):])
 	}
 }
 
@@ -74,7 +75,7 @@ func reference(name string, values []page.Value) (result page.Value) {
 	return result
 }
 
-func TestGroupsComeAsFirstSeen(t *testing.T) {
+func TestGroupsMatchALinearSearch(t *testing.T) {
 	for seed := range sample.Seeds(200) {
 		s := sample.New(seed)
 		s.Stride = min(s.Stride, 1<<30)
@@ -108,7 +109,7 @@ func TestGroupsComeAsFirstSeen(t *testing.T) {
 				want[group] = append(want[group], reference(call.Func.Name, argumentsOf(call, members[group])))
 			}
 		}
-		expect(t, seed, n, want)
+		expectInAnyOrder(t, seed, n, want)
 	}
 }
 
@@ -137,38 +138,6 @@ func TestUnnestPadsAndNumbers(t *testing.T) {
 			}
 			if length == 0 && n.Outer {
 				want = append(want, row{r[0], {}, {}, {}})
-			}
-		}
-		expect(t, seed, n, want)
-	}
-}
-
-// Long frames take the tree of partial aggregates, growing ones the previous state.
-func TestRowFramesMatchRecomputation(t *testing.T) {
-	for seed := range sample.Seeds(40) {
-		s := sample.New(seed)
-		s.Stride = min(s.Stride, 1<<30)
-		offsets := []int64{s.Int64N(400), s.Int64N(1 + s.Int64N(400))}
-		p := s.Page([]*page.Type{bigint}, 700)
-		for _, offset := range offsets {
-			p.Blocks = append(p.Blocks, page.NewConstant(bigint, page.IntValue(offset), p.Len))
-		}
-		start := plan.BoundKind(s.IntN(4))
-		end := max(start, plan.BoundKind(1+s.IntN(4)))
-		frame := plan.Frame{Unit: plan.Rows, Start: plan.FrameBound{Kind: start, Column: 1}, End: plan.FrameBound{Kind: end, Column: 2}}
-		n := &plan.Window{Input: &plan.Values{Page: p}, Top: plan.None}
-		for _, name := range []string{"count", "sum", "min", "any_value"} {
-			n.Calls = append(n.Calls, plan.WindowCall{Func: function(t, name, bigint), Args: []int{0}, Filter: plan.None, Frame: frame})
-		}
-		want := sample.Rows(p)
-		column := argumentsOf(plan.AggregateCall{Args: []int{0}, Filter: plan.None}, want)
-		for i := range want {
-			place := func(kind plan.BoundKind, offset int64) int {
-				return []int{-1, i - int(offset), i, i + int(offset), p.Len}[kind]
-			}
-			from := min(max(place(start, offsets[0]), 0), p.Len)
-			for _, call := range n.Calls {
-				want[i] = append(want[i], reference(call.Func.Name, column[from:max(from, min(place(end, offsets[1])+1, p.Len))]))
 			}
 		}
 		expect(t, seed, n, want)

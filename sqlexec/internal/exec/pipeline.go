@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"io"
-	"sync/atomic"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
@@ -56,10 +55,10 @@ func (f flow) through(s stage) flow {
 	return f
 }
 
-// thenFree releases memory once the flow has ended.
-func (f flow) thenFree(m *env.Account) flow {
+// thenFree releases what an operator keeps, once the flow has ended.
+func (f flow) thenFree(k *keeper) flow {
 	last := f[len(f)-1]
-	last.finish = append(last.finish, m.Close)
+	last.finish = append(last.finish, k.close)
 	return f
 }
 
@@ -134,50 +133,3 @@ func (c serialCursor) next(ctx context.Context) (*page.Page, error) { return c.r
 func (c serialCursor) close()                                       {}
 
 func nothing() supply { return &serial{claimed: true} }
-
-// pieceRows is the size of a piece of rows that are in memory.
-const pieceRows = 32 * page.BatchRows
-
-// held supplies rows that are in memory and no longer change.
-type held struct {
-	rows    *page.Page
-	order   []int32 // the rows to yield; nil for all
-	count   int
-	claimed atomic.Int64
-}
-
-func supplyAll(rows *page.Page) supply { return &held{rows: rows, count: rows.Len} }
-
-func supplyRows(rows *page.Page, order []int32) supply {
-	return &held{rows: rows, order: order, count: len(order)}
-}
-
-func (h *held) newCursor(*env.Thread) cursor { return &heldCursor{held: h} }
-func (h *held) spare() bool                  { return int(h.claimed.Load())*pieceRows < h.count }
-func (h *held) close()                       {}
-
-type heldCursor struct {
-	*held
-	from, to int
-	out      page.Page
-}
-
-func (c *heldCursor) claim(context.Context) (int, error) {
-	piece := int(c.claimed.Add(1) - 1)
-	if c.from, c.to = piece*pieceRows, min((piece+1)*pieceRows, c.count); c.from >= c.to {
-		return 0, io.EOF
-	}
-	return piece, nil
-}
-
-func (c *heldCursor) next(context.Context) (*page.Page, error) {
-	from := c.from
-	if c.from = min(from+page.BatchRows, c.to); from >= c.to {
-		return nil, nil
-	}
-	if c.order == nil {
-		return c.rows.Slice(from, c.from), nil
-	}
-	c.out.Select(c.rows, c.order[from:c.from])
-	return &c.out, nil
-}

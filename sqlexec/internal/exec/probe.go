@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
@@ -27,6 +28,8 @@ type probe struct {
 	paired  int32 // how many of its pairs have been made
 	settled int   // left rows before this have been padded if they needed it
 	hit     []bool
+	unsure  []bool // if NullAware
+	tally   *tally // nil if the hashJoin has all the right rows that matter
 
 	pairs, spare pairs
 	passing      []int32
@@ -42,11 +45,11 @@ func (p *pairs) add(left, right int32) {
 }
 func (p *pairs) resize(n int) { p.left, p.right = page.Resized(p.left, n), page.Resized(p.right, n) }
 
-func (j *hashJoin) newProbe(input operator) operator {
+func (j *hashJoin) newProbe(input operator) *probe {
 	p := &probe{hashJoin: j, input: input, blocks: make([]page.Block, len(j.Output))}
 	p.out.Blocks = make([]*page.Block, len(j.Output))
-	if j.table != nil {
-		p.finder = j.table.Finder()
+	if j.index != nil {
+		p.finder = j.index.Finder()
 	}
 	if j.Filter != nil {
 		p.residual, p.tested = expr.NewFilter(j.Filter), j.Filter.Columns()
@@ -55,7 +58,7 @@ func (j *hashJoin) newProbe(input operator) operator {
 			p.both.Blocks[c] = new(page.Block)
 		}
 	}
-	return p.next
+	return p
 }
 
 func (p *probe) next(ctx context.Context) (_ *page.Page, err error) {
@@ -72,7 +75,7 @@ func (p *probe) next(ctx context.Context) (_ *page.Page, err error) {
 		if len(p.pairs.left) > 0 {
 			return p.output(), nil
 		}
-		if err := ctx.Err(); err != nil {
+		if err := env.Proceed(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -83,8 +86,7 @@ func (p *probe) lookUp() {
 	if p.starts != nil {
 		p.batch = repeatable(p.left.Blocks)
 	}
-	p.hit = page.Resized(p.hit, p.left.Len)
-	clear(p.hit)
+	p.recall()
 	if p.finder == nil {
 		p.ids = page.Resized(p.ids, p.left.Len)
 		clear(p.ids)
@@ -98,13 +100,35 @@ func (p *probe) lookUp() {
 	}
 }
 
+// recall sets what is known so far of the left rows' matches.
+func (p *probe) recall() {
+	n, t := p.left.Len, p.tally
+	if t == nil || t.unsure == nil {
+		p.unsure = page.Resized(p.unsure, n)
+		clear(p.unsure)
+	} else {
+		p.unsure = t.unsure[t.at : t.at+n]
+	}
+	if t == nil {
+		p.hit = page.Resized(p.hit, n)
+		clear(p.hit)
+	} else {
+		p.hit, t.at = t.hit[t.at:t.at+n], t.at+n
+	}
+}
+
+// isFinal reports whether a left row that has found no match by now will find none.
+func (p *probe) isFinal() bool { return p.tally == nil || !p.tally.more }
+
 // step leaves in pairs the next rows to yield, which may be none.
 func (p *probe) step() error {
-	if testsLeft(p.Kind) && p.Filter == nil {
+	if p.needsOnlyKeys() {
 		for row, id := range p.ids {
-			p.hit[row] = id != keys.Absent && p.count > 0
+			p.hit[row] = p.hit[row] || id != keys.Absent && p.count > 0
 		}
-		p.row = p.left.Len
+		if p.row = p.left.Len; p.NullAware {
+			p.doubt()
+		}
 		p.chooseLeft()
 		return nil
 	}
@@ -212,7 +236,7 @@ func (p *probe) note() error {
 
 // chooseLeft lists the left rows to yield, once the whole page has been tested.
 func (p *probe) chooseLeft() {
-	if p.row < p.left.Len {
+	if p.row < p.left.Len || !p.isFinal() {
 		p.pairs.resize(0)
 		return
 	}
@@ -228,7 +252,7 @@ func (p *probe) chooseLeft() {
 
 // pad slots in, paired with the NULL row, the left rows that have run out of candidates unmatched.
 func (p *probe) pad() {
-	if from := p.settled; !slices.Contains(p.hit[from:p.row], false) {
+	if from := p.settled; !p.isFinal() || !slices.Contains(p.hit[from:p.row], false) {
 		p.settled = p.row
 		return
 	}
@@ -276,22 +300,24 @@ func (p *probe) output() *page.Page {
 func (p *probe) mark(b *page.Block) {
 	b.Resize(page.Of(page.Boolean), p.left.Len)
 	copy(b.Bools, p.hit)
-	if !p.NullAware {
-		return
-	}
-	key, stored := p.left.Blocks[p.leftKeys[0]], p.table.Keys[0]
-	for row, hit := range p.hit {
-		if hit {
-			continue
-		}
-		unknown := slices.ContainsFunc(p.uncertain, func(id int32) bool { return mayEqual(key, row, stored, int(id)) })
-		if !unknown && hasNull(key, row, false) {
-			for id := 0; id < stored.Len && !unknown; id++ {
-				unknown = mayEqual(key, row, stored, id)
-			}
-		}
-		if unknown {
+	for row, unsure := range p.unsure {
+		if unsure && !p.hit[row] {
 			b.MakeNulls()[row] = true
 		}
+	}
+}
+
+// doubt notes the unmatched left rows for which IN is NULL.
+func (p *probe) doubt() {
+	key, stored, anyNull := p.left.Blocks[p.leftKeys[0]], p.keys[0], p.anyNull.Load()
+	for row, hit := range p.hit {
+		unsure := anyNull || p.unsure[row] || p.anyRight && key.IsNull(row)
+		if !hit && !unsure && key.Type.IsNested() {
+			unsure = slices.ContainsFunc(p.uncertain, func(other int32) bool { return mayEqual(key, row, stored, int(other)) })
+			for other, holed := 0, hasNull(key, row, false); holed && !unsure && other < stored.Len; other++ {
+				unsure = mayEqual(key, row, stored, other)
+			}
+		}
+		p.unsure[row] = unsure
 	}
 }

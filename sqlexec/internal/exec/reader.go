@@ -27,17 +27,10 @@ func (q *query) read(f flow, frugal bool) *reader { return &reader{query: q, res
 func (q *query) each(ctx context.Context, f flow, use func(*page.Page) error) error {
 	r := q.read(f, false)
 	defer r.close()
-	for {
-		p, err := r.next(ctx)
-		if err != nil {
-			return err
-		} else if p == nil {
-			return q.caller.Hold(ctx) // for whatever is done with the rows
-		}
-		if err := use(p); err != nil {
-			return err
-		}
+	if err := forEach(ctx, r.next, use); err != nil {
+		return err
 	}
+	return q.caller.Hold(ctx) // for whatever is done with the rows
 }
 
 // next returns nil at the end.

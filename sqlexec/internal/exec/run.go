@@ -3,14 +3,15 @@
 // A plan becomes pipelines: a supply of numbered pieces, such as row groups, and the streaming
 // stages above it. Each worker claims pieces and runs a private copy of the stages. The goroutine
 // that calls Next is the first worker, and helper goroutines join in while the sql.DB has threads
-// to spare. All take turns on those threads: see env.Thread. Whatever the number of workers, rows
-// come in the order that one would give.
+// to spare. All take turns on those threads: see env.Thread.
+//
+// An operator that must see all of its input first is a sink with a private part for each worker.
+// It deals rows into spools, which lie in memory or on disk, and then supplies a job for each.
 package exec
 
 import (
 	"context"
 	"io"
-	"sync"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -35,9 +36,7 @@ type query struct {
 	env     *env.Env
 	caller  *env.Thread // of the goroutine that calls Next
 	workers int         // the most for one pipeline
-
-	mu       sync.Mutex
-	accounts []*env.Account
+	keepers []*keeper   // only the caller adds to them
 }
 
 // limitPerWorker keeps the buffers of many workers from using up a small memory_limit.
@@ -47,21 +46,12 @@ func newQuery(e *env.Env) *query {
 	return &query{env: e, caller: e.NewThread(), workers: int(min(int64(e.Threads), e.MemoryLimit/limitPerWorker+1))}
 }
 
-// account returns a reservation that ends with the query at the latest.
-func (q *query) account(what string) *env.Account {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	a := q.env.Account(what)
-	q.accounts = append(q.accounts, a)
-	return a
-}
-
 func (q *query) close() {
 	q.caller.Yield()
-	for _, a := range q.accounts {
-		a.Close()
+	for _, k := range q.keepers {
+		k.close()
 	}
-	q.accounts = nil
+	q.keepers = nil
 }
 
 type result struct {

@@ -22,6 +22,7 @@ type scan struct {
 	cancel  func()
 	scanner table.Scanner
 	files   *opener
+	figures *figures // nil unless they are wanted
 
 	mu       sync.Mutex
 	parts    []table.Part // those left of the current file
@@ -52,7 +53,7 @@ func (c *compiler) scan(n *plan.Scan, limited bool) flow {
 		if known.cutoff != nil {
 			request.Constraint.Filters = append([]table.Filter{known.cutoff.filter(known.cutoffColumn)}, wanted.Filters...)
 		}
-		s := &scan{narrowing: known}
+		s := &scan{narrowing: known, figures: c.figures[n]}
 		if s.scanner, err = readers.Scan(ctx, request); err != nil {
 			return nil, err
 		}
@@ -115,6 +116,9 @@ func (c *scanCursor) claim(ctx context.Context) (int, error) {
 	if c.detach == nil {
 		// A worker is only ever stopped along with all the others, so its end is the scan's.
 		c.detach = context.AfterFunc(ctx, c.cancel)
+	}
+	if c.figures != nil {
+		defer c.figures.charge(ctx)()
 	}
 	c.thread.Yield() // the next file may be long in coming
 	part, piece, err := c.nextPart(c.ctx)

@@ -95,26 +95,59 @@ func expand(lists [][]*expr.Expr) stage {
 
 func (q *query) limit(n *plan.Limit, input flow) flow {
 	return flowOf(func(context.Context) (supply, error) {
-		r, skip, left := q.read(input, true), n.Offset, n.Count
-		return &serial{stop: r.close, read: func(ctx context.Context) (*page.Page, error) {
-			for left != 0 {
-				p, err := r.next(ctx)
-				if p == nil {
-					return nil, err
-				}
-				from, to := min(skip, int64(p.Len)), int64(p.Len)
-				skip -= from
-				if n.Count != plan.None {
-					to = from + min(to-from, left)
-					left -= to - from
-				}
-				if to-from == int64(p.Len) {
-					return p, nil
-				} else if to > from {
-					return p.Slice(int(from), int(to)), nil
-				}
-			}
-			return nil, nil
-		}}, nil
+		r := q.read(input, true)
+		return &serial{stop: r.close, read: stretch(r.next, n.Offset, n.Count)}, nil
 	})
+}
+
+// stretch skips some rows, and then yields no more than left, unless that is None.
+func stretch(input operator, skip, left int64) operator {
+	return func(ctx context.Context) (*page.Page, error) {
+		for left != 0 {
+			p, err := input(ctx)
+			if p == nil {
+				return nil, err
+			}
+			from, to := min(skip, int64(p.Len)), int64(p.Len)
+			skip -= from
+			if left != plan.None {
+				to = from + min(to-from, left)
+				left -= to - from
+			}
+			if to-from == int64(p.Len) {
+				return p, nil
+			} else if to > from {
+				return p.Slice(int(from), int(to)), nil
+			}
+		}
+		return nil, nil
+	}
+}
+
+// cut slices the pages whose values take more than page.BatchBytes.
+func cut(input operator) operator {
+	var cutter page.Cutter
+	return func(ctx context.Context) (*page.Page, error) {
+		if p := cutter.Next(); p != nil {
+			return p, nil
+		}
+		p, err := input(ctx)
+		if p == nil {
+			return nil, err
+		}
+		return cutter.Start(p), nil
+	}
+}
+
+// forEach hands every page of an operator to use.
+func forEach(ctx context.Context, input operator, use func(*page.Page) error) error {
+	for {
+		p, err := input(ctx)
+		if p == nil {
+			return err
+		}
+		if err := use(p); err != nil {
+			return err
+		}
+	}
 }

@@ -3,143 +3,112 @@ package exec
 import (
 	"context"
 
-	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
-	"github.com/lakesql/lakesql/sqlexec/internal/agg"
-	"github.com/lakesql/lakesql/sqlexec/internal/order"
+	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
-const (
-	// Sorting, and then a span each for a row's partition, peers and frame.
-	windowBytesPerRow = order.BytesPerRow + 24
-	// Under a Top, rows are not thinned out before there are this many.
-	minThinnedRows = 16 * page.BatchRows
-)
+// loneWays is how many ways, when rows are dealt again, are each for one partition alone.
+const loneWays = 16
 
-// windowed holds the rows of a Window, and where each lies once they are sorted.
-type windowed struct {
-	*store
-	node              *plan.Window
-	memory            *env.Account
-	partitions, peers []agg.Span
+// A windowing deals rows by their partitions, so that each way can be worked out by itself.
+type windowing struct {
+	*keeper
+	node *plan.Window
 }
 
-func (q *query) window(n *plan.Window, input flow) flow {
-	m := q.account("a window function")
-	return flowOf(func(ctx context.Context) (supply, error) {
-		w := &windowed{store: newStore(n.Input.Types()), node: n, memory: m}
-		if err := w.load(ctx, q, input); err != nil {
-			return nil, err
+func (c *compiler) window(n *plan.Window, input flow) flow {
+	w := &windowing{c.newKeeper(n, "a window function"), n}
+	return flowOfJobs(func(ctx context.Context) ([]job, error) {
+		d := w.newDeal(n.Input.Types(), 1, nil)
+		if len(n.PartitionBy) > 0 {
+			d = w.dealByHash(n.Input.Types(), n.PartitionBy, 0)
 		}
-		for _, call := range n.Calls {
-			b, err := w.evaluate(ctx, call)
-			if err != nil {
-				return nil, err
+		w.thin(d)
+		err := w.drain(ctx, input, func() sink { return d.newDealer().add })
+		if d.keepFewTogether(); err == nil {
+			err = d.finish(ctx)
+		}
+		if len(n.PartitionBy) == 0 {
+			return w.jobs(d, 0, 1), err
+		}
+		return w.jobs(d, 0, 0), err
+	}).thenFree(w.keeper)
+}
+
+func (w *windowing) thin(d *deal) {
+	if thins(w.node) {
+		d.newSieve = func() func(context.Context, *page.Page) ([]int32, error) { return contenderSieve(w.node) }
+	}
+}
+
+// jobs work out the ways of a deal, of which the first few each hold one partition.
+func (w *windowing) jobs(d *deal, level, lone int) (jobs []job) {
+	for way, rows := range d.ways {
+		if rows.rows == 0 {
+			continue
+		}
+		jobs = append(jobs, func(ctx context.Context) (outcome, error) {
+			switch {
+			case rows.rows == 1 || w.need(rows) <= w.share() && rows.rows <= mostRangeRows:
+				return w.inMemory(ctx, rows)
+			case way < lone:
+				return w.inSlices(ctx, rows)
 			}
-			w.rows.Blocks = append(w.rows.Blocks, b)
-		}
-		return supplyAll(&w.rows), nil
-	}).thenFree(m)
+			next, err := w.dealAgain(ctx, rows, level+1)
+			if err != nil {
+				return outcome{}, err
+			}
+			return outcome{then: w.jobs(next, level+1, loneWays)}, nil
+		})
+	}
+	return jobs
 }
 
-func (w *windowed) load(ctx context.Context, q *query, input flow) error {
-	thinAt := minThinnedRows
-	err := q.each(ctx, input, func(p *page.Page) error {
-		if err := w.add(p); err != nil {
-			return err
-		}
-		if err := w.hold(0); err != nil || w.node.Top == plan.None || w.rows.Len < thinAt {
-			return err
-		}
-		if err := w.arrange(ctx); err != nil {
-			return err
-		}
-		w.thin()
-		thinAt = max(thinAt, 4*w.rows.Len)
-		return nil
-	})
+func (w *windowing) need(rows *spool) int64 {
+	return rows.need(windowBytesPerRow + 16*int64(len(w.node.Calls)))
+}
+
+// dealAgain gives a few sampled partitions, which are likely to be the largest, a way each.
+func (w *windowing) dealAgain(ctx context.Context, rows *spool, level int) (*deal, error) {
+	columns := w.node.PartitionBy
+	sample, err := rows.sample(ctx, columns, loneWays, w.share()/4)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return w.arrange(ctx)
+	lone := keys.New(pickFrom(rows.types, columns)...)
+	lone.Insert(pickFrom(sample, columns))
+	d := w.newDeal(rows.types, w.hashWays(), func() router {
+		finder, byHash := lone.Finder(), hashRouter(columns, w.hashWays()-loneWays, level)
+		return func(blocks []*page.Block, ways []uint8) {
+			byHash(blocks, ways)
+			for row, id := range finder.Find(pickFrom(blocks, columns)) {
+				if ways[row] += loneWays; id != keys.Absent && id < loneWays {
+					ways[row] = uint8(id)
+				}
+			}
+		}
+	})
+	w.thin(d)
+	return d, d.all(ctx, rows.flow(consume))
 }
 
-func (w *windowed) hold(extra int64) error {
-	return w.memory.Set(w.size() + windowBytesPerRow*int64(w.rows.Len) + extra)
-}
-
-// arrange sorts the rows, and finds their partitions and peers.
-func (w *windowed) arrange(ctx context.Context) error {
-	var keys []order.Key
-	for _, c := range w.node.PartitionBy {
-		keys = append(keys, order.Key{Column: c})
+func (w *windowing) inMemory(ctx context.Context, rows *spool) (_ outcome, err error) {
+	held := &windowed{node: w.node, memory: w.account()}
+	held.memory.Overdraw(w.need(rows))
+	if held.rows, err = rows.load(ctx); err != nil {
+		return outcome{}, err
 	}
-	keys = append(keys, w.node.OrderBy...)
-	if len(keys) > 0 {
-		sorted, err := order.Sort(ctx, keys, w.rows.Blocks, w.rows.Len)
+	if err := held.arrange(ctx); err != nil {
+		return outcome{}, err
+	}
+	for _, call := range w.node.Calls {
+		b, err := held.evaluate(ctx, call)
 		if err != nil {
-			return err
+			return outcome{}, err
 		}
-		for c, b := range w.rows.Blocks {
-			w.rows.Blocks[c] = new(page.Block)
-			w.rows.Blocks[c].Select(b, sorted)
-		}
+		held.rows.Blocks = append(held.rows.Blocks, b)
 	}
-	starts := make([]bool, w.rows.Len)
-	for _, c := range w.node.PartitionBy {
-		order.MarkChanges(w.rows.Blocks[c], starts)
-	}
-	w.partitions = spansOf(w.partitions, starts)
-	for _, key := range w.node.OrderBy {
-		order.MarkChanges(w.rows.Blocks[key.Column], starts)
-	}
-	w.peers = spansOf(w.peers, starts)
-	return nil
-}
-
-// spansOf gives each row the run that it lies in.
-func spansOf(spans []agg.Span, starts []bool) []agg.Span {
-	spans = page.Resized(spans[:0], len(starts))
-	for from, to := 0, 1; from < len(starts); from, to = to, to+1 {
-		for to < len(starts) && !starts[to] {
-			to++
-		}
-		for row := from; row < to; row++ {
-			spans[row] = agg.Span{From: int32(from), To: int32(to)}
-		}
-	}
-	return spans
-}
-
-// thin drops the rows that already rank below Top.
-func (w *windowed) thin() {
-	var kept []int32
-	ties := w.node.Calls[0].Func.Name == "rank"
-	for row, partition := range w.partitions {
-		place := int32(row)
-		if ties {
-			place = w.peers[row].From
-		}
-		if int64(place-partition.From) < w.node.Top {
-			kept = append(kept, int32(row))
-		}
-	}
-	w.keep(kept)
-}
-
-func (w *windowed) evaluate(ctx context.Context, call plan.WindowCall) (_ *page.Block, err error) {
-	input := &agg.Window{
-		Partitions: w.partitions, Peers: w.peers, Distinct: call.Distinct, IgnoreNulls: call.IgnoreNulls, Hold: w.hold,
-		Args: pick(new(page.Page), &w.rows, call.Args).Blocks,
-	}
-	if call.Filter != plan.None {
-		input.Filter = w.rows.Blocks[call.Filter]
-	}
-	if call.Func.UsesFrame() {
-		if input.Frames, err = w.frames(call.Frame); err != nil {
-			return nil, err
-		}
-	}
-	return call.Func.Over(ctx, input)
+	held.memory.Overdraw(heldBytes(held.rows))
+	return outcome{rows: sliced(held.rows, 0, held.rows.Len), memory: held.memory}, nil
 }

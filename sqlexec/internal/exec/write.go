@@ -25,7 +25,7 @@ func Into(ctx context.Context, e *env.Env, root plan.Node, newSink func() Sink) 
 	if !isSorted(root) {
 		return c.drain(ctx, rows, func() sink {
 			s := newSink()
-			return func(_ int, p *page.Page) error { return s.Add(ctx, p) }
+			return func(ctx context.Context, _ int, p *page.Page) error { return s.Add(ctx, p) }
 		})
 	}
 	s := newSink()

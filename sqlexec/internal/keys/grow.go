@@ -23,11 +23,19 @@ func Append(dst, src *page.Page) error {
 	return CheckSize(dst.Blocks...)
 }
 
-var errTooLarge = errs.New(errs.Limit, "a sort, join or aggregation cannot hold more than 2^30 rows, or 1 GiB of text in one column, whatever memory_limit is")
+var errTooLarge = errs.New(errs.Limit, "what cannot spill, such as one group's values, is limited to 2^30 rows and to 1 GiB of text in one column, whatever memory_limit is")
 
 // CheckRows refuses more rows than can be numbered.
 func CheckRows(n int) error {
 	if n > maxRows {
+		return errTooLarge
+	}
+	return nil
+}
+
+// CheckBytes refuses more than a block can hold.
+func CheckBytes(n int64) error {
+	if n > page.MaxBlockBytes {
 		return errTooLarge
 	}
 	return nil

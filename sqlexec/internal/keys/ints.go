@@ -47,15 +47,6 @@ func (x *intIndex) home(key int64) uint64 {
 	return (h ^ h>>32) * 0xd6e8feb86659fd93 >> (x.shift & 63)
 }
 
-func (x *intIndex) makeSieve(keys []int64) {
-	width := bits.Len(uint(len(keys))|63) + 4
-	x.sieve, x.sieveShift = make([]uint64, 1<<(width-6)), uint8(64-width)
-	for _, key := range keys {
-		at := uint64(key) * goldenRatio >> x.sieveShift
-		x.sieve[at/64] |= 1 << (at % 64)
-	}
-}
-
 func (f *Finder) findSifted(values []int64, ids []int32) {
 	x := f.table.ints
 	f.sifted = page.Resized(f.sifted, len(values))
@@ -216,7 +207,7 @@ func (x *intIndex) rebuild(stored, coming []int64) {
 	if x.dense != nil {
 		x.down, x.up = x.down || coming[0] < x.base, x.up || coming[0] >= x.base
 	}
-	if !x.tryDense(minDenseSpan, before, after, coming) {
+	if !x.tryDense(before, after, coming) {
 		width := bits.Len(uint(2 * (len(stored) + len(coming))))
 		x.dense, x.slots, x.shift = nil, make([]intSlot, 1<<width), uint8(64-width)
 	}
@@ -231,9 +222,8 @@ func (x *intIndex) rebuild(stored, coming []int64) {
 	}
 }
 
-// tryDense makes x an empty array that covers the keys, if they lie close enough together
-// or within freeSpan of each other.
-func (x *intIndex) tryDense(freeSpan int, keys ...[]int64) bool {
+// tryDense makes x an empty array that covers the keys, if they lie close enough together.
+func (x *intIndex) tryDense(keys ...[]int64) bool {
 	low, high, count := int64(math.MaxInt64), int64(math.MinInt64), 0
 	for _, some := range keys {
 		count += len(some)
@@ -241,7 +231,7 @@ func (x *intIndex) tryDense(freeSpan int, keys ...[]int64) bool {
 			low, high = min(low, key), max(high, key)
 		}
 	}
-	if count == 0 || uint64(high-low) > uint64(max(count*maxSparseness, freeSpan)) {
+	if count == 0 || uint64(high-low) > uint64(max(count*maxSparseness, minDenseSpan)) {
 		return false
 	}
 	span := high - low + 1

@@ -14,17 +14,6 @@ type rowIndex struct {
 	shift uint8
 }
 
-const hashBits = 0xffffffff_00000000
-
-// maxHashedDictionary bounds the dictionaries whose entries are hashed ahead of use.
-const maxHashedDictionary = 1 << 14
-
-// fingerprints caches the hashes of a dictionary's entries.
-type fingerprints struct {
-	dict   *page.Block
-	hashes []uint64
-}
-
 // reserve keeps the table at most half full with the given number of keys.
 func (x *rowIndex) reserve(keys int) {
 	if 2*keys <= len(x.slots) {
@@ -105,36 +94,6 @@ func (f *Finder) reorderFresh() {
 	for c, stored := range t.Keys {
 		stored.Truncate(int(had))
 		stored.AppendRows(f.columns[c], t.fresh)
-	}
-}
-
-// hash fills f.hashes, and f.columns with the columns in the shapes that appendDiffering likes.
-func (f *Finder) hash(columns []*page.Block) {
-	f.hashes = page.Resized(f.hashes, len(f.ids))
-	hashes := f.hashes
-	clear(hashes)
-	for c, b := range columns {
-		if b.Shape != page.Dictionary || b.Type.Storage() != page.StoreBytes {
-			b = f.flats[c].Flatten(b)
-		}
-		f.columns[c] = b
-		if b.Shape == page.Flat || b.Dict.Len > maxHashedDictionary {
-			page.Hash(b, hashes)
-			continue
-		}
-		prints := &f.prints[c]
-		if prints.dict != b.Dict {
-			prints.dict, prints.hashes = b.Dict, page.Resized(prints.hashes, b.Dict.Len)
-			for i := range prints.hashes {
-				prints.hashes[i] = page.Fingerprint(b.Dict, i)
-			}
-		}
-		for i, id := range b.IDs {
-			hashes[i] = page.Mix(hashes[i], prints.hashes[id])
-		}
-	}
-	for i, h := range hashes {
-		hashes[i] = (h ^ h>>32) * 0xd6e8feb86659fd93 & hashBits
 	}
 }
 

@@ -36,37 +36,18 @@ func New(types ...*page.Type) *Table {
 func (t *Table) Len() int { return t.Keys[0].Len }
 
 // Size returns the bytes that t holds.
-func (t *Table) Size() int64 {
+func (t *Table) Size() int64 { return t.indexSize() + (&page.Page{Blocks: t.Keys}).Size() }
+
+func (t *Table) indexSize() int64 {
 	size := 8*int64(len(t.rows.slots)) + t.writer.memo.size()
 	if t.ints != nil {
 		size += t.ints.size()
 	}
-	for _, b := range t.Keys {
-		size += b.Size()
-	}
 	return size
 }
 
-// Of returns the table of all of a page's rows, and tells use their ids, batch by batch. It lays
-// the table out once, and may overwrite the page's blocks.
-func Of(p *page.Page, use func(t *Table, ids []int32) error) (*Table, error) {
-	types := make([]*page.Type, len(p.Blocks))
-	for c, b := range p.Blocks {
-		types[c] = b.Type
-	}
-	t := New(types...)
-	if b := p.Blocks[0]; t.ints != nil && b.Shape == page.Flat && b.Nulls == nil {
-		t.ints.tryDense(minBuiltSpan, b.Ints)
-		t.Keys[0].Ints = b.Ints[:0] // a key is never stored further on than it was read
-	}
-	for from := 0; from < p.Len; from += page.BatchRows {
-		ids, _ := t.Insert(p.Slice(from, min(from+page.BatchRows, p.Len)).Blocks)
-		if err := use(t, ids); err != nil {
-			return nil, err
-		}
-	}
-	return t, nil
-}
+// IsDense reports whether t finds its keys in a plain array, which stays cheap however large it is.
+func (t *Table) IsDense() bool { return t.ints != nil && t.ints.dense != nil }
 
 // Insert returns the id of each row, and the rows that brought a new key, in the order of their
 // ids. Both are valid until the next call.
@@ -78,24 +59,14 @@ func (t *Table) Insert(columns []*page.Block) (ids, fresh []int32) {
 // Finder returns a reader of t. Once t has stopped changing, many may run at once.
 func (t *Table) Finder() *Finder { return &Finder{table: t} }
 
-// Freeze speeds up the finding of absent keys in a table that will not change again.
-func (t *Table) Freeze() {
-	if t.ints != nil && t.ints.slots != nil {
-		t.ints.makeSieve(t.Keys[0].Ints)
-	}
-}
-
 // A Finder looks keys up for one goroutine.
 type Finder struct {
 	table   *Table
 	inserts bool
 	memo    memo
+	hasher
 
 	ids     []int32
-	hashes  []uint64
-	flats   []page.Block
-	columns []*page.Block
-	prints  []fingerprints
 	differs []int32
 	present []int32
 	values  []int64
@@ -112,11 +83,7 @@ func (f *Finder) Find(columns []*page.Block) []int32 {
 }
 
 func (f *Finder) findByValue(columns []*page.Block) []int32 {
-	if f.flats == nil {
-		f.flats = make([]page.Block, len(columns))
-		f.columns = make([]*page.Block, len(columns))
-		f.prints = make([]fingerprints, len(columns))
-	}
+	f.fit(len(columns))
 	f.ids = page.Resized(f.ids, columns[0].Len)
 	if f.table.ints != nil {
 		f.findInts(f.flats[0].Flatten(columns[0]))

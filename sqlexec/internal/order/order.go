@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -60,7 +61,7 @@ func MarkChanges(b *page.Block, changes []bool) {
 func Sort(ctx context.Context, keys []Key, columns []*page.Block, n int) ([]int32, error) {
 	s := sorter{ctx: ctx, keys: keys, columns: slices.Clone(columns)}
 	for _, key := range keys {
-		if b := s.columns[key.Column]; b.Shape == page.Dictionary && b.Dict.Len < n/2 {
+		if b := s.columns[key.Column]; b.Shape == page.Dictionary && b.Dict.Len < n/2 && b.Type.Storage() != page.StoreInt {
 			ranked, err := ranks(ctx, b, key.NullsFirst)
 			if err != nil {
 				return nil, err
@@ -100,6 +101,16 @@ type sorter struct {
 	keys    []Key
 	columns []*page.Block
 	spare   []entry
+	steps   int // since other queries last had a chance to run
+	stopped bool
+}
+
+// stops counts some steps of work, and reports whether the context has ended.
+func (s *sorter) stops(steps int) bool {
+	if s.steps += steps; s.steps >= 4*page.BatchRows {
+		s.steps, s.stopped = 0, env.Proceed(s.ctx) != nil
+	}
+	return s.stopped
 }
 
 // maxWords is how far into long strings words go, before comparing them whole is quicker.
@@ -132,20 +143,20 @@ func (s *sorter) byColumn(entries []entry, k int) {
 }
 
 func (s *sorter) byWord(entries []entry, k, word int) {
-	if len(entries) < 2 || len(entries) > page.BatchRows && s.ctx.Err() != nil {
+	if len(entries) < 2 || s.stops(len(entries)) {
 		return
 	}
 	b := s.columns[s.keys[k].Column]
 	if b.Type.IsNested() || word == maxWords {
 		slices.SortStableFunc(entries, func(x, y entry) int {
+			if s.stops(4) {
+				return 0
+			}
 			return Compare(s.keys[k:], s.columns, int(x.row), s.columns, int(y.row))
 		})
 		return
 	}
-	var flip uint64
-	if s.keys[k].Descending {
-		flip = ^flip
-	}
+	flip := s.keys[k].flip()
 	loadWords(entries, b, word, flip, s.keys[k].NullsFirst)
 	s.radixSort(entries)
 	storage := b.Type.Storage()

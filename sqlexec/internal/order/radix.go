@@ -22,35 +22,50 @@ const (
 )
 
 func loadWords(entries []entry, b *page.Block, word int, flip uint64, nanLeast bool) {
-	storage := b.Type.Storage()
-	for i := range entries {
-		values, at := b.At(int(entries[i].row))
-		var w uint64
-		switch storage {
-		case page.StoreInt:
-			w = uint64(values.Ints[at]) ^ signBit
-		case page.StoreFloat:
-			w = page.FloatBits(values.Floats[at])
-			if w ^= uint64(int64(w)>>63) | signBit; nanLeast && math.IsNaN(values.Floats[at]) {
-				w = 0
-			}
-		case page.StoreBytes:
-			w = stringWord(values.Bytes(at)[word*bytesPerWord:])
-		case page.StoreWide:
-			if w = values.Wides[at].Lo; word == 0 {
-				w = uint64(values.Wides[at].Hi) ^ signBit
-			}
-		case page.StoreStamp:
-			if w = uint64(values.Stamps[at].Nanos); word == 0 {
-				w = uint64(values.Stamps[at].Micros) ^ signBit
-			}
-		default:
-			if values.Bools[at] {
-				w = 1
-			}
+	switch storage, flat := b.Type.Storage(), b.Shape == page.Flat; {
+	case flat && storage == page.StoreInt:
+		for i, e := range entries {
+			entries[i].word = uint64(b.Ints[e.row]) ^ signBit ^ flip
 		}
-		entries[i].word = w ^ flip
+	case flat && storage == page.StoreStamp && word == 0:
+		for i, e := range entries {
+			entries[i].word = uint64(b.Stamps[e.row].Micros) ^ signBit ^ flip
+		}
+	case flat && storage == page.StoreBytes:
+		for i, e := range entries {
+			entries[i].word = stringWord(b.Bytes(int(e.row))[word*bytesPerWord:]) ^ flip
+		}
+	default:
+		for i, e := range entries {
+			values, at := b.At(int(e.row))
+			entries[i].word = wordOf(values, at, storage, word, nanLeast) ^ flip
+		}
 	}
+}
+
+func wordOf(b *page.Block, row int, storage page.Storage, word int, nanLeast bool) uint64 {
+	switch {
+	case storage == page.StoreInt:
+		return uint64(b.Ints[row]) ^ signBit
+	case storage == page.StoreFloat && nanLeast && math.IsNaN(b.Floats[row]):
+		return 0
+	case storage == page.StoreFloat:
+		w := page.FloatBits(b.Floats[row])
+		return w ^ (uint64(int64(w)>>63) | signBit)
+	case storage == page.StoreBytes:
+		return stringWord(b.Bytes(row)[word*bytesPerWord:])
+	case storage == page.StoreWide && word == 0:
+		return uint64(b.Wides[row].Hi) ^ signBit
+	case storage == page.StoreWide:
+		return b.Wides[row].Lo
+	case storage == page.StoreStamp && word == 0:
+		return uint64(b.Stamps[row].Micros) ^ signBit
+	case storage == page.StoreStamp:
+		return uint64(b.Stamps[row].Nanos)
+	case b.Bools[row]:
+		return 1
+	}
+	return 0
 }
 
 func stringWord(rest []byte) uint64 {
@@ -85,7 +100,7 @@ func (s *sorter) radixSort(entries []entry) {
 		sorted = sorted && e.word >= high
 		low, high = min(low, e.word), max(high, e.word)
 	}
-	if sorted || len(entries) > page.BatchRows && s.ctx.Err() != nil {
+	if sorted || s.stops(len(entries)) {
 		return
 	}
 	width := min(8, bits.Len(uint(len(entries)))-1)

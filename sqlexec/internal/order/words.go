@@ -1,0 +1,67 @@
+package order
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// Words gives each row of b a number that never falls as the rows rise in k's order, so that only
+// rows with the same number need comparing. Text is told apart by what follows prefix.
+func (k Key) Words(b *page.Block, prefix []byte, words []uint64) []uint64 {
+	words = page.Resized(words, b.Len)
+	flip, null := k.flip(), uint64(math.MaxUint64)
+	if k.NullsFirst {
+		null = 0
+	}
+	storage := b.Type.Storage()
+	if storage == page.StoreInt && b.Shape == page.Flat && b.Nulls == nil {
+		for i, v := range b.Ints {
+			words[i] = uint64(v) ^ signBit ^ flip
+		}
+		return words
+	}
+	for i := range words {
+		switch values, at := b.At(i); {
+		case values.Nulls != nil && values.Nulls[at]:
+			words[i] = null
+		case storage == page.StoreInt:
+			words[i] = uint64(values.Ints[at]) ^ signBit ^ flip
+		case storage == page.StoreStamp:
+			words[i] = uint64(values.Stamps[at].Micros) ^ signBit ^ flip
+		case storage == page.StoreBytes:
+			words[i] = wordAfter(values.Bytes(at), prefix) ^ flip
+		case storage == page.StoreWide:
+			words[i] = clamped(values.Wides[at]) ^ flip
+		case storage >= page.StoreList:
+			words[i] = signBit
+		default:
+			words[i] = wordOf(values, at, storage, 0, k.NullsFirst) ^ flip
+		}
+	}
+	return words
+}
+
+func (k Key) flip() uint64 {
+	if k.Descending {
+		return math.MaxUint64
+	}
+	return 0
+}
+
+func wordAfter(text, prefix []byte) uint64 {
+	if rest, found := bytes.CutPrefix(text, prefix); found {
+		return stringWord(rest)
+	} else if bytes.Compare(text, prefix) > 0 {
+		return math.MaxUint64
+	}
+	return 0
+}
+
+func clamped(v page.Int128) uint64 {
+	if short, fits := v.Int64(); fits {
+		return uint64(short) ^ signBit
+	}
+	return ^uint64(v.Hi >> 63)
+}
