@@ -1,60 +1,21 @@
 package lake
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/source"
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
-// names is the part of a source that every service has.
-type names struct{ metastore.Directory }
-
-func (n names) Ping(ctx context.Context) error {
-	_, err := n.Schemas(metastore.Uncached(ctx))
-	return err
-}
-
-func (n names) Candidates(ctx context.Context, schema string) ([]string, error) {
-	if schema == "" {
-		return n.Schemas(ctx)
-	}
-	schemas, _ := n.Schemas(ctx)
-	spelt, _ := pick(schema, schemas)
-	tables, err := n.Tables(ctx, cmp.Or(spelt, schema))
-	return namesOf(tables), err
-}
-
 // native is a service that opens its own tables, and whose names keep their case.
 type native struct {
-	names
+	source.Names
 	service metastore.Native
 	cache   *metastore.Cache
-}
-
-func isMissing(err error) bool {
-	return errors.Is(err, errs.TableNotFound) || errors.Is(err, errs.SchemaNotFound)
-}
-
-// pick returns the one of known that name stands for, or "".
-func pick(name string, known []string) (found string, err error) {
-	for _, candidate := range known {
-		switch {
-		case candidate == name:
-			return name, nil
-		case !strings.EqualFold(candidate, name) || candidate == found:
-		case found != "":
-			err = errs.New(errs.Invalid, "the name %q is ambiguous: it may be %q or %q", name, found, candidate)
-		default:
-			found = candidate
-		}
-	}
-	return found, err
 }
 
 func (n *native) spellSchema(ctx context.Context, schema string) (string, error) {
@@ -62,7 +23,7 @@ func (n *native) spellSchema(ctx context.Context, schema string) (string, error)
 	if err != nil {
 		return "", err
 	}
-	if found, err := pick(schema, schemas); found != "" || err != nil {
+	if found, err := source.Pick(schema, schemas); found != "" || err != nil {
 		return found, err
 	}
 	return schema, nil
@@ -70,7 +31,7 @@ func (n *native) spellSchema(ctx context.Context, schema string) (string, error)
 
 func (n *native) Tables(ctx context.Context, schema string) ([]table.Listed, error) {
 	tables, err := n.Directory.Tables(ctx, schema)
-	if isMissing(err) {
+	if source.IsMissing(err) {
 		if spelt, _ := n.spellSchema(ctx, schema); spelt != "" && spelt != schema {
 			return n.Directory.Tables(ctx, spelt)
 		}
@@ -80,7 +41,7 @@ func (n *native) Tables(ctx context.Context, schema string) ([]table.Listed, err
 
 func (n *native) Lookup(ctx context.Context, name table.Name) (table.Entry, error) {
 	entry, missing := n.service.Open(ctx, name)
-	if !isMissing(missing) {
+	if !source.IsMissing(missing) {
 		return entry, missing
 	}
 	schema, err := n.spellSchema(ctx, name.Schema)
@@ -88,7 +49,7 @@ func (n *native) Lookup(ctx context.Context, name table.Name) (table.Entry, erro
 		return table.Entry{}, missing
 	}
 	tables, _ := n.Directory.Tables(ctx, schema)
-	found, err := pick(name.Table, namesOf(tables))
+	found, err := source.Pick(name.Table, source.NamesOf(tables))
 	switch spelt := (table.Name{Schema: schema, Table: found}); {
 	case err != nil:
 		return table.Entry{}, err
@@ -189,7 +150,7 @@ func (n *native) DropView(ctx context.Context, name table.Name) error {
 	case err != nil:
 		return err
 	case entry.View == nil:
-		return errNotView(entry.Name)
+		return source.ErrNotView(entry.Name)
 	default:
 		name = entry.Name
 	}
@@ -197,10 +158,10 @@ func (n *native) DropView(ctx context.Context, name table.Name) error {
 	return keeper.DropView(ctx, name)
 }
 
-func (n *native) together(ctx context.Context, _ []table.Type) (jointCommit, error) {
+func (n *native) Together(ctx context.Context, _ []table.Type) (source.JointCommit, error) {
 	committer, ok := n.service.(metastore.JointCommitter)
 	if !ok {
-		return nil, errNotTogether
+		return nil, source.ErrNotTogether
 	}
 	return committer.CommitTogether, committer.CheckTogether(ctx)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/source"
 )
 
 // mostSchemasSearched bounds the search for a table whose name lacks its schema.
@@ -17,7 +18,7 @@ const mostSchemasSearched = 16
 // explain adds near matches to the error for a missing name, and tells a missing schema from a
 // missing table, which not every service does. A search that fails adds nothing.
 func (c *catalog) explain(ctx context.Context, typed table.Name, err error) error {
-	if !isMissing(err) {
+	if !source.IsMissing(err) {
 		return err
 	}
 	name := c.qualified(typed)
@@ -37,14 +38,6 @@ func (c *catalog) explain(ctx context.Context, typed table.Name, err error) erro
 		near = c.suggestElsewhere(ctx, name)
 	}
 	return fmt.Errorf("%w%s", err, near)
-}
-
-func namesOf(tables []table.Listed) []string {
-	names := make([]string, len(tables))
-	for i, listed := range tables {
-		names[i] = listed.Name
-	}
-	return names
 }
 
 func (c *catalog) suggestElsewhere(ctx context.Context, name table.Name) string {

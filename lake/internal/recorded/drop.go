@@ -1,4 +1,4 @@
-package lake
+package recorded
 
 import (
 	"context"
@@ -11,11 +11,16 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/format"
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/source"
 )
 
-func (s *service) Drop(ctx context.Context, name table.Name) error { return s.drop(ctx, lower(name)) }
+// Drop implements source.Source.
+func (s *Service) Drop(ctx context.Context, name table.Name) error {
+	return s.DropExact(ctx, Lower(name))
+}
 
-func (s *service) drop(ctx context.Context, name table.Name) error {
+// DropExact takes the name as the metastore spells it.
+func (s *Service) DropExact(ctx context.Context, name table.Name) error {
 	record, err := s.Client.Table(metastore.Uncached(ctx), name.Schema, name.Table)
 	if errors.Is(err, errs.TableNotFound) && s.resumeDrop(ctx, name) {
 		return nil
@@ -40,9 +45,9 @@ func (s *service) drop(ctx context.Context, name table.Name) error {
 }
 
 // resumeDrop removes the files that a DROP left in the table's usual folder when it was cut short.
-func (s *service) resumeDrop(ctx context.Context, name table.Name) bool {
+func (s *Service) resumeDrop(ctx context.Context, name table.Name) bool {
 	schema, err := s.Client.Schema(ctx, name.Schema)
-	if err != nil || schema.Location == "" || checkNewName(name.Table) != nil {
+	if err != nil || schema.Location == "" || source.CheckNewName(name.Table) != nil {
 		return false
 	}
 	site, err := s.siteOf(ctx, &metastore.Table{Schema: name.Schema, Name: name.Table, Storage: metastore.Storage{Location: storage.Join(schema.Location, name.Table)}})
@@ -58,7 +63,7 @@ func (s *service) resumeDrop(ctx context.Context, name table.Name) bool {
 
 // ownsFolder reports whether a table takes its files with it. One whose record cannot say does so if it lies
 // directly in its schema's folder.
-func (s *service) ownsFolder(ctx context.Context, site format.Site) (bool, error) {
+func (s *Service) ownsFolder(ctx context.Context, site format.Site) (bool, error) {
 	schema, err := s.Client.Schema(ctx, site.Record.Schema)
 	if errors.Is(err, errs.SchemaNotFound) { // a file metastore's table, opened by its own folder
 		schema, err = &metastore.Schema{Location: storage.Dir(site.Path)}, nil

@@ -1,4 +1,4 @@
-package lake
+package folder
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/metastore/filestore"
+	"github.com/lakesql/lakesql/lake/internal/source"
 )
 
 // A role is what a folder is to the catalog.
@@ -27,7 +28,7 @@ const (
 	holdsSchema
 )
 
-func (f *folder) roleOf(ctx context.Context, dir storage.Info) (found role, err error) {
+func (f *catalog) roleOf(ctx context.Context, dir storage.Info) (found role, err error) {
 	if dir.Path != f.root && strings.HasSuffix(strings.ToLower(dir.Name()), schemaSuffix) {
 		return holdsSchema, nil
 	}
@@ -76,7 +77,7 @@ func (f *folder) roleOf(ctx context.Context, dir storage.Info) (found role, err 
 const mostStrays = 1000
 
 // roleOfFiles tells a table from a view, and from the remains of one that was dropped or never completed.
-func (f *folder) roleOfFiles(ctx context.Context, dir string) (role, error) {
+func (f *catalog) roleOfFiles(ctx context.Context, dir string) (role, error) {
 	site := hive.Site{Folder: home.Folder{Env: f.env, Store: f.store, Path: dir}}
 	marks, err := site.Marks(ctx)
 	if err != nil || marks.Has(home.View) {
@@ -97,7 +98,7 @@ type contents struct {
 	files   []string
 }
 
-func (f *folder) contentsOf(ctx context.Context, s *survey, dir string) (contents, error) {
+func (f *catalog) contentsOf(ctx context.Context, s *survey, dir string) (contents, error) {
 	c := contents{folders: map[role][]string{}}
 	entries, err := s.list(ctx, dir)
 	if err != nil {
@@ -123,7 +124,7 @@ func (f *folder) contentsOf(ctx context.Context, s *survey, dir string) (content
 }
 
 // isOneTable reports whether the root is a table's own folder, and not a catalog with files lying about.
-func (f *folder) isOneTable(ctx context.Context, s *survey) (bool, error) {
+func (f *catalog) isOneTable(ctx context.Context, s *survey) (bool, error) {
 	entries, err := s.list(ctx, f.root)
 	if err != nil {
 		return false, err
@@ -142,7 +143,7 @@ func (f *folder) isOneTable(ctx context.Context, s *survey) (bool, error) {
 	return files && !folders, nil
 }
 
-func (f *folder) Schemas(ctx context.Context) (schemas []string, err error) {
+func (f *catalog) Schemas(ctx context.Context) (schemas []string, err error) {
 	s := newSurvey(f.store)
 	if keeper, err := f.rootMetastore(ctx, s); err != nil {
 		return nil, err
@@ -150,7 +151,7 @@ func (f *folder) Schemas(ctx context.Context) (schemas []string, err error) {
 		return keeper.Schemas(ctx)
 	}
 	if one, err := f.isOneTable(ctx, s); one || err != nil {
-		return []string{defaultSchema}, err
+		return []string{source.DefaultSchema}, err
 	}
 	c, err := f.contentsOf(ctx, s, f.root)
 	if err == nil && len(s.listings[f.root]) == 0 {
@@ -163,12 +164,12 @@ func (f *folder) Schemas(ctx context.Context) (schemas []string, err error) {
 		schemas = append(schemas, name)
 	}
 	if len(schemas) == 0 || len(c.files)+len(c.folders[holdsTable])+len(c.folders[holdsView]) > 0 {
-		schemas = append(schemas, defaultSchema)
+		schemas = append(schemas, source.DefaultSchema)
 	}
 	return schemas, err
 }
 
-func (f *folder) Tables(ctx context.Context, name string) (tables []table.Listed, err error) {
+func (f *catalog) Tables(ctx context.Context, name string) (tables []table.Listed, err error) {
 	s := newSurvey(f.store)
 	schema, err := f.findSchema(ctx, s, name)
 	switch {
@@ -205,9 +206,9 @@ func (f *folder) Tables(ctx context.Context, name string) (tables []table.Listed
 	return tables, nil
 }
 
-func (f *folder) Candidates(ctx context.Context, name string) (names []string, err error) {
+func (f *catalog) Candidates(ctx context.Context, name string) (names []string, err error) {
 	s := newSurvey(f.store)
-	schema, err := f.findSchema(ctx, s, cmp.Or(name, defaultSchema))
+	schema, err := f.findSchema(ctx, s, cmp.Or(name, source.DefaultSchema))
 	switch {
 	case err != nil:
 		return nil, err

@@ -1,4 +1,5 @@
-package lake
+// Package recorded is the catalog of a metastore, which keeps a record of each table.
+package recorded
 
 import (
 	"cmp"
@@ -13,37 +14,42 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/hive"
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/source"
 )
 
-// service is a metastore, which serves tables of all three formats. Its names are in lower case.
-type service struct {
-	names
+// A Service is a metastore, which serves tables of all three formats. Its names are in lower case.
+type Service struct {
+	source.Names
 	hive.Registry
 	env     *env.Env
 	store   *storage.Store
 	renamer metastore.Renamer // nil if it cannot rename
 }
 
-func newService(e *env.Env, store *storage.Store, cache *metastore.Cache, client metastore.Client) *service {
+// New puts a cache in front of a metastore.
+func New(e *env.Env, store *storage.Store, cache *metastore.Cache, client metastore.Client) *Service {
 	renamer, _ := client.(metastore.Renamer)
 	client = cache.Client(client)
-	return &service{names: names{client}, Registry: hive.Registry{Client: client, Cache: cache}, env: e, store: store, renamer: renamer}
+	return &Service{Names: source.Names{Directory: client}, Registry: hive.Registry{Client: client, Cache: cache}, env: e, store: store, renamer: renamer}
 }
 
-func lower(name table.Name) table.Name {
+// Lower returns a name as a metastore keeps it.
+func Lower(name table.Name) table.Name {
 	return table.Name{Schema: strings.ToLower(name.Schema), Table: strings.ToLower(name.Table)}
 }
 
-func (s *service) Tables(ctx context.Context, schema string) ([]table.Listed, error) {
+// Tables implements source.Source.
+func (s *Service) Tables(ctx context.Context, schema string) ([]table.Listed, error) {
 	return s.Client.Tables(ctx, strings.ToLower(schema))
 }
 
-func (s *service) Lookup(ctx context.Context, name table.Name) (table.Entry, error) {
-	return s.open(ctx, lower(name))
+// Lookup implements source.Source.
+func (s *Service) Lookup(ctx context.Context, name table.Name) (table.Entry, error) {
+	return s.OpenExact(ctx, Lower(name))
 }
 
-// open takes the name as the metastore spells it.
-func (s *service) open(ctx context.Context, name table.Name) (table.Entry, error) {
+// OpenExact takes the name as the metastore spells it.
+func (s *Service) OpenExact(ctx context.Context, name table.Name) (table.Entry, error) {
 	record, err := s.Client.Table(ctx, name.Schema, name.Table)
 	if err != nil {
 		return table.Entry{}, err
@@ -60,7 +66,7 @@ func (s *service) open(ctx context.Context, name table.Name) (table.Entry, error
 }
 
 // siteOf returns where a table lies. One that is remote gets a store that refuses local files.
-func (s *service) siteOf(ctx context.Context, record *metastore.Table) (site format.Site, err error) {
+func (s *Service) siteOf(ctx context.Context, record *metastore.Table) (site format.Site, err error) {
 	location := record.Storage.Location
 	if record.Parameters[metastore.ProviderKey] != "" || record.Format() == table.Delta {
 		// Spark's own tables may have a placeholder for a location.

@@ -1,4 +1,4 @@
-package lake
+package recorded
 
 import (
 	"cmp"
@@ -13,9 +13,11 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/format"
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/source"
 )
 
-func (s *service) CreateSchema(ctx context.Context, schema, location string) error {
+// CreateSchema implements source.Source.
+func (s *Service) CreateSchema(ctx context.Context, schema, location string) error {
 	if location == "" {
 		return s.Client.CreateSchema(ctx, &metastore.Schema{Name: strings.ToLower(schema)})
 	}
@@ -28,24 +30,26 @@ func (s *service) CreateSchema(ctx context.Context, schema, location string) err
 	return s.Client.CreateSchema(ctx, &metastore.Schema{Name: strings.ToLower(schema), Location: metastore.URI(location)})
 }
 
-func (s *service) DropSchema(ctx context.Context, schema string) error {
+// DropSchema implements source.Source.
+func (s *Service) DropSchema(ctx context.Context, schema string) error {
 	return s.Client.DropSchema(ctx, strings.ToLower(schema))
 }
 
 // guardsDisk reports whether a statement's location is one on this machine that nothing else confines.
-func (s *service) guardsDisk(location string) bool {
+func (s *Service) guardsDisk(location string) bool {
 	return s.Root == "" && storage.IsAbsolute(location) && storage.IsLocal(location) && !storage.AllowOutside.Of(s.env)
 }
 
-func (s *service) checkFree(ctx context.Context, name table.Name) error {
+func (s *Service) checkFree(ctx context.Context, name table.Name) error {
 	if _, err := s.Client.Table(metastore.Uncached(ctx), name.Schema, name.Table); !errors.Is(err, errs.TableNotFound) {
 		return cmp.Or(err, metastore.TableExists(name.Schema, name.Table))
 	}
 	return nil
 }
 
-func (s *service) Create(ctx context.Context, name table.Name, def table.Definition) (table.Writer, error) {
-	name = lower(name)
+// Create implements source.Source.
+func (s *Service) Create(ctx context.Context, name table.Name, def table.Definition) (table.Writer, error) {
+	name = Lower(name)
 	schema, err := s.Client.Schema(ctx, name.Schema)
 	if err == nil {
 		err = cmp.Or(s.checkFree(ctx, name), s.checkLocation(schema, def.Location))
@@ -68,7 +72,7 @@ func (s *service) Create(ctx context.Context, name table.Name, def table.Definit
 	return nil, fmt.Errorf("table %q cannot be made in %s: %w", name, location, format.ErrOccupied)
 }
 
-func (s *service) checkLocation(schema *metastore.Schema, location string) error {
+func (s *Service) checkLocation(schema *metastore.Schema, location string) error {
 	switch _, inside := storage.Relative(schema.Location, location); {
 	case location == "" && schema.Location == "":
 		return errs.New(errs.Invalid, "schema %q has no location, so the table needs WITH (location = '…')", schema.Name)
@@ -82,7 +86,7 @@ func (s *service) checkLocation(schema *metastore.Schema, location string) error
 	return s.store.Check(storage.Clean(location))
 }
 
-func (s *service) createAt(ctx context.Context, name table.Name, def table.Definition, location string) (table.Writer, error) {
+func (s *Service) createAt(ctx context.Context, name table.Name, def table.Definition, location string) (table.Writer, error) {
 	f, isGiven := format.Of(def.Type), def.Location != ""
 	record := &metastore.Table{Schema: name.Schema, Name: name.Table, Type: metastore.ManagedTable, Parameters: map[string]string{}}
 	if record.Storage.Location = metastore.URI(location); isGiven || f.AlwaysExternal {
@@ -101,11 +105,12 @@ func (s *service) createAt(ctx context.Context, name table.Name, def table.Defin
 	return f.Create(ctx, site, def)
 }
 
-func (s *service) Rename(ctx context.Context, from, to table.Name) error {
+// Rename implements source.Source.
+func (s *Service) Rename(ctx context.Context, from, to table.Name) error {
 	if s.renamer == nil {
 		return errs.Unsupportedf("RENAME TO in a file metastore")
 	}
-	from, to = lower(from), lower(to)
+	from, to = Lower(from), Lower(to)
 	record, err := s.Client.Table(metastore.Uncached(ctx), from.Schema, from.Table)
 	if err != nil {
 		return err
@@ -122,8 +127,9 @@ func (s *service) Rename(ctx context.Context, from, to table.Name) error {
 	return s.renamer.Rename(ctx, from, to)
 }
 
-func (s *service) CreateView(ctx context.Context, name table.Name, view table.View, replace bool) error {
-	name = lower(name)
+// CreateView implements source.Source.
+func (s *Service) CreateView(ctx context.Context, name table.Name, view table.View, replace bool) error {
+	name = Lower(name)
 	record := metastore.ViewRecord(name, view)
 	switch old, err := s.Client.Table(metastore.Uncached(ctx), name.Schema, name.Table); {
 	case errors.Is(err, errs.TableNotFound):
@@ -136,22 +142,20 @@ func (s *service) CreateView(ctx context.Context, name table.Name, view table.Vi
 	return metastore.TableExists(name.Schema, name.Table)
 }
 
-func (s *service) DropView(ctx context.Context, name table.Name) error {
-	name = lower(name)
+// DropView implements source.Source.
+func (s *Service) DropView(ctx context.Context, name table.Name) error {
+	name = Lower(name)
 	record, err := s.Client.Table(metastore.Uncached(ctx), name.Schema, name.Table)
 	if err != nil {
 		return err
 	}
 	if record.Type != metastore.VirtualView {
-		return errNotView(name)
+		return source.ErrNotView(name)
 	}
 	return s.Client.DropTable(ctx, record)
 }
 
-func errNotView(name table.Name) error {
-	return errs.New(errs.Invalid, "%s is a table, not a view", name)
-}
-
-func (*service) together(context.Context, []table.Type) (jointCommit, error) {
-	return nil, errNotTogether
+// Together implements source.Source.
+func (*Service) Together(context.Context, []table.Type) (source.JointCommit, error) {
+	return nil, source.ErrNotTogether
 }

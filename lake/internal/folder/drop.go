@@ -1,4 +1,4 @@
-package lake
+package folder
 
 import (
 	"cmp"
@@ -13,15 +13,16 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/hive"
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/source"
 )
 
-func (f *folder) Drop(ctx context.Context, name table.Name) error {
+func (f *catalog) Drop(ctx context.Context, name table.Name) error {
 	p, err := f.find(ctx, name)
 	if err != nil {
 		return err
 	}
 	if p.keeper != nil {
-		return p.keeper.drop(ctx, p.name)
+		return p.keeper.DropExact(ctx, p.name)
 	}
 	if err := f.checkDetachable(ctx, p); err != nil {
 		return err
@@ -37,7 +38,7 @@ func (f *folder) Drop(ctx context.Context, name table.Name) error {
 	return err
 }
 
-func (f *folder) tidy(ctx context.Context, dir string) {
+func (f *catalog) tidy(ctx context.Context, dir string) {
 	if dir != f.root {
 		home.Prune(ctx, f.store, dir)
 	}
@@ -47,7 +48,7 @@ func (f *folder) tidy(ctx context.Context, dir string) {
 func (p place) isOneEntry() bool { return !p.entry.IsDir || home.IsLink(p.entry.Path) }
 
 // checkDetachable refuses to drop or rename what can be read as a table, but may as well be something else.
-func (f *folder) checkDetachable(ctx context.Context, p place) error {
+func (f *catalog) checkDetachable(ctx context.Context, p place) error {
 	switch {
 	case !p.entry.IsDir && hive.FormatOf(p.entry.Name()) == "":
 		return errs.New(errs.Invalid, "%s is not named as a Parquet, ORC or Avro file, so it is no table's own", p.entry.Path)
@@ -69,7 +70,7 @@ func (f *folder) checkDetachable(ctx context.Context, p place) error {
 	return errs.New(errs.Invalid, "%s is a schema's folder", p.entry.Path)
 }
 
-func (f *folder) Rename(ctx context.Context, from, to table.Name) error {
+func (f *catalog) Rename(ctx context.Context, from, to table.Name) error {
 	p, err := f.find(ctx, from)
 	switch {
 	case err != nil:
@@ -107,7 +108,7 @@ func (f *folder) Rename(ctx context.Context, from, to table.Name) error {
 	return err
 }
 
-func (f *folder) DropView(ctx context.Context, name table.Name) error {
+func (f *catalog) DropView(ctx context.Context, name table.Name) error {
 	p, err := f.find(ctx, name)
 	if err != nil {
 		return err
@@ -116,7 +117,7 @@ func (f *folder) DropView(ctx context.Context, name table.Name) error {
 		return p.keeper.DropView(ctx, p.name)
 	}
 	if entry, err := f.open(ctx, p); entry.View == nil && !errors.Is(err, errs.Corrupt) {
-		return cmp.Or(err, errNotView(p.name))
+		return cmp.Or(err, source.ErrNotView(p.name))
 	}
 	defer f.tidy(ctx, p.entry.Path)
 	return f.site(p).RemoveView(ctx)

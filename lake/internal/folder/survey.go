@@ -1,4 +1,4 @@
-package lake
+package folder
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/hive"
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/source"
 )
 
 // A layout says what describes the table in a folder: its format or, if that is nil, a file metastore's record.
@@ -77,7 +78,7 @@ func (s *survey) child(ctx context.Context, dir, name string) (found storage.Inf
 	for i, entry := range entries {
 		spellings[i] = entry.Name()
 	}
-	name, err = pick(name, spellings)
+	name, err = source.Pick(name, spellings)
 	for i, entry := range entries {
 		if spellings[i] == name && !found.IsDir {
 			found = entry

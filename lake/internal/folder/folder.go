@@ -1,6 +1,8 @@
-package lake
+// Package folder is the catalog that needs no set-up: its tables are found from the layout of a folder.
+package folder
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -18,14 +20,15 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 	"github.com/lakesql/lakesql/lake/internal/metastore/filestore"
+	"github.com/lakesql/lakesql/lake/internal/recorded"
+	"github.com/lakesql/lakesql/lake/internal/source"
 	"github.com/lakesql/lakesql/timetravel"
 )
 
 // schemaSuffix is what Hive and Spark add to the name of a schema's folder.
 const schemaSuffix = ".db"
 
-// folder is a catalog that needs no set-up: its tables are found from the layout under root.
-type folder struct {
+type catalog struct {
 	env        *env.Env
 	store      *storage.Store // confined to root
 	outside    *storage.Store // only tells what the root lies in
@@ -33,17 +36,32 @@ type folder struct {
 	cache      *metastore.Cache
 }
 
+// Open returns the catalog in the request's folder, and its name, without any I/O.
+func Open(request table.OpenRequest, cache *metastore.Cache) (source.Source, string, error) {
+	root := storage.Clean(request.Location)
+	f := &catalog{env: request.Env, store: request.Store.Confined(root), outside: request.Store, root: root, name: folderName(root), cache: cache}
+	return f, f.name, request.Store.Check(root)
+}
+
+func folderName(location string) string {
+	scheme, authority, rest := storage.Split(location)
+	if rest = strings.Trim(rest, "/"); rest != "" {
+		return path.Base(rest)
+	}
+	return cmp.Or(authority, scheme, "lake")
+}
+
 // A place is where a table of a folder catalog lies.
 type place struct {
 	name   table.Name
 	entry  storage.Info
-	format layout   // nil for a lone file too
-	keeper *service // the file metastore that has its record, if any
+	format layout            // nil for a lone file too
+	keeper *recorded.Service // the file metastore that has its record, if any
 }
 
-func (f *folder) Close() error { return nil }
+func (f *catalog) Close() error { return nil }
 
-func (f *folder) Ping(ctx context.Context) error {
+func (f *catalog) Ping(ctx context.Context) error {
 	if !storage.HasFolders(f.root) {
 		// On an object store a folder is there as soon as it is written to, if the bucket is.
 		_, err := home.Holds(ctx, f.store, f.root, false, func(storage.Info) bool { return true })
@@ -59,14 +77,14 @@ func (f *folder) Ping(ctx context.Context) error {
 	return err
 }
 
-func (f *folder) fileMetastore(client metastore.Client) *service {
-	s := newService(f.env, f.store, f.cache, client)
+func (f *catalog) fileMetastore(client metastore.Client) *recorded.Service {
+	s := recorded.New(f.env, f.store, f.cache, client)
 	s.Root = f.root
 	return s
 }
 
 // rootMetastore returns the file metastore whose schemas are in the root, or nil.
-func (f *folder) rootMetastore(ctx context.Context, s *survey) (*service, error) {
+func (f *catalog) rootMetastore(ctx context.Context, s *survey) (*recorded.Service, error) {
 	entries, err := s.list(ctx, f.root)
 	for _, entry := range entries {
 		if _, ok := filestore.SchemaOf(entry.Name()); ok {
@@ -80,19 +98,19 @@ func (f *folder) rootMetastore(ctx context.Context, s *survey) (*service, error)
 type schemaFolders struct {
 	name   string
 	dirs   []string
-	keeper *service // the file metastore that alone knows its tables, if any
+	keeper *recorded.Service // the file metastore that alone knows its tables, if any
 }
 
-func isDefault(schema string) bool { return strings.EqualFold(schema, defaultSchema) }
+func isDefault(schema string) bool { return strings.EqualFold(schema, source.DefaultSchema) }
 
 // findSchema returns no folders for a schema that does not exist.
-func (f *folder) findSchema(ctx context.Context, s *survey, name string) (found schemaFolders, err error) {
+func (f *catalog) findSchema(ctx context.Context, s *survey, name string) (found schemaFolders, err error) {
 	found.name = name
 	if found.keeper, err = f.rootMetastore(ctx, s); found.keeper != nil || err != nil {
 		return found, err
 	}
 	if isDefault(name) {
-		found = schemaFolders{name: defaultSchema, dirs: []string{f.root}}
+		found = schemaFolders{name: source.DefaultSchema, dirs: []string{f.root}}
 	}
 	for _, suffix := range []string{schemaSuffix, ""} {
 		dir, err := s.child(ctx, f.root, name+suffix)
@@ -127,7 +145,7 @@ func (f *folder) findSchema(ctx context.Context, s *survey, name string) (found 
 
 // describesItself reports whether a folder with the given entries is a table by its own metadata,
 // so that what is in it, such as "data" or a file, must not be read as a table.
-func (f *folder) describesItself(ctx context.Context, s *survey, dir string, entries []storage.Info) (bool, error) {
+func (f *catalog) describesItself(ctx context.Context, s *survey, dir string, entries []storage.Info) (bool, error) {
 	if !slices.ContainsFunc(entries, func(e storage.Info) bool {
 		return format.IsMetadataFolder(e.Name()) || metastore.IsRecord(e.Name())
 	}) {
@@ -141,9 +159,9 @@ func (f *folder) describesItself(ctx context.Context, s *survey, dir string, ent
 }
 
 // find returns the place of a table. A folder of plain files may yet turn out to hold none.
-func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
+func (f *catalog) find(ctx context.Context, name table.Name) (place, error) {
 	s := newSurvey(f.store)
-	self := place{name: table.Name{Schema: defaultSchema, Table: f.name}, entry: storage.Info{Path: f.root, IsDir: true}, format: format.Hive}
+	self := place{name: table.Name{Schema: source.DefaultSchema, Table: f.name}, entry: storage.Info{Path: f.root, IsDir: true}, format: format.Hive}
 	mayBeSelf := isDefault(name.Schema) && strings.EqualFold(name.Table, f.name)
 	if mayBeSelf {
 		// This comes first because the listing of a table's folder can be very long.
@@ -155,7 +173,7 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 	}
 	schema, err := f.findSchema(ctx, s, name.Schema)
 	if err != nil || schema.keeper != nil {
-		return place{name: lower(name), keeper: schema.keeper}, err
+		return place{name: recorded.Lower(name), keeper: schema.keeper}, err
 	}
 	for _, dir := range schema.dirs {
 		entry, err := f.descend(ctx, s, dir, name.Table)
@@ -187,7 +205,7 @@ func (f *folder) find(ctx context.Context, name table.Name) (place, error) {
 }
 
 // checkOutsideTables refuses a root among the files of a Delta or Iceberg table, some of which are not live.
-func (f *folder) checkOutsideTables(ctx context.Context) error {
+func (f *catalog) checkOutsideTables(ctx context.Context) error {
 	if dir := format.Around(ctx, f.outside, f.root); dir != "" {
 		return errs.New(errs.Invalid, "%s lies inside the table in %s, whose metadata alone says which files are live: open that folder", f.root, dir)
 	}
@@ -208,8 +226,8 @@ func isFiledByDate(entries []storage.Info) (dated bool) {
 }
 
 // prefetch makes one round of the requests that find a Delta table whose name is typed as it is stored.
-func (f *folder) prefetch(ctx context.Context, s *survey, name table.Name) {
-	if checkNewName(name.Schema) != nil || checkNewName(name.Table) != nil {
+func (f *catalog) prefetch(ctx context.Context, s *survey, name table.Name) {
+	if source.CheckNewName(name.Schema) != nil || source.CheckNewName(name.Table) != nil {
 		return
 	}
 	dirs, tables := []string{f.root}, []string{storage.Join(f.root, name.Table)}
@@ -222,7 +240,7 @@ func (f *folder) prefetch(ctx context.Context, s *survey, name table.Name) {
 
 // descend follows a name, which may be a relative path, through listings alone, so that it cannot
 // lead out of dir.
-func (f *folder) descend(ctx context.Context, s *survey, dir, name string) (entry storage.Info, err error) {
+func (f *catalog) descend(ctx context.Context, s *survey, dir, name string) (entry storage.Info, err error) {
 	for i, part := range strings.Split(name, "/") {
 		if i > 0 || dir == f.root {
 			entries, err := s.list(ctx, dir)
@@ -242,7 +260,7 @@ func (f *folder) descend(ctx context.Context, s *survey, dir, name string) (entr
 }
 
 // inspect fills in the layout of a place.
-func (f *folder) inspect(ctx context.Context, s *survey, p place) (_ place, err error) {
+func (f *catalog) inspect(ctx context.Context, s *survey, p place) (_ place, err error) {
 	if !p.entry.IsDir {
 		return p, nil
 	}
@@ -252,17 +270,17 @@ func (f *folder) inspect(ctx context.Context, s *survey, p place) (_ place, err 
 	return p, err
 }
 
-func (f *folder) site(p place) format.Site {
+func (f *catalog) site(p place) format.Site {
 	return format.Site{
 		Folder:      home.Folder{Env: f.env, Store: f.store, Name: p.name, Path: p.entry.Path},
 		MayBeSchema: p.entry.Path == f.root || storage.Dir(p.entry.Path) == f.root,
 	}
 }
 
-func (f *folder) open(ctx context.Context, p place) (table.Entry, error) {
+func (f *catalog) open(ctx context.Context, p place) (table.Entry, error) {
 	switch {
 	case p.keeper != nil:
-		return p.keeper.open(ctx, p.name)
+		return p.keeper.OpenExact(ctx, p.name)
 	case !p.entry.IsDir:
 		return format.OpenFile(f.site(p), p.entry), nil
 	}
@@ -274,7 +292,7 @@ const placeSize = 512
 
 // Lookup first tries the place where it last found the name: opening the table shows whether it
 // is still there, and the statement would have done that anyway.
-func (f *folder) Lookup(ctx context.Context, name table.Name) (table.Entry, error) {
+func (f *catalog) Lookup(ctx context.Context, name table.Name) (table.Entry, error) {
 	key := "place\x00" + name.Schema + "\x00" + name.Table
 	if p, ok := env.Peek[place](ctx, f.env, key); ok {
 		entry, err := f.open(ctx, p)

@@ -1,4 +1,4 @@
-package lake
+package folder
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
@@ -16,12 +15,14 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/hive"
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/recorded"
+	"github.com/lakesql/lakesql/lake/internal/source"
 	"github.com/lakesql/lakesql/lake/internal/write"
 )
 
 // checkIsCatalog refuses to put anything new inside a table's own folder, whose readers and whose
 // VACUUM would take it for the table's.
-func (f *folder) checkIsCatalog(ctx context.Context, s *survey) error {
+func (f *catalog) checkIsCatalog(ctx context.Context, s *survey) error {
 	entries, err := s.list(ctx, f.root)
 	if err != nil {
 		return err
@@ -38,7 +39,7 @@ func (f *folder) checkIsCatalog(ctx context.Context, s *survey) error {
 	return cmp.Or(err, f.checkOutsideTables(ctx))
 }
 
-func (f *folder) CreateSchema(ctx context.Context, name, location string) error {
+func (f *catalog) CreateSchema(ctx context.Context, name, location string) error {
 	s := newSurvey(f.store)
 	if keeper, err := f.rootMetastore(ctx, s); err != nil {
 		return err
@@ -77,7 +78,7 @@ func (f *folder) CreateSchema(ctx context.Context, name, location string) error 
 	return storage.Put(ctx, f.store, storage.Join(dir, home.SchemaMark), nil)
 }
 
-func (f *folder) DropSchema(ctx context.Context, name string) error {
+func (f *catalog) DropSchema(ctx context.Context, name string) error {
 	schema, err := f.findSchema(ctx, newSurvey(f.store), name)
 	switch {
 	case err != nil:
@@ -100,14 +101,14 @@ func (f *folder) DropSchema(ctx context.Context, name string) error {
 	return nil
 }
 
-func (f *folder) checkFree(ctx context.Context, name table.Name) error {
+func (f *catalog) checkFree(ctx context.Context, name table.Name) error {
 	if entry, err := f.Lookup(ctx, name); !errors.Is(err, errs.TableNotFound) {
 		return cmp.Or(err, metastore.TableExists(entry.Name.Schema, entry.Name.Table))
 	}
 	return nil
 }
 
-func (f *folder) Create(ctx context.Context, name table.Name, def table.Definition) (table.Writer, error) {
+func (f *catalog) Create(ctx context.Context, name table.Name, def table.Definition) (table.Writer, error) {
 	site, keeper, err := f.freeSite(ctx, name)
 	switch {
 	case err != nil:
@@ -122,7 +123,7 @@ func (f *folder) Create(ctx context.Context, name table.Name, def table.Definiti
 }
 
 // CreateView leaves out the catalog's name, which changes with the folder's.
-func (f *folder) CreateView(ctx context.Context, name table.Name, view table.View, replace bool) error {
+func (f *catalog) CreateView(ctx context.Context, name table.Name, view table.View, replace bool) error {
 	find := f.freeSite
 	if entry, _ := f.Lookup(ctx, name); replace && entry.View != nil {
 		find = f.newSite
@@ -139,15 +140,15 @@ func (f *folder) CreateView(ctx context.Context, name table.Name, view table.Vie
 }
 
 // freeSite is newSite for a name that no table or view has.
-func (f *folder) freeSite(ctx context.Context, name table.Name) (format.Site, *service, error) {
-	if err := f.checkFree(ctx, name); err != nil && !isMissing(err) {
+func (f *catalog) freeSite(ctx context.Context, name table.Name) (format.Site, *recorded.Service, error) {
+	if err := f.checkFree(ctx, name); err != nil && !source.IsMissing(err) {
 		return format.Site{}, nil, err
 	}
 	return f.newSite(ctx, name)
 }
 
 // newSite returns where a table of a new name would lie, or the file metastore that decides it.
-func (f *folder) newSite(ctx context.Context, name table.Name) (format.Site, *service, error) {
+func (f *catalog) newSite(ctx context.Context, name table.Name) (format.Site, *recorded.Service, error) {
 	s := newSurvey(f.store)
 	schema, err := f.findSchema(ctx, s, name.Schema)
 	if err != nil || schema.keeper != nil {
@@ -158,13 +159,13 @@ func (f *folder) newSite(ctx context.Context, name table.Name) (format.Site, *se
 }
 
 // newFolder returns the folder of a table that is to be made. The DSN's own schema need not exist yet.
-func (f *folder) newFolder(ctx context.Context, s *survey, schema schemaFolders, name string) (string, error) {
+func (f *catalog) newFolder(ctx context.Context, s *survey, schema schemaFolders, name string) (string, error) {
 	if err := f.checkIsCatalog(ctx, s); err != nil {
 		return "", err
 	}
 	if len(schema.dirs) == 0 {
 		taken, err := s.child(ctx, f.root, schema.name)
-		if err != nil || taken.Path != "" || !strings.EqualFold(schema.name, f.env.Schema) || checkNewName(schema.name) != nil {
+		if err != nil || taken.Path != "" || !strings.EqualFold(schema.name, f.env.Schema) || source.CheckNewName(schema.name) != nil {
 			return "", cmp.Or(err, metastore.NoSchema(schema.name))
 		}
 		return storage.Join(f.root, schema.name, name), nil
@@ -194,36 +195,4 @@ func (f *folder) newFolder(ctx context.Context, s *survey, schema schemaFolders,
 		err = errs.New(errs.AlreadyExists, "the name %q is taken by the schema in %s", name, taken.Path)
 	}
 	return taken.Path, err
-}
-
-// jointTurn keeps two joint commits from each holding a fence that the other waits for.
-var jointTurn sync.Mutex
-
-func (f *folder) together(ctx context.Context, types []table.Type) (jointCommit, error) {
-	keeper, err := f.rootMetastore(ctx, newSurvey(f.store))
-	if err != nil || keeper != nil || !strings.HasPrefix(f.root, "mem://") {
-		return nil, cmp.Or(err, errNotTogether)
-	}
-	for _, t := range types {
-		if !format.Of(t).Joins {
-			return nil, errs.Unsupportedf("one commit to several tables, of which one has the type %s,", t)
-		}
-	}
-	return func(ctx context.Context, writers []table.Writer) error {
-		jointTurn.Lock()
-		defer jointTurn.Unlock()
-		return write.Together(ctx, writers, f.putAll)
-	}, nil
-}
-
-func (f *folder) putAll(ctx context.Context, puts []write.Put) error {
-	files := map[string][]byte{}
-	for _, put := range puts {
-		files[put.Path] = put.Data
-	}
-	err := f.store.PutAllIfAbsent(ctx, files)
-	if errors.Is(err, fs.ErrExist) {
-		return write.ErrRaced
-	}
-	return err
 }
