@@ -30,8 +30,7 @@ func appendSnappy(dst, src []byte, limit int) ([]byte, error) {
 		return nil, s2.ErrCorrupt
 	}
 	dst, space := room(dst, size)
-	_, err = s2.Decode(space, src)
-	return dst[:len(dst)+size], err
+	return dst[:len(dst)+size], decodeSnappy(space, src)
 }
 
 func appendLZ4(dst, src []byte, limit int) ([]byte, error) {
