@@ -21,6 +21,7 @@ type hashJoin struct {
 	index *keys.Index   // nil without keys, when every row has id 0
 	// The rows with key id are rows[starts[id]:starts[id+1]]. Both are nil if each id is its row.
 	starts, rows []int32
+	band         *band         // nil if all of a key's rows are tried
 	matched      []atomic.Bool // by right row, if the join yields from the table
 	uncertain    []int32       // rows whose nested key has a NULL in it, if NullAware
 }
@@ -61,7 +62,11 @@ func (j *joining) newHashJoin(ctx context.Context, right *spool) (*hashJoin, err
 			h.uncertain = append(h.uncertain, int32(row))
 		}
 	}
-	h.memory.Overdraw(size + heldBytes(loaded))
+	banded, err := h.buildBand(ctx)
+	if err != nil {
+		return nil, err
+	}
+	h.memory.Overdraw(size + banded + heldBytes(loaded))
 	return h, nil
 }
 

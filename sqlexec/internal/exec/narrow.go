@@ -34,6 +34,17 @@ func (c *compiler) narrow(ctx context.Context, j *hashJoin) (err error) {
 	if keepsUnmatchedLeft(j.Kind) {
 		return nil
 	}
+	for _, bound := range j.Bounds {
+		c.origins(j.Left, bound.Left, false, func(n *narrowing, column page.Field) {
+			low, high := extremes(j.right[bound.Right])
+			if bound.Below {
+				high = page.Value{}
+			} else {
+				low = page.Value{}
+			}
+			n.domain = n.domain.Intersect(domain.Of(domain.Column(column.Name), domain.Ranges(domain.Range{Low: low, High: high})))
+		})
+	}
 	for k, key := range j.Keys {
 		c.origins(j.Left, key.Left, false, func(n *narrowing, column page.Field) {
 			values := j.keys[k]
@@ -93,25 +104,31 @@ func valuesOf(b *page.Block) domain.Set {
 		}
 		return domain.Points(values...)
 	}
-	if b.Nulls == nil && b.Type.Storage() == page.StoreInt {
-		return domain.Ranges(domain.Range{Low: page.IntValue(slices.Min(b.Ints)), High: page.IntValue(slices.Max(b.Ints))})
+	low, high := extremes(b)
+	return domain.Ranges(domain.Range{Low: low, High: high}).WithNull(b.MayHaveNulls()).WithNaN(b.Type.Storage() == page.StoreFloat)
+}
+
+// extremes passes over NULL and NaN, and returns NULLs if there is nothing else.
+func extremes(b *page.Block) (low, high page.Value) {
+	if b.Shape == page.Flat && b.Len > 0 && b.Nulls == nil && b.Type.Storage() == page.StoreInt {
+		return page.IntValue(slices.Min(b.Ints)), page.IntValue(slices.Max(b.Ints))
 	}
-	low, high := -1, -1
+	least, greatest := -1, -1
 	for row := range b.Len {
 		switch {
 		case hasNull(b, row, true):
-		case low < 0:
-			low, high = row, row
-		case page.Compare(b, row, b, low) < 0:
-			low = row
-		case page.Compare(b, row, b, high) > 0:
-			high = row
+		case least < 0:
+			least, greatest = row, row
+		case page.Compare(b, row, b, least) < 0:
+			least = row
+		case page.Compare(b, row, b, greatest) > 0:
+			greatest = row
 		}
 	}
-	if low < 0 {
-		return domain.All()
+	if least < 0 {
+		return low, high
 	}
-	return domain.Ranges(domain.Range{Low: b.Value(low), High: b.Value(high)}).WithNull(true).WithNaN(true)
+	return b.Value(least), b.Value(greatest)
 }
 
 // origins visits the scanned columns that an output column of node comes from, where dropping the

@@ -132,9 +132,12 @@ func (p *probe) step() error {
 		p.chooseLeft()
 		return nil
 	}
-	if p.starts == nil {
+	switch {
+	case p.starts == nil:
 		p.pairUnique()
-	} else {
+	case p.band != nil:
+		p.pairWithinBounds()
+	default:
 		p.pairAll()
 	}
 	if err := p.test(); err != nil || p.Kind == plan.Inner {

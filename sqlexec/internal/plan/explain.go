@@ -250,7 +250,8 @@ func describeJoin(n *Join, left, right names) description {
 		}
 		return left[k.Left] + " = " + right[k.Right]
 	})
-	d := description{title: labelled(n.Kind.Title(), " on ", strings.Join(tests, " AND ")), names: all.at(n.Output)}
+	bounds := lists.Map(n.Bounds, func(b JoinBound) string { return left[b.Left] + " " + b.operator() + " " + right[b.Right] })
+	d := description{title: labelled(n.Kind.Title(), " on ", strings.Join(tests, " AND "), " within ", strings.Join(bounds, " AND ")), names: all.at(n.Output)}
 	if n.Filter != nil {
 		d.details = []string{"filter: " + all.spell(n.Filter)}
 	}

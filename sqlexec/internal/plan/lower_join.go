@@ -32,11 +32,15 @@ func (l *lowerer) join(r *logical.Join, needed func(int) bool, limit int64) lowe
 	for _, key := range n.Keys {
 		l.add(key.Left, key.Right)
 	}
+	n.Bounds = l.bounds(rest, sides, before)
 	l.addExprs(rest)
 	left, right := l.lower(before[0].Over(r.Sides[0]), None), l.trimmed(before[1].Over(r.Sides[1]), None)
 	leftAt, rightAt := logical.Positions(left.ids), logical.Positions(right.ids)
 	for i, key := range n.Keys {
 		n.Keys[i].Left, n.Keys[i].Right = leftAt(key.Left), rightAt(key.Right)
+	}
+	for i, bound := range n.Bounds {
+		n.Bounds[i].Left, n.Bounds[i].Right = leftAt(bound.Left), rightAt(bound.Right)
 	}
 	all := slices.Concat(left.ids, right.ids, r.Defines)
 	if n.Left, n.Right, n.Output = left.node, right.node, keptAt(all, needed); rest != nil {

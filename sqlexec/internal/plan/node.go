@@ -141,7 +141,8 @@ type Join struct {
 	Kind        JoinKind
 	Left, Right Node
 	Keys        []JoinKey
-	Filter      *expr.Expr // over the left columns and then the right; may be nil
+	Bounds      []JoinBound // at most two, which Filter tests too
+	Filter      *expr.Expr  // over the left columns and then the right; may be nil
 	// Output picks from the left columns, then the right ones, then the mark.
 	Output []int
 	// NullAware gives a Mark join with one key and no Filter the meaning of IN: unless Right is
@@ -153,6 +154,13 @@ type Join struct {
 type JoinKey struct {
 	Left, Right int
 	NotDistinct bool // NULL matches NULL, and NaN matches NaN; otherwise they match nothing
+}
+
+// A JoinBound is an inequality between two columns, by which a join can search for the pairs to test.
+type JoinBound struct {
+	Left, Right int
+	Below       bool // the right value must lie below the left, and otherwise above it
+	Strict      bool // it may not equal it
 }
 
 // Window yields its input's columns and then one for each call.

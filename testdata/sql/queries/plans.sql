@@ -160,3 +160,39 @@ SELECT id FROM nest WHERE r.x IN (SELECT k FROM c);
 [1]
 [4]
 [5]
+
+-- Joins that search by inequalities, over enough rows to do so.
+CREATE TABLE spans WITH (table_type = '$FORMAT') AS SELECT n AS id, n % 3 AS k, nullif(n * 37 % 101, 5) AS lo, nullif(n * 37 % 101 + n * n % 7 + IF(n % 50 = 0, 90, -1), 9) AS hi, CAST(n * 11 % 40 AS varchar) AS s, IF(n % 17 = 0, nan(), n * 7 % 31 - 15e0) AS d FROM UNNEST(sequence(1, 300)) t (n);
+SELECT count(*), sum(x.id * y.id) FROM spans x JOIN spans y ON x.id BETWEEN y.id AND y.id + 1;
+> trino: bigint, bigint
+[599, 18044950]
+SELECT count(*), sum(x.id * y.id) FROM spans x JOIN spans y ON y.lo > x.lo AND y.lo < x.hi;
+> trino: bigint, bigint
+[1170, 26499670]
+SELECT count(*), count(x.id), count(y.id), sum(x.id * y.id) FROM spans x FULL JOIN spans y ON x.lo < y.hi AND y.lo < x.hi AND x.id + y.id > 200;
+> trino: bigint, bigint, bigint, bigint
+[2032, 2012, 2012, 55547654]
+SELECT count(*), count(y.id), sum(x.id * y.id) FROM spans x LEFT JOIN spans y ON x.k = y.k AND x.lo >= y.lo AND x.lo <= y.hi - 3;
+> trino: bigint, bigint, bigint
+[448, 318, 7921655]
+SELECT count(*), sum(x.id * y.id) FROM spans x JOIN spans y ON x.s < y.s;
+> trino: bigint, bigint
+[43870, 993628895]
+SELECT count(*), sum(x.id * y.id) FROM spans x JOIN spans y ON x.d <= y.d AND y.d < x.d + 2;
+> trino: bigint, bigint
+[5097, 115417408]
+SELECT count(*), sum(x.id * y.id) FROM spans x JOIN spans y ON x.lo > y.hi AND x.d > y.d;
+> trino: bigint, bigint
+[18264, 416077148]
+SELECT count(*), sum(id) FROM spans x WHERE EXISTS (SELECT 1 FROM spans y WHERE y.k = x.k AND y.lo > x.hi + 20 AND y.id < x.id);
+> trino: bigint, bigint
+[212, 33778]
+SELECT count(*), sum(id) FROM spans x WHERE NOT EXISTS (SELECT 1 FROM spans y WHERE y.lo > x.lo AND y.hi <= x.lo);
+> trino: bigint, bigint
+[179, 26804]
+SELECT count(*), sum(id) FROM spans WHERE d > (SELECT min(d) + 28 FROM spans) OR lo <= (SELECT max(v) FROM e);
+> trino: bigint, bigint
+[19, 2839]
+SELECT count(*), sum(id) FROM spans WHERE lo < (SELECT max(v) FROM c);
+> trino: bigint, bigint
+[56, 8499]
