@@ -28,7 +28,7 @@ func TestFileMetastore(t *testing.T) {
 
 func TestFileMetastoreLifecycle(t *testing.T) {
 	dir := ct.Copy(t, trinoCatalog, "copy")
-	ct.Lifecycle(t, ct.Subject{DSN: dir, Fixed: true})
+	ct.Lifecycle(t, ct.Subject{DSN: dir, Fixed: true, NoRenames: true})
 	if got, want := len(ct.Files(t, dir)), len(ct.Files(t, trinoCatalog)); got != want {
 		t.Errorf("%d files are left, want %d: %v", got, want, ct.Files(t, dir))
 	}

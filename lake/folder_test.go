@@ -33,7 +33,7 @@ func TestLifecycle(t *testing.T) {
 			t.Errorf("%v and %v are left", left, ct.Files(t, dir))
 		}
 	})
-	t.Run("object store", func(t *testing.T) { ct.Lifecycle(t, ct.Subject{DSN: ct.NewStore(t).Root + "/lake"}) })
+	t.Run("object store", func(t *testing.T) { ct.Lifecycle(t, ct.Subject{DSN: ct.NewStore(t).Root + "/lake", NoRenames: true}) })
 }
 
 func TestLayoutsAndCase(t *testing.T) {

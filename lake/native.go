@@ -3,6 +3,7 @@ package lake
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
@@ -41,20 +42,24 @@ func (n *native) Tables(ctx context.Context, schema string) ([]table.Listed, err
 
 func (n *native) Lookup(ctx context.Context, name table.Name) (table.Entry, error) {
 	entry, missing := n.service.Open(ctx, name)
-	if !source.IsMissing(missing) {
+	// A catalog that allows only lower case, as S3 Tables does, calls any other name invalid.
+	lowered := strings.ToLower(name.String()) == name.String()
+	if missing == nil || !source.IsMissing(missing) && (lowered || ctx.Err() != nil) {
 		return entry, missing
 	}
 	schema, err := n.spellSchema(ctx, name.Schema)
 	if err != nil {
 		return table.Entry{}, missing
 	}
-	tables, _ := n.Directory.Tables(ctx, schema)
+	tables, unlisted := n.Directory.Tables(ctx, schema)
 	found, err := source.Pick(name.Table, source.NamesOf(tables))
 	switch spelt := (table.Name{Schema: schema, Table: found}); {
 	case err != nil:
 		return table.Entry{}, err
 	case found != "" && spelt != name:
 		return n.service.Open(ctx, spelt)
+	case found == "" && unlisted == nil && errors.Is(missing, errs.Invalid):
+		return table.Entry{}, metastore.NoTable(name.Schema, name.Table)
 	}
 	return table.Entry{}, missing
 }

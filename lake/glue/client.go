@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	awsglue "github.com/aws/aws-sdk-go-v2/service/glue"
 	"github.com/aws/aws-sdk-go-v2/service/glue/types"
+	"github.com/aws/smithy-go"
+	"github.com/aws/smithy-go/middleware"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -48,6 +51,25 @@ func orTaken(err, taken error) error {
 	return err
 }
 
+// markDenials gives a kind to the refusals of every call.
+func markDenials(stack *middleware.Stack) error {
+	mark := func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+		out, metadata, err := next.HandleInitialize(ctx, in)
+		if refusal, ok := errors.AsType[smithy.APIError](err); ok && refusal.ErrorCode() == "AccessDeniedException" {
+			err = errs.New(errs.Denied, "Glue denied access: %s", refusal.ErrorMessage())
+		} else if ok && slices.Contains(badCredentialCodes, refusal.ErrorCode()) { // the message may quote the request, with its token
+			err = errs.New(errs.Denied, "Glue refused the credentials: %s", refusal.ErrorCode())
+		}
+		return out, metadata, err
+	}
+	return stack.Initialize.Add(middleware.InitializeMiddlewareFunc("markDenials", mark), middleware.Before)
+}
+
+var badCredentialCodes = []string{
+	"UnrecognizedClientException", "InvalidSignatureException", "IncompleteSignature", "IncompleteSignatureException", "InvalidClientTokenId",
+	"ExpiredTokenException", "MissingAuthenticationTokenException", "NotAuthorized",
+}
+
 // atMostOnce repeats a change only if it was throttled: after any other failure it may have taken
 // effect, and its repetition would look like a lost race.
 func atMostOnce(o *awsglue.Options) {
@@ -58,7 +80,8 @@ func atMostOnce(o *awsglue.Options) {
 func outcome(err error) error {
 	response, answered := errors.AsType[*smithyhttp.ResponseError](err)
 	refused := answered && response.HTTPStatusCode() >= http.StatusBadRequest && response.HTTPStatusCode() < http.StatusInternalServerError
-	if err == nil || refused && !is[*types.OperationTimeoutException](err) && !is[*types.InternalServiceException](err) {
+	refused = refused && response.HTTPStatusCode() != http.StatusRequestTimeout // a proxy's, while Glue carries on
+	if err == nil || errors.Is(err, errs.Denied) || refused && !is[*types.OperationTimeoutException](err) && !is[*types.InternalServiceException](err) {
 		return err
 	}
 	return errs.New(errs.CommitUnknown, "the change may have taken effect: %w", err)
@@ -136,14 +159,22 @@ func (c *client) CreateSchema(ctx context.Context, schema *metastore.Schema) err
 	return orTaken(outcome(err), metastore.SchemaExists(schema.Name))
 }
 
+// DropSchema looks for itself, and at the last moment, because Glue deletes a database's tables with it.
 func (c *client) DropSchema(ctx context.Context, name string) error {
+	if tables, err := c.Tables(ctx, name); err != nil {
+		return err
+	} else if len(tables) > 0 {
+		return errs.New(errs.Invalid, "schema %q is not empty: it holds %q", name, tables[0].Name)
+	}
 	_, err := c.api.DeleteDatabase(ctx, &awsglue.DeleteDatabaseInput{CatalogId: c.catalog, Name: &name}, atMostOnce)
 	return orMissing(outcome(err), metastore.NoSchema(name))
 }
 
 func (c *client) CreateTable(ctx context.Context, t *metastore.Table) error {
-	_, err := c.api.CreateTable(ctx, &awsglue.CreateTableInput{CatalogId: c.catalog, DatabaseName: &t.Schema, TableInput: encodeTable(t)}, atMostOnce)
-	return orMissing(orTaken(outcome(err), metastore.TableExists(t.Schema, t.Name)), metastore.NoSchema(t.Schema))
+	return metastore.CreateOnce(ctx, c, t, func(t *metastore.Table) error {
+		_, err := c.api.CreateTable(ctx, &awsglue.CreateTableInput{CatalogId: c.catalog, DatabaseName: &t.Schema, TableInput: encodeTable(t)}, atMostOnce)
+		return orMissing(orTaken(outcome(err), metastore.TableExists(t.Schema, t.Name)), metastore.NoSchema(t.Schema))
+	})
 }
 
 func (c *client) DropTable(ctx context.Context, t *metastore.Table) error {
@@ -171,7 +202,7 @@ func (c *client) AlterTable(ctx context.Context, t *metastore.Table, change meta
 		SkipArchive:  aws.Bool(true), // or each commit would count against the quota of table versions
 	}, atMostOnce)
 	if is[*types.ConcurrentModificationException](err) {
-		return errs.New(errs.Conflict, "another writer changed table %s", t)
+		return change.Settle(ctx, c, t, errs.New(errs.Conflict, "another writer changed table %s", t))
 	}
-	return orMissing(outcome(err), metastore.NoTable(t.Schema, t.Name))
+	return change.Settle(ctx, c, t, orMissing(outcome(err), metastore.NoTable(t.Schema, t.Name)))
 }

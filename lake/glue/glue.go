@@ -61,6 +61,7 @@ func (c *client) configure(e *env.Env) error {
 	c.web = &http.Client{Transport: settings.HTTPClient.(*awshttp.BuildableClient).GetTransport(), Timeout: callTimeout}
 	c.api = awsglue.NewFromConfig(settings, func(o *awsglue.Options) {
 		o.HTTPClient, o.RetryMaxAttempts, o.Retryer = c.web, 0, retryer(retry.DefaultRetryables...)
+		o.APIOptions = append(o.APIOptions, markDenials)
 		if endpoint.IsSet(e) {
 			o.BaseEndpoint = aws.String(endpoint.Of(e))
 		}

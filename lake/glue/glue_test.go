@@ -11,8 +11,10 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/internal/testkit"
 	ct "github.com/lakesql/lakesql/lake/internal/catalogtest"
@@ -20,24 +22,77 @@ import (
 	_ "github.com/lakesql/lakesql/lake/s3"
 )
 
+func server(t *testing.T) (dsn, schemaClause string) {
+	return "glue://?region=us-east-1&glue_endpoint=http://" + testkit.Address(t, "GLUE") + "&endpoint=http://" + testkit.Address(t, "S3") +
+		"&access_key_id=lakesql&secret_access_key=lakesql-secret", "WITH (location = 's3://lake/" + ct.FreshName() + "')"
+}
+
 func TestLifecycle(t *testing.T) {
-	ct.Lifecycle(t, ct.Subject{
-		DSN: "glue://?region=us-east-1&glue_endpoint=http://" + testkit.Address(t, "GLUE") + "&endpoint=http://" + testkit.Address(t, "S3") +
-			"&access_key_id=lakesql&secret_access_key=lakesql-secret",
-		SchemaClause: "WITH (location = 's3://lake/" + ct.FreshName() + "')",
-	})
+	dsn, clause := server(t)
+	ct.Lifecycle(t, ct.Subject{DSN: dsn, SchemaClause: clause, NoRenames: true})
+}
+
+func TestOnlyWantedPartitionsAreListed(t *testing.T) {
+	dsn, clause := server(t)
+	schema := ct.FreshName()
+	db := ct.Open(t, dsn+"&schema="+schema)
+	db.Run("CREATE SCHEMA "+schema+" "+clause, `CREATE TABLE t WITH (table_type = 'hive', partitioned_by = ARRAY['n', 'tag']) AS
+		SELECT * FROM (VALUES (1, 9, varchar 'a'), (2, 10, 'b'), (3, 10, 'it''s'), (4, 11, NULL)) v (id, n, tag)`)
+	for _, c := range []struct {
+		where, want string
+		skipped     int64 // of those that Glue named
+	}{
+		{"n = 10 AND tag = 'b'", "2", 0}, {"n BETWEEN 9 AND 10", "1; 2; 3", 0}, {"tag IS NULL OR tag = 'a'", "1; 4", 0},
+		{"tag = 'it''s'", "3", 3}, {"tag = 'x'' OR tag <> ''x'", "", 4},
+	} {
+		if work := db.Want("SELECT id FROM t WHERE "+c.where+" ORDER BY id", c.want); work.PartitionsSkipped != c.skipped {
+			t.Errorf("%s: %d partitions were listed in vain", c.where, work.PartitionsSkipped)
+		}
+	}
+
+	tx, err := db.Begin()
+	ct.Must(t, err)
+	defer tx.Rollback()
+	count := func(where string) (n int) {
+		ct.Must(t, tx.QueryRow("SELECT count(id) FROM t WHERE "+where).Scan(&n))
+		return n
+	}
+	before := count("n = 9")
+	db.Run("INSERT INTO t VALUES (5, 9, 'later')")
+	if again, all := count("n < 10"), count("true"); before != 1 || again != 1 || all != 4 {
+		t.Errorf("a transaction saw %d, %d and %d rows", before, again, all)
+	}
+}
+
+func TestAFilterThatGlueRefusesIsLeftOut(t *testing.T) {
+	var sent []string
+	c := mock(t, handlers{"GetPartitions": func(in request) (int, object) {
+		if sent = append(sent, in.Expression); in.Expression != "" {
+			return failure(http.StatusBadRequest, "InvalidInputException")
+		}
+		return http.StatusOK, object{"Partitions": []object{{"Values": []string{"1", "b", "c"}}}}
+	}})
+	keyed := &metastore.Table{Schema: "s", Name: "t", PartitionKeys: ct.Columns("order int; null string; long string")}
+	sets := []domain.Set{domain.Points(page.IntValue(1)), domain.Points(page.TextValue("b")), domain.Points(page.TextValue(strings.Repeat("c", maxExpression)))}
+	names, err := c.(metastore.PartitionFinder).FindPartitions(t.Context(), keyed, sets)
+	if err != nil || len(names) != 1 || !slices.Equal(sent, []string{"(order = 1)", ""}) {
+		t.Errorf("got %v and %v, after %q", names, err, sent)
+	}
 }
 
 // The mock follows the AWS Glue API reference, with pages far smaller than the real ones.
 type (
 	object  = map[string]any
 	request struct {
-		CatalogID, NextToken, VersionID string
-		MaxResults                      int
-		ColumnNames                     []string
-		PartitionsToGet                 []struct{ Values []string }
-		PartitionInputList              []struct{ Values []string }
-		TableInput                      struct{ Description string }
+		CatalogID, NextToken, VersionID, Expression string
+		MaxResults                                  int
+		ColumnNames                                 []string
+		PartitionsToGet                             []struct{ Values []string }
+		PartitionInputList                          []struct{ Values []string }
+		TableInput                                  struct {
+			Description string
+			Parameters  map[string]string
+		}
 	}
 	handlers map[string]func(request) (status int, body object)
 )
@@ -171,7 +226,10 @@ func TestUpdateIsGuardedAndSentOnce(t *testing.T) {
 		{http.StatusBadRequest, "ConcurrentModificationException", errs.Conflict},
 		{http.StatusInternalServerError, "InternalServiceException", errs.CommitUnknown},
 		{http.StatusBadRequest, "OperationTimeoutException", errs.CommitUnknown},
+		{http.StatusRequestTimeout, "", errs.CommitUnknown},
 		{http.StatusBadRequest, "EntityNotFoundException", errs.TableNotFound},
+		{http.StatusBadRequest, "AccessDeniedException", errs.Denied},
+		{http.StatusBadRequest, "ExpiredTokenException", errs.Denied},
 	} {
 		updates := 0
 		client := mock(t, handlers{
@@ -185,9 +243,37 @@ func TestUpdateIsGuardedAndSentOnce(t *testing.T) {
 				return failure(c.status, c.kind)
 			},
 		})
-		ct.WantError(t, client.AlterTable(t.Context(), described, metastore.DistrustStats()), c.want)
+		ct.WantError(t, client.AlterTable(t.Context(), described, metastore.Change{Set: map[string]string{"a": "b"}}), c.want)
 		if updates != 1 {
 			t.Errorf("after %s, the update was sent %d times", c.kind, updates)
 		}
 	}
+}
+
+func TestAChangeThatIsAppliedAndThenRefusedSucceeds(t *testing.T) {
+	var stored map[string]string
+	c := mock(t, handlers{
+		"GetTable": func(request) (int, object) {
+			return http.StatusOK, object{"Table": object{"Name": "t", "VersionId": "1", "Parameters": stored}}
+		},
+		"CreateTable": func(in request) (int, object) {
+			if stored == nil {
+				stored = in.TableInput.Parameters
+			}
+			return failure(http.StatusBadRequest, "AlreadyExistsException")
+		},
+		"UpdateTable": func(in request) (int, object) {
+			stored = in.TableInput.Parameters
+			return failure(http.StatusBadRequest, "ConcurrentModificationException")
+		},
+	})
+	ct.Must(t, c.CreateTable(t.Context(), described))
+	ct.WantError(t, c.CreateTable(t.Context(), described), errs.AlreadyExists)
+	ct.Must(t, c.AlterTable(t.Context(), described, metastore.Change{Set: map[string]string{"a": "b"}}))
+}
+
+// DeleteDatabase has no handler here, so a call of it fails the test.
+func TestASchemaWithTablesIsNeverDeleted(t *testing.T) {
+	c := mock(t, handlers{"GetTables": paged("TableList", func(int) object { return object{"Name": "theirs"} })})
+	ct.WantError(t, c.DropSchema(t.Context(), "s"), errs.Invalid, "theirs")
 }

@@ -9,6 +9,7 @@ import (
 	awsglue "github.com/aws/aws-sdk-go-v2/service/glue"
 	"github.com/aws/aws-sdk-go-v2/service/glue/types"
 
+	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
@@ -21,10 +22,25 @@ const (
 )
 
 func (c *client) PartitionNames(ctx context.Context, t *metastore.Table) ([]string, error) {
+	return c.partitionNames(ctx, t, "")
+}
+
+// FindPartitions implements metastore.PartitionFinder. Glue refuses a filter on a key that is named
+// like a keyword, or on a number that is NULL in some partition.
+func (c *client) FindPartitions(ctx context.Context, t *metastore.Table, keys []domain.Set) ([]string, error) {
+	filter := expression(t.PartitionKeys, keys)
+	names, err := c.partitionNames(ctx, t, filter)
+	if filter != "" && is[*types.InvalidInputException](err) {
+		return c.partitionNames(ctx, t, "")
+	}
+	return names, err
+}
+
+func (c *client) partitionNames(ctx context.Context, t *metastore.Table, filter string) ([]string, error) {
 	var names []string
 	pages := awsglue.NewGetPartitionsPaginator(c.api, &awsglue.GetPartitionsInput{
 		CatalogId: c.catalog, DatabaseName: &t.Schema, TableName: &t.Name,
-		ExcludeColumnSchema: aws.Bool(true), MaxResults: aws.Int32(maxPartitionsListed),
+		Expression: optional(filter), ExcludeColumnSchema: aws.Bool(true), MaxResults: aws.Int32(maxPartitionsListed),
 	})
 	for pages.HasMorePages() {
 		out, err := pages.NextPage(ctx)

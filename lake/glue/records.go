@@ -1,6 +1,7 @@
 package glue
 
 import (
+	"cmp"
 	"maps"
 	"strconv"
 	"strings"
@@ -21,17 +22,22 @@ func decodeTable(schema string, t *types.Table) *metastore.Table {
 		PartitionKeys: decodeColumns(t.PartitionKeys),
 		Parameters:    t.Parameters,
 		ViewText:      aws.ToString(t.ViewOriginalText),
+		Created:       aws.ToTime(t.CreateTime).UTC().Format(time.RFC3339Nano),
 	}
 }
 
 func encodeTable(t *metastore.Table) *types.TableInput {
-	return &types.TableInput{
+	input := &types.TableInput{
 		Name:              &t.Name,
 		TableType:         &t.Type,
 		StorageDescriptor: encodeStorage(t.Storage),
 		PartitionKeys:     encodeColumns(t.PartitionKeys, nil),
 		Parameters:        t.Parameters,
 	}
+	if t.ViewText != "" {
+		input.ViewOriginalText, input.ViewExpandedText = &t.ViewText, aws.String(metastore.ExpandedViewText)
+	}
+	return input
 }
 
 // changedTable keeps all of t that change does not touch, since an update replaces the record.
@@ -54,6 +60,8 @@ func changedTable(t *types.Table, change metastore.Change) *types.TableInput {
 		Retention:         t.Retention,
 		StorageDescriptor: &storage,
 		TableType:         t.TableType,
+		ViewOriginalText:  cmp.Or(optional(change.ViewText), t.ViewOriginalText),
+		ViewExpandedText:  t.ViewExpandedText,
 	}
 }
 
@@ -69,6 +77,7 @@ func decodeStorage(s *types.StorageDescriptor) metastore.Storage {
 		BucketColumns:   s.BucketColumns,
 		BucketCount:     int(s.NumberOfBuckets),
 		Sorted:          len(s.SortColumns) > 0,
+		Subfolders:      true, // Athena reads them, whatever the record says
 	}
 	if s.SerdeInfo != nil {
 		storage.SerDe = aws.ToString(s.SerdeInfo.SerializationLibrary)

@@ -6,27 +6,23 @@ import (
 	"net"
 	"os"
 	"os/user"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/colinmarc/hdfs/v2"
 	"github.com/colinmarc/hdfs/v2/hadoopconf"
-	kerberos "github.com/jcmturner/gokrb5/v8/client"
-	"github.com/jcmturner/gokrb5/v8/config"
-	"github.com/jcmturner/gokrb5/v8/credentials"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/lake/internal/bucket"
+	"github.com/lakesql/lakesql/lake/internal/kerberos"
 )
 
 var userName = env.TextOption("hdfs_user", "")
 
 const usualPort = "8020"
 
-// clientOptions reads Hadoop's configuration, and with Kerberos the ticket cache, as they are now.
+// clientOptions reads Hadoop's configuration, and with Kerberos the keytab or ticket cache, as they are now.
 func clientOptions(target storage.Target) (options hdfs.ClientOptions, err error) {
 	conf, err := hadoopconf.LoadFromEnvironment()
 	if err != nil {
@@ -56,9 +52,7 @@ func clientOptions(target storage.Target) (options hdfs.ClientOptions, err error
 		return impatientConn{conn, timeout}, nil
 	}
 	if options.KerberosClient != nil {
-		if options.KerberosClient, err = ticketHolder(); err != nil {
-			err = errs.New(errs.Denied, "HDFS wants Kerberos, and there is no usable ticket; run kinit: %w", err)
-		}
+		options.KerberosClient, err = kerberos.Login(target.Env)
 		return options, err
 	}
 	if options.User = cmp.Or(userName.Of(target.Env), os.Getenv("HADOOP_USER_NAME")); options.User == "" {
@@ -69,20 +63,6 @@ func clientOptions(target storage.Target) (options hdfs.ClientOptions, err error
 		options.User = current.Username
 	}
 	return options, nil
-}
-
-// ticketHolder finds the configuration and the ticket cache where MIT Kerberos keeps them.
-func ticketHolder() (*kerberos.Client, error) {
-	conf, err := config.Load(cmp.Or(os.Getenv("KRB5_CONFIG"), "/etc/krb5.conf"))
-	if err != nil {
-		return nil, err
-	}
-	cache := cmp.Or(os.Getenv("KRB5CCNAME"), "/tmp/krb5cc_"+strconv.Itoa(os.Getuid()))
-	tickets, err := credentials.LoadCCache(strings.TrimPrefix(cache, "FILE:"))
-	if err != nil {
-		return nil, err
-	}
-	return kerberos.NewFromCCache(tickets, conf)
 }
 
 // impatientConn fails once a DataNode has been silent for the timeout, in either direction.

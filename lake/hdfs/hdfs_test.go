@@ -16,6 +16,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/testkit"
+	ct "github.com/lakesql/lakesql/lake/internal/catalogtest"
 )
 
 func configured(t *testing.T, properties map[string]string) *storage.Store {
@@ -74,8 +75,19 @@ func TestSilentNameNodeYieldsToTheDeadline(t *testing.T) {
 	}
 }
 
+func TestKerberos(t *testing.T) {
+	dir, address := testkit.Address(t, "KERBEROS_DIR"), testkit.Address(t, "KERBEROS_HDFS")
+	t.Setenv("HADOOP_CONF_DIR", dir+"/hdfs/classes")
+	for _, login := range []string{"kerberos_keytab=" + dir + "/ana.keytab", "kerberos_cache=" + dir + "/ana.cache"} {
+		db := ct.Open(t, "hdfs://"+address+"/"+ct.FreshName()+"?kerberos_config="+dir+"/krb5.conf&"+login)
+		db.Run("CREATE TABLE t AS SELECT 1 AS n", "INSERT INTO t VALUES 2")
+		db.Want("SELECT sum(n) FROM t", "3")
+	}
+}
+
 func TestKerberosWithoutATicket(t *testing.T) {
-	t.Setenv("KRB5_CONFIG", filepath.Join(t.TempDir(), "none"))
+	t.Setenv("KRB5_CONFIG", os.DevNull)
+	t.Setenv("KRB5CCNAME", filepath.Join(t.TempDir(), "none"))
 	store := configured(t, map[string]string{"hadoop.security.authentication": "kerberos"})
 	_, err := store.Stat(t.Context(), "hdfs://"+listen(t, func(net.Conn) {})+"/f")
 	if !errors.Is(err, errs.Denied) || !strings.Contains(err.Error(), "kinit") {

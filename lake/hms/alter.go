@@ -1,6 +1,7 @@
 package hms
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
@@ -31,49 +33,65 @@ const (
 	lockWaiting  = 2
 )
 
+// lockProperty, if false, says that a table's writers take no lock. Iceberg copies it into the record.
+const lockProperty = "engine.hive.lock-enabled"
+
 // AlterTable guards against both kinds of Iceberg writer: it holds the table's exclusive lock, and
 // names the expected metadata file for servers that compare it themselves (HIVE-26882).
 func (c *client) AlterTable(ctx context.Context, t *metastore.Table, change metastore.Change) error {
-	unlock, err := c.lock(ctx, t)
+	name := table.Name{Schema: t.Schema, Table: t.Name}
+	return c.locked(ctx, name, func(ctx context.Context, whole value) error {
+		current, storage := decodeTable(whole), whole.fields[tableStorage].fields
+		if err := change.Check(current); err != nil {
+			return err
+		}
+		if storage == nil {
+			return errs.Corruptf("table %s has no storage descriptor", t)
+		}
+		whole.fields[tableParameters] = textMap(change.Apply(current.Parameters))
+		if change.Columns != nil {
+			storage[storageColumns] = encodeColumns(change.Columns)
+		}
+		if change.ViewText != "" {
+			whole.fields[tableViewText] = text(change.ViewText)
+		}
+		return change.Settle(ctx, c, t, c.alter(ctx, name, whole, change.Expect))
+	})
+}
+
+// locked gives change the table's record, and holds its lock meanwhile unless the table forbids that.
+func (c *client) locked(ctx context.Context, name table.Name, change func(context.Context, value) error) error {
+	whole, err := c.tableRecord(ctx, name.Schema, name.Table)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	if t := decodeTable(whole); t.Format() != table.Iceberg || !strings.EqualFold(t.Parameters[lockProperty], "false") {
+		unlock, err := c.lock(ctx, t)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		if whole, err = c.tableRecord(ctx, name.Schema, name.Table); err != nil {
+			return err
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, alterTimeout)
 	defer cancel()
+	return change(ctx, whole)
+}
 
-	whole, err := c.tableRecord(ctx, t.Schema, t.Name)
-	if err != nil {
-		return err
-	}
-	current := decodeTable(whole)
-	if err := change.Check(current); err != nil {
-		return err
-	}
-	storage := whole.fields[tableStorage].fields
-	if storage == nil {
-		return errs.Corruptf("table %s has no storage descriptor", t)
-	}
-	whole.fields[tableParameters] = textMap(change.Apply(current.Parameters))
-	if change.Columns != nil {
-		storage[storageColumns] = encodeColumns(change.Columns)
-	}
+// alter replaces the record of the named table. The server is told which metadata file it had when it was read.
+func (c *client) alter(ctx context.Context, name table.Name, whole value, expected map[string]string) error {
 	environment := map[string]string{keepStats: "true"}
-	if expected, ok := change.Expect[metastore.MetadataKey]; ok {
-		environment["expected_parameter_key"] = metastore.MetadataKey
-		environment["expected_parameter_value"] = expected
+	if file := cmp.Or(expected[metastore.MetadataKey], whole.fields[tableParameters].textMap()[metastore.MetadataKey]); file != "" {
+		environment["expected_parameter_key"], environment["expected_parameter_value"] = metastore.MetadataKey, file
 	}
-	_, err = c.change(ctx, "alter_table_with_environment_context",
-		fields{1: text(t.Schema), 2: text(t.Name), 3: whole, 4: record(fields{1: textMap(environment)})})
-	r, refused := errors.AsType[*refusal](err)
-	switch {
-	case !refused || thrown(err, 1):
-		return err
-	case strings.Contains(r.message, "The table has been modified"):
-		return errs.New(errs.Conflict, "another writer changed table %s", t)
+	_, err := c.change(ctx, "alter_table_with_environment_context",
+		fields{1: text(name.Schema), 2: text(name.Table), 3: whole, 4: record(fields{1: textMap(environment)})})
+	if r, ok := errors.AsType[*refusal](err); ok && strings.Contains(r.message, "The table has been modified") {
+		return errs.New(errs.Conflict, "another writer changed table %s", name)
 	}
-	// A MetaException can come after the server's database has committed.
-	return errs.New(errs.CommitUnknown, "the change to table %s may have taken effect: %w", t, err)
+	return inDoubt(err, 2)
 }
 
 func (c *client) lock(ctx context.Context, t *metastore.Table) (unlock func(), err error) {
@@ -82,7 +100,9 @@ func (c *client) lock(ctx context.Context, t *metastore.Table) (unlock func(), e
 	host, _ := os.Hostname() // only shown by SHOW LOCKS
 	state, err := c.change(ctx, "lock",
 		fields{1: record(fields{1: listOf(thrift.STRUCT, []fields{component}, record), 3: text(c.owner()), 4: text(host)})})
-	if err != nil {
+	if errors.Is(err, errs.Denied) {
+		return nil, err
+	} else if err != nil {
 		// The table is certainly unchanged, so the cause's kind must not show through.
 		return nil, errors.Join(fmt.Errorf("locking table %s: %s", t, err.Error()), ctx.Err())
 	}

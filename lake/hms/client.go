@@ -3,18 +3,23 @@ package hms
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/apache/thrift/lib/go/thrift"
 
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
 )
 
 // client speaks the calls that Hive 2.3, 3 and 4 share. The numbers are the field ids and the
 // places in the throws clauses of hive_metastore.thrift.
-type client struct{ pool }
+type client struct {
+	pool
+	user string // empty unless the DSN names one
+}
 
 // insertOnlyTables is the capability without which Hive 3 hides such tables.
 const insertOnlyTables = 2
@@ -122,9 +127,20 @@ func (c *client) DropSchema(ctx context.Context, name string) error {
 }
 
 func (c *client) CreateTable(ctx context.Context, t *metastore.Table) error {
-	_, err := c.change(ctx, "create_table", fields{1: encodeTable(t, c.owner())})
-	if thrown(err, 1) {
-		return metastore.TableExists(t.Schema, t.Name)
+	return metastore.CreateOnce(ctx, c, t, func(t *metastore.Table) error {
+		_, err := c.change(ctx, "create_table", fields{1: encodeTable(t, c.owner())})
+		if thrown(err, 1) {
+			return metastore.TableExists(t.Schema, t.Name)
+		}
+		return inDoubt(err, 3)
+	})
+}
+
+// inDoubt is for the exception at the given place, a MetaException, and for one that the method does not
+// declare. Either can come after the server's database has committed.
+func inDoubt(err error, metaException int16) error {
+	if r, ok := errors.AsType[*refusal](err); ok && !r.unknown && (r.id == metaException || r.id == 0) {
+		return errs.New(errs.CommitUnknown, "the change may have taken effect: %w", err)
 	}
 	return err
 }
@@ -135,7 +151,7 @@ func (c *client) DropTable(ctx context.Context, t *metastore.Table) error {
 	if thrown(err, 1) {
 		return metastore.NoTable(t.Schema, t.Name)
 	}
-	return err
+	return inDoubt(err, 2)
 }
 
 func (c *client) AddPartitions(ctx context.Context, t *metastore.Table, partitions []*metastore.Partition) error {
@@ -143,5 +159,5 @@ func (c *client) AddPartitions(ctx context.Context, t *metastore.Table, partitio
 	ifNotExists, needResult := boolean(true), boolean(false)
 	_, err := c.change(ctx, "add_partitions_req",
 		fields{1: record(fields{1: text(t.Schema), 2: text(t.Name), 3: list, 4: ifNotExists, 5: needResult})})
-	return err
+	return inDoubt(err, 3)
 }

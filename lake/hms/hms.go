@@ -9,9 +9,12 @@ import (
 	"net"
 	"strings"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/kerberos"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/lake/internal/tlsconfig"
 )
 
 const (
@@ -19,10 +22,18 @@ const (
 	defaultPort = "9083"
 )
 
-func init() { metastore.Register(open, scheme) }
+var (
+	servicePrincipal = env.TextOption("hms_principal", "")
+	useTLS           = env.BoolOption("hms_tls", false)
+)
+
+func init() {
+	metastore.Register(open, scheme)
+	metastore.Register(openHTTP, scheme+"+http", scheme+"+https")
+}
 
 // open takes thrift://[user@]host[:port][,host[:port]…], and also hive.metastore.uris as it stands.
-func open(request table.OpenRequest) (metastore.Service, error) {
+func open(request table.OpenRequest) (_ metastore.Service, err error) {
 	c := &client{}
 	for host := range strings.SplitSeq(request.Location, ",") {
 		if _, rest, ok := strings.Cut(host, "://"); ok {
@@ -40,5 +51,17 @@ func open(request table.OpenRequest) (metastore.Service, error) {
 		}
 		c.hosts = append(c.hosts, host)
 	}
-	return metastore.Service{Client: c}, nil
+	e := request.Env
+	d := &socketDialer{user: c.user, service: servicePrincipal.Of(e)}
+	switch {
+	case d.service != "" && c.user != "":
+		return metastore.Service{}, errs.New(errs.Invalid, "under Kerberos the ticket says who the user is: leave out %s@", c.user)
+	case d.service != "":
+		d.kerberos = kerberos.NewUser(e)
+	}
+	if useTLS.Of(e) || !useTLS.IsSet(e) && tlsconfig.IsSet(e) {
+		d.tls, err = tlsconfig.New(e)
+	}
+	c.dialer = d
+	return metastore.Service{Client: c}, err
 }

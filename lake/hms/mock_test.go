@@ -13,6 +13,7 @@ import (
 
 	"github.com/apache/thrift/lib/go/thrift"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
 	ct "github.com/lakesql/lakesql/lake/internal/catalogtest"
@@ -74,7 +75,7 @@ func stalled(t *testing.T) string { return listen(t, func(net.Conn) { <-t.Contex
 func hangsUp(t *testing.T) string { return listen(t, func(net.Conn) {}) }
 
 func connect(t *testing.T, location string) metastore.Client {
-	service, err := open(table.OpenRequest{Location: location})
+	service, err := open(table.OpenRequest{Env: env.New(env.Settings{}), Location: location})
 	ct.Must(t, err)
 	t.Cleanup(func() { ct.Must(t, service.Client.Close()) })
 	return service.Client
@@ -196,6 +197,52 @@ func TestAlterKeepsUnknownFieldsAndWaitsForTheLock(t *testing.T) {
 	if unlocked.Load() != 4*7 {
 		t.Errorf("the lock was released %d times of 4", unlocked.Load()/7)
 	}
+}
+
+func TestATableThatForbidsLocksGetsNone(t *testing.T) {
+	described := &metastore.Table{Schema: "s", Name: "t", Parameters: map[string]string{
+		metastore.TableTypeKey: "ICEBERG", metastore.MetadataKey: "old", lockProperty: "false",
+	}}
+	var expected atomic.Value
+	c := connect(t, "thrift://"+mock(t, handlers{
+		"get_table_req": returns(record(fields{1: encodeTable(described, "hive")})),
+		"alter_table_with_environment_context": func(args fields) fields {
+			expected.Store(args[4].fields[1].textMap()["expected_parameter_value"])
+			return fields{}
+		},
+	}))
+	ct.Must(t, c.AlterTable(t.Context(), described, metastore.Change{Expect: map[string]string{metastore.MetadataKey: "old"}, Set: map[string]string{metastore.MetadataKey: "new"}}))
+	if expected.Load() != "old" {
+		t.Errorf("the server was told to expect %v", expected.Load())
+	}
+}
+
+// The server's retrying handler runs a call again if its database's answer is lost.
+func TestAChangeThatIsAppliedAndThenRefusedSucceeds(t *testing.T) {
+	var stored atomic.Pointer[value]
+	c := connect(t, "thrift://"+mock(t, handlers{
+		"lock":          returns(record(fields{1: int64Of(7), 2: int32Of(lockAcquired)})),
+		"get_table_req": func(fields) fields { return fields{0: record(fields{1: *stored.Load()})} },
+		"create_table": func(args fields) fields {
+			stored.CompareAndSwap(nil, new(args[1]))
+			return fields{1: record(fields{1: text("Table t already exists")})}
+		},
+		"alter_table_with_environment_context": func(args fields) fields {
+			stored.Store(new(args[3]))
+			return fields{2: record(fields{1: text("The table has been modified.")})}
+		},
+	}))
+	described := &metastore.Table{Schema: "s", Name: "t"}
+	ct.Must(t, c.CreateTable(t.Context(), described))
+	ct.WantError(t, c.CreateTable(t.Context(), described), errs.AlreadyExists)
+	ct.Must(t, c.AlterTable(t.Context(), described, metastore.Change{Columns: ct.Columns("a int")}))
+}
+
+func TestAnAuthorizersRefusalIsDenied(t *testing.T) {
+	refuse := func(fields) fields {
+		return fields{2: record(fields{1: text("java.security.AccessControlException: Permission denied: user=ana, access=READ")})}
+	}
+	ct.Open(t, "thrift://"+mock(t, handlers{"get_table_req": refuse})).Fails("SELECT * FROM t", errs.Denied, "user=ana")
 }
 
 func FuzzReply(f *testing.F) {

@@ -21,6 +21,7 @@ const (
 	tableKeys       = 8
 	tableParameters = 9
 	tableViewText   = 10
+	tableExpanded   = 11
 	tableType       = 12
 )
 
@@ -35,6 +36,7 @@ const (
 	storageBucketColumns = 8
 	storageSortColumns   = 9
 	storageParameters    = 10
+	storageSubfolders    = 12
 )
 
 // The field ids of SerDeInfo.
@@ -62,11 +64,12 @@ func decodeTable(v value) *metastore.Table {
 		PartitionKeys: itemsOf(f[tableKeys], decodeColumn),
 		Parameters:    f[tableParameters].textMap(),
 		ViewText:      f[tableViewText].text,
+		Created:       strconv.FormatInt(f[tableCreated].number, 10),
 	}
 }
 
 func encodeTable(t *metastore.Table, owner string) value {
-	return record(fields{
+	whole := record(fields{
 		tableName:       text(t.Name),
 		tableDatabase:   text(t.Schema),
 		tableOwner:      text(owner),
@@ -76,6 +79,11 @@ func encodeTable(t *metastore.Table, owner string) value {
 		tableParameters: textMap(t.Parameters),
 		tableType:       text(t.Type),
 	})
+	if t.ViewText != "" {
+		whole.fields[tableViewText], whole.fields[tableExpanded] = text(t.ViewText), text(metastore.ExpandedViewText)
+		delete(whole.fields[tableStorage].fields, storageLocation) // the server refuses an empty one
+	}
+	return whole
 }
 
 func decodeStorage(v value) metastore.Storage {
@@ -92,6 +100,7 @@ func decodeStorage(v value) metastore.Storage {
 		BucketColumns:   f[storageBucketColumns].texts(),
 		BucketCount:     int(f[storageBucketCount].number),
 		Sorted:          len(f[storageSortColumns].items) > 0,
+		Subfolders:      f[storageSubfolders].number != 0,
 	}
 }
 
@@ -106,6 +115,7 @@ func encodeStorage(s metastore.Storage) value {
 		storageBucketColumns: textList(s.BucketColumns),
 		storageSortColumns:   {kind: thrift.LIST, element: thrift.STRUCT},
 		storageParameters:    textMap(nil),
+		storageSubfolders:    boolean(s.Subfolders),
 	})
 }
 

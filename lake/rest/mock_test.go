@@ -51,6 +51,7 @@ func newMock(t *testing.T, root string) *mock {
 		"POST /p/q/namespaces/{space}/tables/{table}":   m.commit,
 		"DELETE /p/q/namespaces/{space}/tables/{table}": dropFrom(m.tables),
 		"GET /p/q/namespaces/{space}":                   m.loadNamespace,
+		"DELETE /p/q/namespaces/{space}":                m.dropNamespace,
 		"POST /p/q/transactions/commit":                 m.commitAll,
 		"POST /p/q/tables/rename":                       m.renameIn(m.tables),
 		"POST /p/q/views/rename":                        m.renameIn(m.views),
@@ -156,8 +157,16 @@ func (m *mock) createNamespace(_ *http.Request, body object) (int, object) {
 	return http.StatusOK, body
 }
 
-func (m *mock) loadNamespace(*http.Request, object) (int, object) {
+func (m *mock) loadNamespace(r *http.Request, _ object) (int, object) {
+	if !slices.Contains(m.namespaces, r.PathValue("space")) {
+		return failure(http.StatusNotFound, "no such namespace")
+	}
 	return http.StatusOK, object{"properties": object{"location": m.root}}
+}
+
+func (m *mock) dropNamespace(r *http.Request, _ object) (int, object) {
+	m.namespaces = slices.DeleteFunc(m.namespaces, func(space string) bool { return space == r.PathValue("space") })
+	return http.StatusNoContent, nil
 }
 
 func (m *mock) list(entries map[string]object) handler {

@@ -85,11 +85,23 @@ func (c *catalog) Tables(ctx context.Context, schema string) (tables []table.Lis
 			tables = append(tables, table.Listed{Name: identifier.Name})
 		}
 	}
+	if err == nil && len(tables) == 0 {
+		err = c.checkSchema(ctx, schema)
+	}
 	if err != nil {
 		return nil, err
 	}
 	views, err := c.views(ctx, schema)
 	return append(tables, views...), err
+}
+
+// checkSchema is for the servers that list, and stage tables in, a namespace that does not exist.
+// It leaves any other refusal to the calls that matter.
+func (c *catalog) checkSchema(ctx context.Context, schema string) error {
+	if _, err := c.do(ctx, call{what: "load schema " + schema, namespace: c.levels(schema)}); namesMissing(err) {
+		return metastore.NoSchema(schema)
+	}
+	return nil
 }
 
 // CreateSchema implements metastore.Directory.
@@ -144,6 +156,9 @@ func (c *catalog) Create(ctx context.Context, name table.Name, def table.Definit
 	if _, err := t.Load(ctx); err == nil { // not every server checks this before the commit
 		return nil, errs.New(errs.AlreadyExists, "table %s already exists", name)
 	} else if !errors.Is(err, errs.TableNotFound) {
+		return nil, err
+	}
+	if err := c.checkSchema(ctx, name.Schema); err != nil {
 		return nil, err
 	}
 	return iceberg.Create(ctx, t.site(), def)

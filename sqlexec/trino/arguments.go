@@ -107,6 +107,17 @@ func (s *session) assigned(ctx context.Context, insert *syntax.Insert, values *s
 	return converted, changed
 }
 
+// withNanoseconds makes a number of each time.Duration, as the embedded engine does where an interval does not fit.
+func withNanoseconds(args bindings) (converted bindings, changed bool) {
+	converted = maps.Clone(args)
+	for param, arg := range args {
+		if arg.Type == page.Duration {
+			converted[param], changed = table.Argument{Type: page.Of(page.BigInt), Value: arg.Value}, true
+		}
+	}
+	return converted, changed
+}
+
 var parsedKinds = []page.Kind{page.Boolean, page.Date, page.Time, page.Timestamp, page.TimestampTZ, page.UUID, page.JSON}
 
 // convert returns arg as it is unless it has an exact value of the wanted kind.

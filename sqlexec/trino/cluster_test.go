@@ -126,6 +126,9 @@ func TestArgumentsStayValues(t *testing.T) {
 	p.agree(t, "SELECT to_unixtime(?)", time.Unix(1635643800, 0).In(berlin)) // the second 02:30 of that night
 	p.agree(t, `SELECT round(price, ?) FROM (VALUES (DATE '2020-01-02', 1.25, TIMESTAMP '2020-01-02 03:04:05'), (DATE '2020-01-03', 1.26, NULL)) v(day, price, at)
 		WHERE day >= ? AND price < ? AND at < ? LIMIT ?`, 1, "2020-01-02", "1.251", "2020-01-02 03:04:05.0001", 5)
+	p.agree(t, "SELECT TIMESTAMP '2020-01-02 00:00:00.000' - ? AS day", 90*time.Minute)
+	p.agree(t, "SELECT n FROM (VALUES 1, 2000) v(n) WHERE n > ?", time.Microsecond)
+	p.agree(t, "SELECT n FROM (VALUES 1, 2, 3) v(n) WHERE n IN (?) AND n NOT IN (?) AND n NOT IN (?) ORDER BY n", []int{1, 3}, []int(nil), []int{})
 	p.agree(t, "SELECT $2, $1, $2, '$1 ?'", []int64{1, 2}, []string{"it's"})
 	p.agree(t, "SELECT n FROM UNNEST(sequence(1, 9)) u(n) WHERE n > :least ORDER BY n OFFSET :least LIMIT :most", sql.Named("most", 3), sql.Named("least", 2))
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/cast"
@@ -20,8 +21,10 @@ func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", 
 // no value can change the text beside it.
 func literal(t *page.Type, v page.Value) (string, error) {
 	switch {
-	case v.IsNull() && t.Kind == page.Unknown:
+	case v.IsNull() && (t.Kind == page.Unknown || t.Kind == page.Array && t.Fields[0].Type.Kind == page.Unknown):
 		return "NULL", nil
+	case t == page.Duration && !v.IsNull():
+		return literal(page.Of(page.IntervalDay), page.IntValue(time.Duration(v.Int()).Round(time.Millisecond).Milliseconds()))
 	case v.IsNull():
 		return fmt.Sprintf("CAST(NULL AS %s)", typeText(t)), nil
 	case t.IsNested():

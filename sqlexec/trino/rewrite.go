@@ -102,6 +102,9 @@ func (w *rewriter) replace(span syntax.Span, text string) {
 // rowCount matches the text before a place where Trino takes nothing but digits.
 var rowCount = regexp.MustCompile(`(?i)\b(LIMIT|OFFSET|FETCH\s+(FIRST|NEXT))\s*$`)
 
+// listStart matches the text before a place where a slice stands for a list, and a nil one for an empty list.
+var listStart = regexp.MustCompile(`(?i)\bIN\s*\(\s*$`)
+
 func (w *rewriter) param(param *syntax.Param) error {
 	const lookBack = 64
 	arg, pending := w.args[param]
@@ -109,9 +112,15 @@ func (w *rewriter) param(param *syntax.Param) error {
 		return nil
 	}
 	text, err := literal(arg.Type, arg.Value)
-	if arg.Type.IsInteger() && !arg.Value.IsNull() && rowCount.MatchString(w.parsed.Text[max(0, param.From-lookBack):param.From]) {
+	before := w.parsed.Text[max(0, param.From-lookBack):param.From]
+	if arg.Type.Kind == page.Array && listStart.MatchString(before) && strings.HasPrefix(strings.TrimSpace(w.parsed.Text[param.To:]), ")") {
+		text = "SELECT * FROM UNNEST(" + text + ")"
+		if arg.Value.IsNull() {
+			text = "SELECT NULL WHERE false"
+		}
+	} else if arg.Type.IsInteger() && !arg.Value.IsNull() && rowCount.MatchString(before) {
 		text = strconv.FormatInt(arg.Value.Int(), 10)
-	} else if w.marking && (arg.Type.IsInteger() || arg.Type.Kind == page.Varchar) && !w.inAsOf(param) {
+	} else if w.marking && arg.Type != page.Duration && (arg.Type.IsInteger() || arg.Type.Kind == page.Varchar) && !w.inAsOf(param) {
 		text, w.marks = "?", append(w.marks, param)
 	}
 	w.replace(param.Span, text)

@@ -109,7 +109,10 @@ func (st *statement) Run(ctx context.Context, args []table.Argument) (*table.Res
 	// A mismatch is found before anything runs, but it ends a transaction.
 	if isMismatch(err) && len(bound) > 0 && !s.state.inTransaction() {
 		if converted, changed := s.retyped(ctx, st.parsed, bound); changed {
-			return st.send(ctx, converted)
+			result, err = st.send(ctx, converted)
+		}
+		if counted, changed := withNanoseconds(bound); changed && isMismatch(err) {
+			return st.send(ctx, counted)
 		}
 	}
 	return result, err

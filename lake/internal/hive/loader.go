@@ -108,7 +108,7 @@ func (l *loader) partitions(ctx context.Context, matcher *table.Matcher) iter.Se
 }
 
 func (l *loader) prune(ctx context.Context, matcher *table.Matcher) (wanted []string, err error) {
-	names, err := l.partitionNames(ctx)
+	names, err := l.partitionsIn(ctx, matcher.Domain())
 	if err != nil {
 		return nil, err
 	}

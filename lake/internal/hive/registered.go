@@ -20,6 +20,7 @@ import (
 type Registry struct {
 	Client metastore.Client
 	Cache  *metastore.Cache
+	Finder metastore.PartitionFinder // nil if listing all partitions is cheap
 	// Root is the folder of a file metastore, with which the locations that its tables spell may have moved.
 	Root string
 }
@@ -71,9 +72,10 @@ type registeredSnapshot struct {
 	unwritable error
 	writeIDs   *metastore.WriteIDs // nil unless the table is transactional
 	// The partitions and their files are kept as first seen, so that the scans of a transaction agree.
-	names   atomic.Pointer[[]string]
-	pinned  pinnedFiles
-	commits pinnedCommits
+	names    atomic.Pointer[[]string]
+	searches searches
+	pinned   pinnedFiles
+	commits  pinnedCommits
 }
 
 // idKey is the parameter that holds the commit which made a table of ours.
@@ -186,7 +188,7 @@ func (s *registeredSnapshot) partitionNames(ctx context.Context) ([]string, erro
 		if err != nil {
 			return nil, err
 		}
-		s.names.CompareAndSwap(nil, &names)
+		s.names.CompareAndSwap(nil, new(s.withoutLater(names)))
 	}
 	return *s.names.Load(), nil
 }

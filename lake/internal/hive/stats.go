@@ -46,10 +46,16 @@ func (s *registeredSnapshot) Estimate(ctx context.Context) (table.Stats, error) 
 		}
 		return stats, ctx.Err()
 	}
-	names, err := s.partitionNames(ctx)
-	if stats.Rows.Value == 0 {
-		stats.Rows = table.Know(float64(len(names)) * usualPartitionRows)
+	if stats.Rows.Value > 0 {
+		return stats, nil
 	}
+	if s.Finder != nil { // counting would cost more than a query of one partition
+		const usualPartitions = 1000
+		stats.Rows = table.Know[float64](usualPartitions * usualPartitionRows)
+		return stats, nil
+	}
+	names, err := s.partitionNames(ctx)
+	stats.Rows = table.Know(float64(len(names)) * usualPartitionRows)
 	return stats, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lakesql/lakesql/internal/domain"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -65,6 +66,12 @@ type Native interface {
 // A Renamer is a service that can rename its tables and views. Their files stay where they are.
 type Renamer interface {
 	Rename(ctx context.Context, from, to table.Name) error
+}
+
+// A PartitionFinder is a Client that is slow to name all of a table's partitions.
+type PartitionFinder interface {
+	// FindPartitions is PartitionNames, but may leave out a partition with a key outside that key's set.
+	FindPartitions(ctx context.Context, t *Table, keys []domain.Set) ([]string, error)
 }
 
 // A ViewKeeper is a Native that has views.

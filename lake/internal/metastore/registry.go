@@ -21,7 +21,7 @@ var openers = map[string]Opener{}
 
 // packages names the package of each scheme that a program has to import.
 var packages = map[string]string{
-	"thrift": "hms", "glue": "glue", "unity": "unity", "unity+http": "unity", "unity+https": "unity",
+	"thrift": "hms", "thrift+http": "hms", "thrift+https": "hms", "glue": "glue", "unity": "unity", "unity+http": "unity", "unity+https": "unity",
 	"rest": "rest", "rest+http": "rest", "rest+https": "rest", "http": "rest", "https": "rest",
 }
 

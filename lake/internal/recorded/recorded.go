@@ -28,9 +28,10 @@ type Service struct {
 
 // New puts a cache in front of a metastore.
 func New(e *env.Env, store *storage.Store, cache *metastore.Cache, client metastore.Client) *Service {
+	finder, _ := client.(metastore.PartitionFinder)
 	renamer, _ := client.(metastore.Renamer)
 	client = cache.Client(client)
-	return &Service{Names: source.Names{Directory: client}, Registry: hive.Registry{Client: client, Cache: cache}, env: e, store: store, renamer: renamer}
+	return &Service{Names: source.Names{Directory: client}, Registry: hive.Registry{Client: client, Cache: cache, Finder: finder}, env: e, store: store, renamer: renamer}
 }
 
 // Lower returns a name as a metastore keeps it.

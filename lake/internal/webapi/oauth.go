@@ -50,6 +50,8 @@ func newAuthority(e *env.Env, c *Client) (*authority, error) {
 		return nil, errs.New(errs.Invalid, "give either %s or %s, not both", bearerToken.Name, clientSecret.Name)
 	case c.Sign != nil && (clientSecret.IsSet(e) || a.fixed != ""):
 		return nil, errs.New(errs.Invalid, "a catalog that takes Amazon's signatures takes neither %s nor %s", bearerToken.Name, clientSecret.Name)
+	case clientSecret.IsSet(e) && c.TokenURL == "" && !tokenURL.IsSet(e):
+		return nil, errs.New(errs.Invalid, "for %s, option %s needs %s", c.Name, clientSecret.Name, tokenURL.Name)
 	case clientSecret.IsSet(e):
 		if scope.IsSet(e) {
 			c.Scope = scope.Of(e)

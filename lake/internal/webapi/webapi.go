@@ -1,4 +1,4 @@
-// Package webapi calls the catalogs that speak JSON over HTTP. It authenticates, repeats what is safe
+// Package webapi calls the catalogs that speak HTTP. It authenticates, repeats what is safe
 // to repeat, gives refusals their kind, and keeps secrets out of errors.
 package webapi
 
@@ -24,6 +24,7 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/lake/internal/tlsconfig"
 )
 
 const (
@@ -73,8 +74,14 @@ func Address(location, scheme string) (*url.URL, error) {
 
 // New does no I/O.
 func New(e *env.Env, config Config) (_ *Client, err error) {
+	security, err := tlsconfig.New(e)
+	if err != nil {
+		return nil, err
+	}
 	c := &Client{Config: config, http: &http.Client{
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute},
+		Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, TLSClientConfig: security, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 16, IdleConnTimeout: time.Minute,
+		},
 		Timeout:       timeout.Of(e),
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }, // secrets go only where the DSN says
 	}}
@@ -160,16 +167,17 @@ func (c *Client) exchange(ctx context.Context, call Call) (r Reply, token string
 	if err != nil {
 		return r, "", errs.New(errs.Invalid, "%w", err)
 	}
+	out.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"lakesql"}}
 	maps.Copy(out.Header, call.Header)
-	out.Header.Set("Accept", "application/json")
-	out.Header.Set("Content-Type", "application/json")
-	out.Header.Set("User-Agent", cmp.Or(out.Header.Get("User-Agent"), "lakesql"))
 	if token, err = c.authorize(out, call); err != nil {
 		return r, "", err
 	}
 	env.Add(ctx, env.CatalogCalls, 1)
 	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}
 	response, err := c.http.Do(out.WithContext(httptrace.WithClientTrace(ctx, trace)))
+	if err = tlsconfig.WithKind(err); errors.Is(err, errs.Denied) { // the server read nothing past the handshake
+		connected.Store(false)
+	}
 	if err != nil {
 		return r, token, err
 	}
