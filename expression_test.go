@@ -123,3 +123,29 @@ func TestNestedGoesInAndComesOut(t *testing.T) {
 		t.Errorf("got %v and %v", homes, tags)
 	}
 }
+
+func TestPrepareReportsUnknownNames(t *testing.T) {
+	db := openDSN(t, "mem://lake")
+	run(t, db, "CREATE TABLE t (id bigint NOT NULL, name varchar)")
+	for statement, unknown := range map[string]string{
+		"SELECT * FROM tt WHERE id = ?":                         "tt",
+		"SELECT upper(?) FROM t WHERE id IN (?) ORDER BY nmae":  "nmae",
+		"SELECT nmae FROM (SELECT * FROM t LIMIT ?)":            "nmae",
+		"SELECT nvl(name, :other) FROM t":                       "nvl",
+		"INSERT INTO t (id, nmae) VALUES (?, ?)":                "nmae",
+		"UPDATE t SET id = ?, nmae = ?":                         "nmae",
+		"INSERT INTO t VALUES (?, ?)":                           "",
+		"SELECT * FROM t FOR VERSION AS OF ?, UNNEST(?) u (x)":  "",
+		"SELECT name FROM t WHERE id = ANY(?) LIMIT ? OFFSET ?": "",
+		"CREATE TABLE later (id bigint)":                        "",
+	} {
+		prepared, err := db.Prepare(statement)
+		if unknown != "" {
+			testkit.WantError(t, err, nil, unknown)
+			continue
+		}
+		testkit.Must(t, err)
+		testkit.Must(t, prepared.Close())
+	}
+	testkit.Want(t, db, "SELECT count(*) FROM t", "0")
+}

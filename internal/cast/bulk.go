@@ -24,6 +24,8 @@ func (r rules) bulk(from, to *page.Type) bulk {
 			return cutStamps
 		}
 		return roundStamps
+	case isStamp(from) && to.Kind == page.Date:
+		return stampsToDates
 	}
 	return nil
 }
@@ -76,6 +78,14 @@ func roundStamps(dst, src *page.Block) bool {
 		out[i] = RoundStamp(s, precision)
 	}
 	return true
+}
+
+func stampsToDates(dst, src *page.Block) bool {
+	out, zones := dst.Ints[:len(src.Stamps)], page.Zone(0)
+	for i, s := range src.Stamps {
+		out[i], zones = page.FloorDiv(s.Micros, microsPerDay), zones|s.Zone
+	}
+	return zones == 0
 }
 
 func cutStamps(dst, src *page.Block) bool {

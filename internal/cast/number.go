@@ -26,7 +26,7 @@ func (r rules) fromNumber(from, to *page.Type) appender {
 	case r.mode == Widen && from.Scale > to.Scale:
 		return dropZeros
 	case isFloat(from):
-		width := floatWidth(from)
+		width := FloatWidth(from)
 		return func(dst, src *page.Block, i int) error { return appendFloatAs(dst, src.Floats[i], width) }
 	}
 	return func(dst, src *page.Block, i int) error { return appendExactAs(dst, src.Decimal(i), from.Scale) }
@@ -50,7 +50,8 @@ func dropZeros(dst, src *page.Block, i int) error {
 	return appendExactAs(dst, v, dst.Type.Scale)
 }
 
-func floatWidth(t *page.Type) int {
+// FloatWidth returns the bits of a REAL or DOUBLE.
+func FloatWidth(t *page.Type) int {
 	if t.Kind == page.Real {
 		return 32
 	}
@@ -72,7 +73,7 @@ func appendExactAs(dst *page.Block, v page.Int128, scale int) error {
 		dst.AppendBool(v.Sign() != 0)
 		return nil
 	case isFloat(to):
-		dst.AppendFloat(decimalToFloat(v, scale, floatWidth(to)))
+		dst.AppendFloat(decimalToFloat(v, scale, FloatWidth(to)))
 		return nil
 	}
 	v, ok := v.Rescale(to.Scale - scale)

@@ -97,7 +97,7 @@ func (p parser) appendFloatText(dst *page.Block, text string) error {
 	if n := len(text); n > 1 && strings.IndexByte("dDfF", text[n-1]) >= 0 && (isDigit(text[n-2]) || text[n-2] == '.') {
 		text = text[:n-1] // Java's suffix
 	}
-	v, err := strconv.ParseFloat(text, floatWidth(dst.Type))
+	v, err := strconv.ParseFloat(text, FloatWidth(dst.Type))
 	if err != nil && !errors.Is(err, strconv.ErrRange) || strings.Contains(text, "_") {
 		return errSyntax
 	}

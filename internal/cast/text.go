@@ -105,7 +105,7 @@ func spellAsHive(dst []byte, b *page.Block, i int) []byte {
 	case b.Type.Kind == page.Boolean:
 		return append(dst, strings.ToUpper(strconv.FormatBool(b.Bools[i]))...)
 	case isFloat(b.Type):
-		return AppendJavaFloat(dst, b.Floats[i], floatWidth(b.Type))
+		return AppendJavaFloat(dst, b.Floats[i], FloatWidth(b.Type))
 	case b.Type.Kind == page.Timestamp:
 		return b.Stamps[i].Time().AppendFormat(dst, "2006-01-02 15:04:05.999999999")
 	}

@@ -41,7 +41,7 @@ func appendAsJSON(dst []byte, b *page.Block, i int) []byte {
 	switch t := b.Type; t.Kind {
 	case page.Real, page.Double:
 		if v := b.Floats[i]; !math.IsNaN(v) && !math.IsInf(v, 0) {
-			return AppendJavaFloat(dst, v, floatWidth(t))
+			return AppendJavaFloat(dst, v, FloatWidth(t))
 		}
 	case page.Date, page.Time, page.Timestamp, page.TimestampTZ:
 		return append(page.AppendText(append(dst, '"'), b, i), '"')
@@ -70,7 +70,7 @@ func appendAsJSON(dst []byte, b *page.Block, i int) []byte {
 
 func jsonKey(keys *page.Block, k int) string {
 	if isFloat(keys.Type) {
-		return string(AppendJavaFloat(nil, keys.Floats[k], floatWidth(keys.Type)))
+		return string(AppendJavaFloat(nil, keys.Floats[k], FloatWidth(keys.Type)))
 	}
 	return string(page.AppendText(nil, keys, k))
 }

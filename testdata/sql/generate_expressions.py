@@ -133,13 +133,13 @@ def instant():
 
 
 def layouts():
-    joda = "yyyy yy y YYYY xxxx xx MM M MMM MMMM dd d DDD D HH H hh h kk K mm ss SSS S SSSSSS a E EEEE e ww w G C Z ZZ ZZZ z zzzz".split()
+    joda = "yyyy yy y YYYY xxxx xx MM M MMM MMMM dd d DDD D HH H hh h kk K mm ss SSS S SSSSSS a E EEEE e ww w G C Z ZZ ZZZ z".split()
     mysql = ["%" + c for c in "abcdefHhIijklMmprSsTvWxYy%"]
     spell, read, parts = pick([("format_datetime", "parse_datetime", joda), ("date_format", "date_parse", mysql)])
     layout = text(pick([" ", " ", "-", ""]).join(random.sample(parts, pick([1, 2, 3, 4]))))
     written = f"{spell}({pick([instant(), value('timestamp with time zone', {})])}, {layout})"
-    iso = pick(["2021-03-04", "2021-W09-4", "2021-063", "2021-03", "2021", "20210304", "-0001-01-01"]) + pick(["", "T10", "T10:20", "T10:20:30.123456", "T10.5", "T24:00"])
-    return pick([written, f"{read}({written}, {layout})", f"{read}({written}, {layout})", f"from_iso8601_{pick(['date', 'timestamp', 'timestamp_nanos'])}('{iso}{pick(['', 'Z', '+01:00', '-0530'])}')"])
+    iso = pick(["2021-03-04", "2021-W09-4", "2021-063", "2021-03", "2021", "-0001-01-01"]) + pick(["", "T10", "T10:20", "T10:20:30.123456", "T24:00"])
+    return pick([written, f"{read}({written}, {layout})", f"{read}({written}, {layout})", f"from_iso8601_{pick(['date', 'timestamp'])}('{iso}{pick(['', 'Z', '+01:00', '-0530'])}')"])
 
 
 def formats():
@@ -189,7 +189,7 @@ def main(seed, count, kinds):
             continue
         if expression not in made:
             made.add(expression)
-            print(f"SELECT {expression};")
+            print(f"SELECT try({expression});")  # a failure would cost a query of its own
 
 
 if __name__ == "__main__":

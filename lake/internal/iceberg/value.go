@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -133,30 +134,9 @@ func describeValue(t *page.Type, v page.Value) string {
 		}
 		return text
 	case page.Real, page.Double:
-		return describeFloat(t, v)
+		return string(cast.AppendJavaFloat(nil, v.Float(), cast.FloatWidth(t)))
 	}
 	return page.Format(t, v)
-}
-
-func describeFloat(t *page.Type, v page.Value) string {
-	f, notation, width := v.Float(), byte('E'), 64
-	if math.IsNaN(f) || math.IsInf(f, 0) {
-		return page.Format(t, v)
-	}
-	if size := math.Abs(f); size == 0 || size >= 1e-3 && size < 1e7 {
-		notation = 'f'
-	}
-	if t.Kind == page.Real {
-		width = 32
-	}
-	digits, exponent, _ := strings.Cut(strconv.FormatFloat(f, notation, -1, width), "E")
-	if !strings.Contains(digits, ".") {
-		digits += ".0"
-	}
-	if n, err := strconv.Atoi(exponent); err == nil {
-		digits += "E" + strconv.Itoa(n)
-	}
-	return digits
 }
 
 func describeClock(at time.Time) string {
@@ -211,26 +191,14 @@ func parseScalar(t *page.Type, text string) (page.Value, bool) {
 	case page.UUID:
 		id, err := uuid.Parse(text)
 		return page.TextValue(string(id[:])), err == nil
-	case page.Date:
-		at, ok := parseTime(text, time.DateOnly)
-		return page.IntValue(page.DateOf(at)), ok
-	case page.Time:
-		at, ok := parseTime("1970-01-01T"+text, "2006-01-02T15:04:05", "2006-01-02T15:04")
-		return page.IntValue(at.UnixNano()), ok
-	case page.Timestamp, page.TimestampTZ: // a date is the default of a column since promoted
-		at, ok := parseTime(text, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly)
-		return page.StampValue(page.StampOf(at)), ok
+	case page.Date, page.Time, page.Timestamp, page.TimestampTZ:
+		v, err := cast.Parse(text, t, 0)
+		if err == nil && t.Kind == page.TimestampTZ {
+			v = page.StampValue(page.StampOf(v.Stamp().Time()))
+		}
+		return v, err == nil
 	}
 	return page.Value{}, false
-}
-
-func parseTime(text string, layouts ...string) (time.Time, bool) {
-	for _, layout := range layouts {
-		if at, err := time.Parse(layout, text); err == nil {
-			return at, true
-		}
-	}
-	return time.Time{}, false
 }
 
 func parseDecimal(t *page.Type, text string) (page.Value, bool) {

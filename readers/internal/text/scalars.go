@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/cast/timelayout"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -18,10 +19,12 @@ var errNotUTF8 = errs.New(errs.Data, "the text is not UTF-8; set the table's ser
 
 // scalars reads single values by Hive's rules, which the three formats share.
 type scalars struct {
-	layouts []string // of timestamp.formats, for package time
+	layouts  []timelayout.Layout // of timestamp.formats
+	thisYear int
 }
 
 func scalarsOf(properties map[string]string) (s scalars, err error) {
+	s.thisYear = time.Now().Year()
 	s.layouts, err = timestampLayouts(properties["timestamp.formats"])
 	return s, err
 }

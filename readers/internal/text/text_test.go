@@ -178,7 +178,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{errs.Corrupt, "bad gzip data", scanOf(table.Text, nil, integer), string(whole[:len(whole)-9])},
 		{errs.Unsupported, "spreadsheet", scanOf(table.CSV, nil, varchar), "PK\x03\x04"},
 		{errs.Unsupported, "EBCDIC", scanOf(table.Text, properties{"serialization.encoding": "EBCDIC"}, varchar), "a"},
-		{errs.Unsupported, "timestamp.formats", scanOf(table.Text, properties{"timestamp.formats": "YYYY-ww"}, stamp), "a"},
+		{errs.Unsupported, "timestamp.formats", scanOf(table.Text, properties{"timestamp.formats": "yyyy-QQ"}, stamp), "a"},
 		{errs.Invalid, "skip.header.line.count", scanOf(table.Text, properties{"skip.header.line.count": "yes"}, varchar), "a"},
 		{errs.Limit, "line is longer", scanOf(table.Text, nil, varchar), strings.Repeat("x", maxLineBytes+1)},
 		{errs.Limit, "values", scanOf(table.Text, nil, page.ArrayOf(pair)), strings.Repeat("\x02", maxItems)},

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/cast/timelayout"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -14,52 +14,46 @@ import (
 // millisLayout is Hive's name for a count of milliseconds since 1970.
 const millisLayout = "millis"
 
-var (
-	listedPattern = regexp.MustCompile(`(?:\\.|[^,])+`)
-	patternToken  = regexp.MustCompile(`'[^']*'|y+|u+|M+|d+|H+|h+|m+|s+|[.,]S+|E+|X+|Z+|\\?.`)
-	// Package time would take other literal text for a part of a date.
-	plainLiteral = regexp.MustCompile(`^[-/:., TZ]*$`)
-	layoutParts  = map[string]string{
-		"yyyy": "2006", "uuuu": "2006", "yy": "06", "M": "1", "MM": "01", "MMM": "Jan", "MMMM": "January", "d": "2", "dd": "02",
-		"H": "15", "HH": "15", "h": "3", "hh": "03", "a": "PM", "m": "4", "mm": "04", "s": "5", "ss": "05",
-		"EEE": "Mon", "EEEE": "Monday", "Z": "Z0700", "ZZ": "Z07:00", "X": "Z07", "XX": "Z0700", "XXX": "Z07:00",
-	}
-)
+var listedPattern = regexp.MustCompile(`(?:\\.|[^,])+`)
 
-// timestampLayouts translates the Java patterns of timestamp.formats.
-func timestampLayouts(patterns string) (layouts []string, err error) {
+// javaLetters are those of java.time that Joda-Time spells otherwise.
+var javaLetters = regexp.MustCompile(`'[^']*'|u+|X+`)
+
+// timestampLayouts compiles the patterns of timestamp.formats. That of millisLayout is nil.
+func timestampLayouts(patterns string) (layouts []timelayout.Layout, err error) {
 	for _, pattern := range listedPattern.FindAllString(patterns, -1) {
-		if strings.EqualFold(pattern, millisLayout) {
-			layouts = append(layouts, millisLayout)
-			continue
-		}
-		var layout strings.Builder
-		for _, token := range patternToken.FindAllString(strings.ReplaceAll(pattern, `\,`, ","), -1) {
-			switch literal := strings.Trim(token, "'"); {
-			case layoutParts[token] != "":
-				layout.WriteString(layoutParts[token])
-			case len(token) > 1 && token[1] == 'S' && token[0] != '\'':
-				layout.WriteString(".999999999")
-			case plainLiteral.MatchString(literal):
-				layout.WriteString(literal)
-			default:
-				return nil, errs.Unsupportedf("%s in the pattern %q of timestamp.formats", token, pattern)
+		var layout timelayout.Layout
+		if !strings.EqualFold(pattern, millisLayout) {
+			if layout, err = timelayout.Joda(javaLetters.ReplaceAllStringFunc(strings.ReplaceAll(pattern, `\,`, ","), asJoda)); err != nil {
+				return nil, errs.Unsupportedf("the pattern %q of timestamp.formats (%v)", pattern, err)
 			}
 		}
-		layouts = append(layouts, layout.String())
+		layouts = append(layouts, layout)
 	}
 	return layouts, nil
+}
+
+func asJoda(letters string) string {
+	switch letters[0] {
+	case 'u':
+		return strings.Repeat("y", len(letters))
+	case 'X':
+		return "Z"
+	}
+	return letters
 }
 
 // appendFormatted reports whether text has one of the table's own layouts.
 func (s scalars) appendFormatted(dst *page.Block, text string) bool {
 	for _, layout := range s.layouts {
-		if layout == millisLayout {
+		if layout == nil {
 			if whole, _, _ := strings.Cut(text, "."); appendEpoch(dst, whole, 3) {
 				return true
 			}
-		} else if t, err := time.Parse(layout, text); err == nil {
-			dst.AppendStamp(cast.RoundStamp(page.StampOf(t), dst.Type.Precision))
+		} else if wall, zone, ok := layout.Read(text, 0, s.thisYear); ok {
+			at := cast.Instant(wall, zone)
+			at.Zone = 0
+			dst.AppendStamp(cast.RoundStamp(at, dst.Type.Precision))
 			return true
 		}
 	}

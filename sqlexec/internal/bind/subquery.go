@@ -158,14 +158,15 @@ func (b binder) allEqual(lefts, rights []*expr.Expr) *expr.Expr {
 // first part, and the planner drops the joins of the rest.
 func (b binder) inSubquery(e *syntax.Quantified, left *expr.Expr) *expr.Expr {
 	r := b.subquery(e.Span, e.Query)
-	if len(logical.Free(r.node)) > 0 {
+	correlated := len(logical.Free(r.node)) > 0
+	if !correlated && len(r.fields) == 1 && !r.fields[0].value.Type.IsNested() {
+		return b.inColumn(left, r)
+	}
+	if b.needSteady(left); correlated {
 		_, matches := b.mark(r.node, b.allEqual(b.operandsOf(left, r)))
 		again := b.subquery(e.Span, e.Query)
 		_, might := b.mark(again.node, expr.IsNull(b.allEqual(b.operandsOf(left, again))))
 		return expr.Or(matches, expr.And(might, logical.Unknown()))
-	}
-	if len(r.fields) == 1 && !r.fields[0].value.Type.IsNested() {
-		return b.inColumn(left, r)
 	}
 	shared := b.Share(r.node)
 	use := func() (logical.Node, []*expr.Expr, []*expr.Expr) {
@@ -185,6 +186,13 @@ func (b binder) inSubquery(e *syntax.Quantified, left *expr.Expr) *expr.Expr {
 	right, always := b.Define(right, expr.Bool(true))
 	_, nullLeft := b.mark(right, b.Call("=", holdsNull(lefts), always), expr.IsNull(b.allEqual(lefts, rights)))
 	return expr.Or(matches, expr.And(expr.Or(nullRight, nullLeft), logical.Unknown()))
+}
+
+// needSteady refuses an operand that would be computed more than once for a row, and could differ.
+func (b binder) needSteady(operand *expr.Expr) {
+	if !operand.Deterministic() {
+		b.Fail(errs.Unsupportedf("comparing a random value with this kind of subquery (select the value first, in a subquery of FROM)"))
+	}
 }
 
 // inColumn is IN over one uncorrelated scalar column, which a single join can answer.
@@ -217,6 +225,9 @@ func (b binder) againstExtremes(e *syntax.Quantified, left *expr.Expr) *expr.Exp
 	}
 	if e.Op == "=" || e.Op == "<>" || (e.Op[0] == '<') != e.All {
 		tests = append(tests, b.Call(e.Op, left, greatest))
+	}
+	if len(tests) > 1 {
+		b.needSteady(left)
 	}
 	empty, complete := b.Call("=", rows, expr.BigInt(0)), b.Call("=", rows, known)
 	if e.All {

@@ -14,17 +14,17 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// benchPage has two decimals, a bigint, a double, a dictionary of text, and text.
+// benchPage has two decimals, a bigint, a double, a dictionary of text, text, and a timestamp.
 func benchPage() (p *page.Page, columns []*Expr) {
 	random := rand.New(rand.NewPCG(1, 1))
 	text := page.Of(page.Varchar)
-	p = page.NewPage([]page.Field{{Type: page.DecimalOf(15, 2)}, {Type: page.DecimalOf(15, 2)}, {Type: page.Of(page.BigInt)}, {Type: page.Of(page.Double)}, {Type: text}, {Type: text}})
+	p = page.NewPage([]page.Field{{Type: page.DecimalOf(15, 2)}, {Type: page.DecimalOf(15, 2)}, {Type: page.Of(page.BigInt)}, {Type: page.Of(page.Double)}, {Type: text}, {Type: text}, {Type: page.Sized(page.Timestamp, 6)}})
 	words := page.BlockOf(text, page.TextValue("regular deposits"), page.TextValue("special pending requests"), page.TextValue("final"))
 	var ids []int32
 	for range page.BatchRows {
 		ids = append(ids, random.Int32N(3))
 		p.AppendRow(page.IntValue(random.Int64N(1e7)), page.IntValue(random.Int64N(10)), page.IntValue(random.Int64N(1000)),
-			page.FloatValue(random.Float64()), page.Value{}, words.Value(random.IntN(3)))
+			page.FloatValue(random.Float64()), page.Value{}, words.Value(random.IntN(3)), page.StampValue(page.Stamp{Micros: random.Int64N(1e15)}))
 	}
 	p.Blocks[4] = &page.Block{Type: text, Len: p.Len, Shape: page.Dictionary, Dict: words, IDs: ids}
 	for i, b := range p.Blocks {
@@ -48,6 +48,10 @@ func BenchmarkKernels(b *testing.B) {
 		"decimal product": call("*", discounted, call("+", one, c[1])),
 		"double product":  call("*", c[3], call("-", one, c[3])),
 		"case":            must(builder.Case(nil, []*Expr{call("<", c[2], BigInt(500)), c[3]}, one)),
+		"date_trunc":      call("date_trunc", Text("hour"), c[6]),
+		"year":            call("year", c[6]),
+		"json path":       call("json_extract_scalar", call("concat", Text(`{"a":1,"b":"`), c[5], Text(`"}`)), Text("$.b")),
+		"regexp_extract":  call("regexp_extract", c[5], Text(`(\w+)s$`), one),
 		"substr":          call("substr", c[5], one, BigInt(4)),
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -48,8 +48,8 @@ func TestAlteredQueriesNeverBreakThePlanner(t *testing.T) {
 	}
 	var queries []string
 	for _, c := range recordedQueries(t) {
-		if len(c.sql) < 300 {
-			queries = append(queries, c.sql)
+		if len(c.SQL) < 300 {
+			queries = append(queries, c.SQL)
 		}
 	}
 	for _, c := range writeCases {
@@ -81,8 +81,8 @@ func TestAlteredQueriesNeverBreakThePlanner(t *testing.T) {
 
 func FuzzSQL(f *testing.F) {
 	for _, c := range recordedQueries(f) {
-		if len(c.sql) < 300 {
-			f.Add(c.sql)
+		if len(c.SQL) < 300 {
+			f.Add(c.SQL)
 		}
 	}
 	for _, c := range writeCases {

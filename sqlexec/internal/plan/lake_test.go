@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/sqltest"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/bind"
 	"github.com/lakesql/lakesql/sqlexec/internal/exec"
@@ -219,19 +219,27 @@ func text(rows *page.Page) string {
 
 var sampleTables = sync.OnceValues(func() (*lake, error) {
 	l := &lake{entries: map[string]table.Entry{}}
-	script, err := os.ReadFile("testdata/tables.sql")
-	for line := range strings.Lines(string(script)) {
-		name, sql, _ := strings.Cut(line, " AS ")
+	plain, err := sqltest.Read(scripts + "tables.sql")
+	if err != nil {
+		return nil, err
+	}
+	typed, err := sqltest.Read(scripts + "typed_tables.sql")
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range slices.Concat(plain.Records, typed.Records) {
+		head, sql, _ := strings.Cut(r.SQL, " AS ")
+		name := strings.Fields(head)[2]
 		q, rows, err := l.run(context.Background(), sql)
 		if err != nil {
 			return nil, err
 		}
 		l.add(name, q.Columns, rows)
 	}
-	return l, err
+	return l, nil
 })
 
-// newLake returns a lake with the tables of testdata/tables.sql.
+// newLake returns a lake with the tables that the SQL scripts share.
 func newLake(t testing.TB) *lake {
 	t.Helper()
 	sample, err := sampleTables()

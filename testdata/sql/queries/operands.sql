@@ -30,3 +30,12 @@ FROM (VALUES '{"c":1,"a":{"b":[1,"x\n"]}}', '{"a":"s","a":2}', '{"a":{"b":[1,2,'
 [null, null, "-", null, null]
 [null, null, "-", null, null]
 ["5", "5", "-", null, null]
+
+SELECT count_if(random(2) IN (SELECT 0 UNION ALL SELECT 1)) FROM UNNEST(sequence(1, 200)) t (i);
+> spec: bigint
+[200]
+SELECT random(2) IN (SELECT x * i FROM (VALUES 0, 1) v (x)) FROM UNNEST(sequence(1, 2)) t (i);
+> error not supported: random value
+SELECT count_if(r IN (SELECT x * i / i FROM (VALUES 0, 1) v (x))) FROM (SELECT i, random(2) r FROM UNNEST(sequence(1, 200)) t (i));
+> spec: bigint
+[200]

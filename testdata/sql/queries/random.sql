@@ -1,6 +1,6 @@
 !include tables.sql
 
--- generate.py 1 300
+-- generate_queries.py 1 300
 SELECT t0.k % 3 AS id, coalesce(t0.k, 1) AS k, 1 AS v FROM a t0 WHERE t0.v = ALL (SELECT k FROM (SELECT t1.id + 1 AS id, t0.k AS k, 1 AS v FROM b t1 WHERE t0.id = t1.k) s2);
 > duckdb: integer, integer, integer
 [2, 2, 1]

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/cast/timelayout"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -111,8 +112,8 @@ func (d *directive) spell(b *page.Block, i int) (text string, ok bool) {
 		}
 		return text, true
 	case verb == 't' && len(d.verb) == 2 && t.Kind >= page.Date && t.Kind <= page.TimestampTZ:
-		l, _ := parseJoda(timeVerbs[d.verb[1]])
-		return string(l.append(nil, timeAt(b, i))), len(l) > 0
+		l, _ := timelayout.Joda(timeVerbs[d.verb[1]])
+		return string(l.Append(nil, timeAt(b, i))), len(l) > 0
 	case verb == 'd' && t.IsInteger():
 		return d.decorate(strconv.FormatInt(b.Ints[i], 10)), true
 	case verb == 'x' && t.IsInteger():

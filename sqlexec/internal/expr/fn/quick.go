@@ -3,7 +3,6 @@ package fn
 import (
 	"encoding/binary"
 	"math"
-	"strings"
 
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/page"
@@ -136,18 +135,6 @@ func quickQuotient(k *Kernel) bool {
 		default:
 			k.out.Wides[i] = page.Widen(divideHalfUp(a[i]*unit, b[i]))
 		}
-	}
-	return true
-}
-
-func quickDaysBetween(k *Kernel) bool {
-	if unit := k.args[0]; k.Params[1].Kind != page.Date || unit.Shape != page.Constant || !strings.EqualFold(unit.Dict.Text(0), "day") {
-		return false
-	}
-	k.out.Resize(k.Result, k.n)
-	from, to := k.flat(1).Ints, k.flat(2).Ints
-	for i := range k.out.Ints {
-		k.out.Ints[i] = to[i] - from[i]
 	}
 	return true
 }

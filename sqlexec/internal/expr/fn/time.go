@@ -106,16 +106,17 @@ func onWallClock(wall, like page.Stamp) page.Stamp {
 }
 
 func (u timeUnit) truncate(s page.Stamp) page.Stamp {
+	return onWallClock(page.Stamp{Micros: u.floor(cast.Wall(s).Micros)}, s)
+}
+
+// floor returns the start of the unit in which a wall clock lies.
+func (u timeUnit) floor(wall int64) int64 {
 	const monday = 4 * day // the first in 1970
-	wall := cast.Wall(s).Micros
-	switch {
-	case u.months > 0:
-		year, month, _ := time.UnixMicro(wall).UTC().Date()
-		wall = time.Date(year, month-(month-1)%time.Month(u.months), 1, 0, 0, 0, 0, time.UTC).UnixMicro()
-	default:
-		wall = page.FloorDiv(wall-monday, u.micros)*u.micros + monday
+	if u.months == 0 {
+		return page.FloorDiv(wall-monday, u.micros)*u.micros + monday
 	}
-	return onWallClock(page.Stamp{Micros: wall}, s)
+	year, month, _ := time.UnixMicro(wall).UTC().Date()
+	return time.Date(year, month-(month-1)%time.Month(u.months), 1, 0, 0, 0, 0, time.UTC).UnixMicro()
 }
 
 // between counts the whole units from a to b, on the calendar of a's zone.

@@ -2,12 +2,12 @@ package fn
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/cast/timelayout"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -35,10 +35,10 @@ var timeConversions = []overload{
 	{sig: "from_iso8601_date(varchar) -> date", row: fromISO},
 	{sig: "from_iso8601_timestamp(varchar) -> timestamptz(3)", row: fromISO},
 	{sig: "from_iso8601_timestamp_nanos(varchar) -> timestamptz(9)", row: fromISO},
-	{sig: "date_format(timestamp, varchar) -> varchar", row: formatTime(parseMySQL), doc: "With MySQL's specifiers, such as `%Y-%m-%d %H:%i:%s`."},
-	{sig: "date_parse(varchar, varchar) -> timestamp(3)", row: parseTime(parseMySQL)},
-	{sig: "format_datetime(timestamp, varchar) -> varchar", row: formatTime(parseJoda), doc: "With Joda-Time's patterns, such as `yyyy-MM-dd HH:mm:ss`."},
-	{sig: "parse_datetime(varchar, varchar) -> timestamptz(3)", row: parseTime(parseJoda)},
+	{sig: "date_format(timestamp, varchar) -> varchar", row: formatTime(timelayout.MySQL), doc: "With MySQL's specifiers, such as `%Y-%m-%d %H:%i:%s`."},
+	{sig: "date_parse(varchar, varchar) -> timestamp(3)", row: parseTime(timelayout.MySQL)},
+	{sig: "format_datetime(timestamp, varchar) -> varchar", row: formatTime(timelayout.Joda), doc: "With Joda-Time's patterns, such as `yyyy-MM-dd HH:mm:ss`."},
+	{sig: "parse_datetime(varchar, varchar) -> timestamptz(3)", row: parseTime(timelayout.Joda)},
 	{sig: "parse_duration(varchar) -> interval day", row: parseDuration, doc: "A number and a unit: ns, us, ms, s, m, h or d."},
 	{sig: "human_readable_seconds(double) -> varchar", row: readableSeconds, doc: "Such as `1 hour, 2 minutes`."},
 }
@@ -103,9 +103,9 @@ func isoLayouts() (layouts []string) {
 }
 
 func fromISO(k *Kernel) error {
-	layouts, err := compileOnce(k, "", func(string) (layouts []layout, _ error) {
+	layouts, err := compileOnce(k, "", func(string) (layouts []timelayout.Layout, _ error) {
 		for _, pattern := range isoLayouts() {
-			if l, _ := parseJoda(pattern); k.Result.Kind != page.Date || !strings.Contains(pattern, "T") {
+			if l, _ := timelayout.Joda(pattern); k.Result.Kind != page.Date || !strings.Contains(pattern, "T") {
 				layouts = append(layouts, l)
 			}
 		}
@@ -115,47 +115,47 @@ func fromISO(k *Kernel) error {
 		return err
 	}
 	for _, l := range layouts {
-		if r, ok := l.read(k.text(0), k.session.Zone); ok {
-			return k.putReading(r)
+		if wall, zone, ok := l.Read(k.text(0), k.session.Zone, 0); ok {
+			return k.putReading(wall, zone)
 		}
 	}
 	return k.fail("invalid format: %.100q", k.text(0))
 }
 
-func (k *Kernel) putReading(r reading) error {
+func (k *Kernel) putReading(wall page.Stamp, zone page.Zone) error {
 	if k.Result.Precision == 3 { // Joda-Time drops the rest
-		r.wall = page.Stamp{Micros: page.FloorDiv(r.wall.Micros, millisecond) * millisecond}
+		wall = page.Stamp{Micros: page.FloorDiv(wall.Micros, millisecond) * millisecond}
 	}
 	if k.Result.Kind == page.TimestampTZ {
-		return k.putMoment(cast.Instant(r.wall, r.zone))
+		return k.putMoment(cast.Instant(wall, zone))
 	}
-	return k.putMoment(r.wall)
+	return k.putMoment(wall)
 }
 
-func formatTime(compile func(string) (layout, error)) func(*Kernel) error {
+func formatTime(compile func(string) (timelayout.Layout, error)) func(*Kernel) error {
 	return func(k *Kernel) error {
 		l, err := compileOnce(k, k.text(1), compile)
 		if err != nil {
 			return err
 		}
-		if k.Params[0].Kind != page.TimestampTZ && slices.ContainsFunc(l, func(t token) bool { return t.letter|0x20 == 'z' }) {
+		if k.Params[0].Kind != page.TimestampTZ && l.HasZone() {
 			return k.fail("the format has a zone, and a TIMESTAMP has none")
 		}
-		return k.putData(l.append(k.out.Data, k.time(0)))
+		return k.putData(l.Append(k.out.Data, k.time(0)))
 	}
 }
 
-func parseTime(compile func(string) (layout, error)) func(*Kernel) error {
+func parseTime(compile func(string) (timelayout.Layout, error)) func(*Kernel) error {
 	return func(k *Kernel) error {
 		l, err := compileOnce(k, k.text(1), compile)
 		if err != nil {
 			return err
 		}
-		r, ok := l.read(k.text(0), k.session.Zone)
+		wall, zone, ok := l.Read(k.text(0), k.session.Zone, k.session.Now.Year())
 		if !ok {
 			return k.fail("invalid format: %.100q is not a time of the form %.100q", k.text(0), k.text(1))
 		}
-		return k.putReading(r)
+		return k.putReading(wall, zone)
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 )
 
 var timeArithmetic = []overload{
-	{sig: "+|-(datetime, interval) -> datetime", row: addInterval, types: shiftedType,
+	{sig: "+|-(datetime, interval) -> datetime", row: addInterval, quick: quickAddInterval, types: shiftedType,
 		doc: "A day is 24 hours. Adding months stops at the end of a shorter month. A TIME wraps around."},
-	{sig: "+(interval, datetime) -> datetime", row: addInterval, types: shiftedType},
+	{sig: "+(interval, datetime) -> datetime", row: addInterval, quick: quickAddInterval, types: shiftedType},
 	{sig: "-(date, date) -> interval day", row: subtractTimes, doc: "The time between, in milliseconds."},
 	{sig: "-(time, time) -> interval day", row: subtractTimes},
 	{sig: "-(timestamp, timestamp) -> interval day", row: subtractTimes, types: ofOneKind(0, page.Of(page.IntervalDay))},
@@ -21,11 +21,11 @@ var timeArithmetic = []overload{
 	{sig: "*(bigint, interval) -> interval", batch: multiplyInts},
 	{sig: "*|/(interval, double) -> interval", row: scaleInterval},
 	{sig: "*(double, interval) -> interval", row: scaleInterval},
-	{sig: "date_add(varchar, bigint, datetime) -> datetime", row: withUnit(2, dateAdd),
+	{sig: "date_add(varchar, bigint, datetime) -> datetime", row: withUnit(2, dateAdd), quick: quickDateAdd,
 		doc: "Adds so many of a unit: millisecond, second, minute, hour, day, week, month, quarter or year."},
-	{sig: "date_diff(varchar, datetime, datetime) -> bigint", row: withUnit(1, dateDiff), quick: quickDaysBetween, types: ofOneKind(1, page.Of(page.BigInt)),
+	{sig: "date_diff(varchar, datetime, datetime) -> bigint", row: withUnit(1, dateDiff), quick: quickDateDiff, types: ofOneKind(1, page.Of(page.BigInt)),
 		doc: "The whole units from the first time to the second."},
-	{sig: "date_trunc(varchar, datetime) -> datetime", doc: "The start of the unit. Weeks start on Monday.",
+	{sig: "date_trunc(varchar, datetime) -> datetime", doc: "The start of the unit. Weeks start on Monday.", quick: quickTruncate,
 		row: withUnit(1, func(k *Kernel, u timeUnit) error { return k.putMoment(u.truncate(k.moment(1))) })},
 	{sig: "last_day_of_month(dated) -> date", row: lastDayOfMonth, traits: total, doc: "The last day of the month."},
 }

@@ -1,8 +1,10 @@
-package fn
+// Package timelayout spells and reads times by the patterns of Joda-Time and MySQL, as Trino does.
+package timelayout
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,19 +12,21 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 )
 
-// A layout spells and reads times. Both pattern languages are compiled to it.
-type layout []token
+// A Layout is a compiled pattern.
+type Layout []token
 
 // A token is literal text, or a letter of a Joda-Time pattern with the number of its repeats.
 type token struct {
 	text   string
 	letter byte
 	width  int
+	mysql  bool
 }
 
 const jodaLetters = "GYxweEyDMdaKhHkmsSzZC"
 
-func parseJoda(pattern string) (l layout, err error) {
+// Joda compiles a pattern such as yyyy-MM-dd.
+func Joda(pattern string) (l Layout, err error) {
 	for pattern != "" {
 		c := pattern[0]
 		rest := strings.TrimLeft(pattern, pattern[:1])
@@ -53,7 +57,8 @@ var mysqlSpecifiers = map[byte]string{
 	'v': "ww", 'W': "EEEE", 'x': "xxxx", 'Y': "yyyy", 'y': "yy",
 }
 
-func parseMySQL(pattern string) (l layout, err error) {
+// MySQL compiles a pattern such as %Y-%m-%d.
+func MySQL(pattern string) (l Layout, err error) {
 	if pattern != "" && !strings.Contains(pattern, "%") {
 		return nil, errs.New(errs.Unsupported, "the date format '%.40s' has no %% specifier: write %%Y-%%m-%%d, or give yyyy-MM-dd to format_datetime or parse_datetime", pattern)
 	}
@@ -72,8 +77,11 @@ func parseMySQL(pattern string) (l layout, err error) {
 		case mysqlSpecifiers[rest[0]] == "":
 			l = append(l, token{text: rest[:1]})
 		default:
-			tokens, _ := parseJoda(mysqlSpecifiers[rest[0]])
-			l = append(l, tokens...)
+			tokens, _ := Joda(mysqlSpecifiers[rest[0]])
+			for _, t := range tokens {
+				t.mysql = true
+				l = append(l, t)
+			}
 		}
 		pattern = rest[1:]
 	}
@@ -85,7 +93,13 @@ func (t token) numeric() bool {
 
 func (t token) isYear() bool { return t.letter == 'y' || t.letter == 'Y' || t.letter == 'x' }
 
-func (l layout) append(dst []byte, at time.Time) []byte {
+// HasZone reports whether l shows a zone or an offset.
+func (l Layout) HasZone() bool {
+	return slices.ContainsFunc(l, func(t token) bool { return t.letter|0x20 == 'z' })
+}
+
+// Append spells a time.
+func (l Layout) Append(dst []byte, at time.Time) []byte {
 	for _, t := range l {
 		switch {
 		case t.letter == 0:
@@ -95,7 +109,7 @@ func (l layout) append(dst []byte, at time.Time) []byte {
 			dst = appendPadded(dst, at.Nanosecond()/1e6, 3) // Joda-Time has only milliseconds
 			dst = appendPadded(dst, 0, t.width)[:start+t.width]
 		case t.isYear() && t.width == 2:
-			dst = appendPadded(dst, fieldOf(t.letter, at)%100, 2)
+			dst = appendPadded(dst, max(fieldOf(t.letter, at), -fieldOf(t.letter, at))%100, 2)
 		case t.numeric():
 			dst = appendPadded(dst, fieldOf(t.letter, at), t.width)
 		default:
@@ -119,8 +133,10 @@ func appendPadded(dst []byte, n, width int) []byte {
 
 func fieldOf(letter byte, at time.Time) int {
 	switch letter {
-	case 'y', 'Y':
+	case 'y':
 		return at.Year()
+	case 'Y':
+		return max(at.Year(), 1-at.Year())
 	case 'C':
 		return at.Year() / 100
 	case 'x':
@@ -130,7 +146,7 @@ func fieldOf(letter byte, at time.Time) int {
 		_, week := at.ISOWeek()
 		return week
 	case 'e':
-		return isoWeekday(at)
+		return ISOWeekday(at)
 	case 'D':
 		return at.YearDay()
 	case 'M':
@@ -152,7 +168,12 @@ func fieldOf(letter byte, at time.Time) int {
 }
 
 func (t token) appendName(dst []byte, at time.Time) []byte {
-	pick := func(second bool, a, b string) string { return [...]string{a, b}[count(second)] }
+	pick := func(second bool, a, b string) string {
+		if second {
+			return b
+		}
+		return a
+	}
 	switch t.letter {
 	case 'G':
 		return append(dst, pick(at.Year() < 1, "AD", "BC")...)
@@ -163,10 +184,13 @@ func (t token) appendName(dst []byte, at time.Time) []byte {
 	case 'a':
 		return at.AppendFormat(dst, "PM")
 	case 'z':
-		return at.AppendFormat(dst, "MST")
+		return appendZoneName(dst, at, t.width > 3)
 	}
 	if t.width > 2 {
 		return append(dst, at.Location().String()...)
 	}
 	return at.AppendFormat(dst, pick(t.width == 2, "-0700", "-07:00"))
 }
+
+// ISOWeekday is from 1 for Monday to 7.
+func ISOWeekday(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }

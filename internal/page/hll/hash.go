@@ -24,19 +24,32 @@ func Counts(t *page.Type) bool {
 // would count a value twice.
 func (s *Sketch) Add(b *page.Block) {
 	for row := range b.Len {
-		if !b.IsNull(row) {
-			s.addHash(hash(b.At(row)))
+		switch flat, i := b.At(row); {
+		case flat.IsNull(i):
+		case b.Type.Kind == page.Boolean && flat.Bools[i]:
+			s.AddHash(hashTrue)
+		case b.Type.Kind == page.Boolean:
+			s.AddHash(hashFalse)
+		case b.Type.Kind == page.TimestampTZ: // Trino reads Delta's instants as milliseconds
+			s.AddHash(hashInt(page.FloorDiv(flat.Stamps[i].Micros, 1000)))
+		default:
+			s.AddHash(Hash(flat, i))
 		}
 	}
 }
 
-func hash(b *page.Block, i int) uint64 {
+// Hash is the same for equal values of a flat block, in every process. For numbers, strings, dates,
+// booleans and arrays of those, it is Trino's XXH64.
+func Hash(b *page.Block, i int) (hash uint64) {
+	if b.IsNull(i) {
+		return 0
+	}
 	switch b.Type.Storage() {
 	case page.StoreBool:
 		if b.Bools[i] {
-			return hashTrue
+			return hashInt(1)
 		}
-		return hashFalse
+		return hashInt(0)
 	case page.StoreInt:
 		return hashInt(b.Ints[i])
 	case page.StoreFloat:
@@ -44,12 +57,23 @@ func hash(b *page.Block, i int) uint64 {
 	case page.StoreWide:
 		return hashInt(b.Wides[i].Hi) ^ hashInt(int64(b.Wides[i].Lo))
 	case page.StoreStamp:
-		if b.Type.Kind == page.TimestampTZ {
-			return hashInt(page.FloorDiv(b.Stamps[i].Micros, 1000)) // Trino reads Delta's instants as milliseconds
+		return hashInt(b.Stamps[i].Micros ^ int64(b.Stamps[i].Nanos)<<53)
+	case page.StoreBytes:
+		return xxhash.Sum64(b.Bytes(i))
+	case page.StoreRow:
+		for _, field := range b.Children {
+			hash = 31*hash + Hash(field, i)
 		}
-		return hashInt(b.Stamps[i].Micros)
+		return hash
 	}
-	return xxhash.Sum64(b.Bytes(i))
+	for at, end := b.Span(i); at < end; at++ {
+		if b.Type.Kind == page.Map { // in any order
+			hash += hashInt(int64(31*Hash(b.Children[0], at) + Hash(b.Children[1], at)))
+		} else {
+			hash = 31*hash + Hash(b.Children[0], at)
+		}
+	}
+	return hash
 }
 
 func hashInt(v int64) uint64 {

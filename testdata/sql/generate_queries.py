@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
-"""Print random queries of joins, subqueries and set operations with DuckDB's answers: generate.py SEED COUNT"""
+"""Prints a script of random joins, subqueries and set operations that DuckDB answers in few rows, for record.py: generate_queries.py SEED COUNT"""
 import itertools
+import pathlib
 import random
 import sys
 
-import duckdb
-
-from record import open_duckdb, spell
+from record import DuckDB, Refused, parse
 
 aliases = itertools.count()
 pick, chance = random.choice, lambda p: random.random() < p
@@ -83,19 +82,26 @@ def query(outer, depth):
     return text + (f" ORDER BY 1, 2 DESC, 3 LIMIT {pick([1, 2, 3])}{pick(['', ' OFFSET 1'])}" if chance(0.2) else "")
 
 
+def open_duckdb():
+    db = DuckDB("UTC")
+    for table in parse(pathlib.Path(__file__).parent / "queries/tables.sql")[0]:
+        db.replay(table.sql, "")
+    return db
+
+
 def main(seed, count):
     random.seed(seed)
     db = open_duckdb()
-    print(f"-- generate.py {seed} {count}")
+    print(f"!include tables.sql\n\n-- generate_queries.py {seed} {count}")
     while count:
         sql = query([], pick([1, 1, 2]))
         try:
-            rows = db.execute(sql).fetchall()
-        except duckdb.Error:
+            rows = db.run(sql)[1]
+        except Refused:
             db = open_duckdb()
             continue
         if len(rows) <= 25 and len(sql) < 900 and (rows or chance(0.2)):
-            print(sql, spell("duckdb", rows), sep="\n")
+            print(f"{sql};\n> duckdb")
             count -= 1
 
 

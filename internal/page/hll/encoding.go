@@ -10,6 +10,8 @@ import (
 
 // The layouts of Airlift's HyperLogLog, which Trino stores.
 const (
+	buckets = 1 << storedBits
+
 	formatSparse = 2
 	formatDense  = 3
 	maxDelta     = 15 // a dense bucket is four bits above a baseline; the rest is listed as overflow
@@ -24,7 +26,7 @@ func (s *Sketch) MarshalText() ([]byte, error) {
 
 func (s *Sketch) encode() []byte {
 	if s.dense == nil {
-		data := binary.LittleEndian.AppendUint16([]byte{formatSparse, indexBits}, uint16(len(s.sparse)))
+		data := binary.LittleEndian.AppendUint16([]byte{formatSparse, storedBits}, uint16(len(s.sparse)))
 		for _, entry := range s.sparse {
 			data = binary.LittleEndian.AppendUint32(data, entry)
 		}
@@ -42,7 +44,7 @@ func (s *Sketch) encode() []byte {
 		deltas[bucket/2] |= min(delta, maxDelta) << shift(bucket)
 	}
 	count := binary.LittleEndian.AppendUint16(nil, uint16(len(excess)))
-	return slices.Concat([]byte{formatDense, indexBits, baseline}, deltas[:], count, overflowed, excess)
+	return slices.Concat([]byte{formatDense, storedBits, baseline}, deltas[:], count, overflowed, excess)
 }
 
 // shift puts an even bucket in the high half of its byte.
@@ -51,7 +53,7 @@ func shift(bucket int) int { return 4 * (1 - bucket&1) }
 // UnmarshalText undoes MarshalText.
 func (s *Sketch) UnmarshalText(text []byte) error {
 	data, err := base64.StdEncoding.AppendDecode(nil, text)
-	if err != nil || len(data) < 4 || data[1] != indexBits {
+	if err != nil || len(data) < 4 || data[1] != storedBits {
 		return errLayout
 	}
 	*s = Sketch{}

@@ -9,28 +9,40 @@ import (
 )
 
 const (
-	indexBits  = 12 // what Trino's approx_set uses; sketches of different sizes do not merge
-	buckets    = 1 << indexBits
+	storedBits = 12 // what Trino's approx_set uses
 	prefixBits = 26 // of the hash, kept by a sparse entry
 	zerosBits  = 32 - prefixBits
 	zerosMask  = 1<<zerosBits - 1
-	maxSparse  = buckets / 8 // past this many entries, the dense form is the smaller
 )
 
-// A Sketch estimates how many distinct values it was given. The zero Sketch is empty.
+// A Sketch estimates how many distinct values it was given. The zero Sketch is empty, and has the
+// size in which Trino stores them. Sketches of different sizes do not merge.
 type Sketch struct {
 	// Each sparse entry is a hash's prefix, then the count of the zeros that follow it. They are
 	// sorted, with one entry for a prefix.
 	sparse []uint32
 	dense  []uint8 // by bucket, one more than the longest run of zeros; nil while sparse
+	width  int     // the bits of a hash that pick a bucket, or 0 for storedBits
 }
 
-func (s *Sketch) addHash(hash uint64) {
+// New returns an empty sketch with at most the given standard error, which is from 0.004 to 0.26.
+func New(standardError float64) Sketch {
+	return Sketch{width: int(math.Ceil(2 * math.Log2(1.04/standardError)))}
+}
+
+func (s *Sketch) indexBits() int { return cmp.Or(s.width, storedBits) }
+
+// Size returns the bytes that s holds.
+func (s *Sketch) Size() int64 { return int64(4*cap(s.sparse) + len(s.dense)) }
+
+// AddHash gives s a value by its Hash.
+func (s *Sketch) AddHash(hash uint64) {
 	zeros := bits.LeadingZeros64(hash<<prefixBits | 1<<(prefixBits-1))
 	s.addEntry(uint32(hash>>32)&^zerosMask | uint32(zeros))
 }
 
 func (s *Sketch) addEntry(entry uint32) {
+	indexBits := s.indexBits()
 	if s.dense != nil {
 		zeros := bits.LeadingZeros32(entry << indexBits)
 		if zeros >= prefixBits-indexBits {
@@ -43,7 +55,7 @@ func (s *Sketch) addEntry(entry uint32) {
 	i, found := slices.BinarySearchFunc(s.sparse, entry, func(a, b uint32) int { return cmp.Compare(a>>zerosBits, b>>zerosBits) })
 	if found {
 		s.sparse[i] = max(s.sparse[i], entry)
-	} else if s.sparse = slices.Insert(s.sparse, i, entry); len(s.sparse) > maxSparse {
+	} else if s.sparse = slices.Insert(s.sparse, i, entry); 8*len(s.sparse) > 1<<indexBits {
 		s.makeDense()
 	}
 }
@@ -51,7 +63,7 @@ func (s *Sketch) addEntry(entry uint32) {
 func (s *Sketch) makeDense() {
 	if s.dense == nil {
 		entries := s.sparse
-		*s = Sketch{dense: make([]uint8, buckets)}
+		*s = Sketch{dense: make([]uint8, 1<<s.indexBits()), width: s.width}
 		for _, entry := range entries {
 			s.addEntry(entry)
 		}
@@ -60,6 +72,7 @@ func (s *Sketch) makeDense() {
 
 // Merge adds to s every value that other was given.
 func (s *Sketch) Merge(other *Sketch) {
+	s.width = cmp.Or(s.width, other.width)
 	for _, entry := range other.sparse {
 		s.addEntry(entry)
 	}
@@ -71,12 +84,13 @@ func (s *Sketch) Merge(other *Sketch) {
 	}
 }
 
-// Count returns the estimate, whose standard error is 1.6%.
+// Count returns the estimate.
 func (s *Sketch) Count() float64 {
 	if s.dense == nil {
 		return linearCount(1<<prefixBits-float64(len(s.sparse)), 1<<prefixBits)
 	}
 	var empty, sum float64
+	buckets := float64(len(s.dense))
 	for _, rank := range s.dense {
 		if rank == 0 {
 			empty++
@@ -92,7 +106,7 @@ func (s *Sketch) Count() float64 {
 	for x, factor := weight*weight, 1.0; x > 0; x, factor = x*x, factor*2 {
 		weight += x * factor
 	}
-	const alpha = 0.7213 / (1 + 1.079/buckets)
+	alpha := 0.7213 / (1 + 1.079/buckets)
 	return math.Round(alpha * buckets * buckets / (sum + weight*buckets))
 }
 
