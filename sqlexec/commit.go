@@ -27,11 +27,13 @@ type progress struct {
 type write struct {
 	table.Writer
 	head
-	kind      table.Type
-	created   bool // the catalog does not have the table yet
-	used      bool // a statement has got as far as the Writer
-	redefined bool // columns have changed, so what was read may be in terms of others
-	replaced  bool
+	kind       table.Type
+	created    bool // the catalog does not have the table yet
+	used       bool // a statement has got as far as the Writer
+	redefined  bool // columns have changed, so what was read may be in terms of others
+	replaced   bool
+	removed    bool // rows were deleted or updated
+	statements int  // that changed rows
 }
 
 type savepoint struct {

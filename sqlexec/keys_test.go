@@ -4,6 +4,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -121,4 +124,24 @@ func TestGeneratedColumnsDoNotDependOnTheZone(t *testing.T) {
 		"INSERT INTO t (seen) VALUES TIMESTAMP '2024-03-01 08:00:00 +09:00'")
 	testkit.Run(t, testkit.Open(t, dir+"?timezone=America/Lima"), "UPDATE t SET n = 1")
 	testkit.Want(t, tokyo, "SELECT n, day FROM t", "1,2024-02-29")
+}
+
+// An ORM pairs the returned rows with its own by position.
+func TestUpsertsReturnRowsInTheirOrder(t *testing.T) {
+	db := testkit.Open(t, "mem://lake?threads=4")
+	testkit.Run(t, db, "CREATE TABLE t (id bigserial, k bigint UNIQUE)", fmt.Sprintf("INSERT INTO t (k) SELECT 2 * n FROM "+numbers, 10))
+	var values, all, odd []string
+	for _, k := range rand.New(rand.NewPCG(1, 1)).Perm(5000) {
+		if values, all = append(values, fmt.Sprint("(", k, ")")), append(all, fmt.Sprint(k)); k%2 == 1 {
+			odd = append(odd, fmt.Sprint(k))
+		}
+	}
+	for action, want := range map[string][]string{"NOTHING": odd, "UPDATE SET k = excluded.k": all} {
+		tx := begin(t, db, sql.LevelDefault)
+		got, err := testkit.Lines(t.Context(), tx, ",", testkit.OrNull, "INSERT INTO t (k) VALUES "+strings.Join(values, ", ")+" ON CONFLICT (k) DO "+action+" RETURNING k")
+		if err != nil || !slices.Equal(got, want) {
+			t.Errorf("DO %s: got %.80s…, %v", action, strings.Join(got, " "), err)
+		}
+		testkit.Must(t, tx.Rollback())
+	}
 }

@@ -73,7 +73,7 @@ func (r *run) stageAndCommit(s syntax.Statement) (_ *table.Result, lostOn *share
 	if err == nil && !outcome.Repeated {
 		return result, nil, nil
 	}
-	if errors.Is(err, errs.Conflict) && (len(r.tx.readsOf(writes[0].head)) > 0 || result.LastID != 0) {
+	if errors.Is(err, errs.Conflict) && (len(r.tx.readsOf(writes[0].head)) > 0 || result.LastID != 0 || errors.Is(err, errs.Constraint)) {
 		lostOn = r.sharedFor(writes[0].name)
 	}
 	if create, ok := s.(*syntax.CreateTable); ok && create.IfNotExists && errors.Is(err, errs.AlreadyExists) {

@@ -113,25 +113,22 @@ func (t *transaction) resolve(ctx context.Context, name table.Name, point timetr
 		}
 		t.pins[key] = snapshot
 	}
-	if !moves {
+	if !moves || t.ReadOnly && !t.Serializable {
 		return entry, t.pins[key], nil
 	}
 	return entry, t.watch(h, t.pins[key]), nil
 }
 
 // current returns a table with the transaction's changes so far.
-func (t *transaction) current(ctx context.Context, w *write) (table.Snapshot, error) {
+func (t *transaction) current(ctx context.Context, w *write) (watched, error) {
 	snapshot, err := w.Snapshot(ctx)
 	if err != nil {
-		return nil, onTable(w.name, err)
+		return watched{}, onTable(w.name, err)
 	}
 	return t.watch(w.head, snapshot), nil
 }
 
-func (t *transaction) watch(h head, snapshot table.Snapshot) table.Snapshot {
-	if t.ReadOnly && !t.Serializable {
-		return snapshot
-	}
+func (t *transaction) watch(h head, snapshot table.Snapshot) watched {
 	kind := snapshot.Definition().Type
 	return watched{snapshot, func(read domain.Domain) error { return t.note(h, kind, read) }}
 }

@@ -17,6 +17,9 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
+// maxRequirements bounds the statements whose keys a transaction keeps, to look for them again at its commit.
+const maxRequirements = 64
+
 // write runs an INSERT, UPDATE, DELETE or MERGE.
 func (r *run) write(s syntax.Writer) (result *table.Result, err error) {
 	name, err := r.binder.TableName(s.Common().Table)
@@ -43,7 +46,7 @@ type change struct {
 	*bind.Write
 	r      *run
 	to     *write
-	before table.Snapshot
+	before watched
 	root   plan.Node
 
 	mu      sync.Mutex
@@ -117,15 +120,18 @@ func (c *change) finish(edit table.Edit, guard *enforce.Guard) (affected int64, 
 	if err != nil {
 		return 0, err
 	}
-	after, err := c.r.tx.current(ctx, c.to)
-	if err != nil {
+	made := enforce.Change{Counts: counts, Writer: c.to, Before: c.before}
+	if made.After, err = c.r.tx.current(ctx, c.to); err != nil {
 		return 0, err
 	}
-	before := c.before
 	if c.Operation == table.Overwrite {
-		before = table.Inline(c.Rules.Columns)
+		made.Before = table.Inline(c.Rules.Columns)
 	}
-	return counts.Total(), guard.Finish(ctx, c.to, before, after, counts)
+	c.to.removed = c.to.removed || counts.Inserted < counts.Total() || c.Operation == table.Overwrite
+	if c.to.statements++; !c.to.removed && !c.to.redefined && c.to.statements <= maxRequirements {
+		made.Appended = c.before.Snapshot
+	}
+	return counts.Total(), guard.Finish(ctx, made)
 }
 
 // A rowSink takes one worker's rows through the table's rules to the writer.

@@ -18,6 +18,9 @@ type Writer interface {
 	// DependOn records rows that the transaction read from this table. A concurrent commit that adds,
 	// changes or removes such rows is a conflict.
 	DependOn(domain.Domain)
+	// Require has Commit ask holds about the newest version, if others have committed meanwhile. It can
+	// look at rows where DependOn has only statistics. Its error is Commit's.
+	Require(holds func(ctx context.Context, newest Snapshot) error)
 	Alter(context.Context, Alteration) error
 	// Rewrite moves rows to new files and changes none. It must be the commit's only change.
 	Rewrite(context.Context, Selection) (Rewritten, error)

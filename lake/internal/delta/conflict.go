@@ -31,6 +31,9 @@ func (t *transaction) checkConflicts(ctx context.Context, latest *snapshot, chan
 	if err := t.checkFiles(ctx, latest, changes); err != nil {
 		return asConflict(err)
 	}
+	if err := changes.CheckConditions(ctx, latest); err != nil {
+		return asConflict(err)
+	}
 	t.checked = latest.version
 	return nil
 }

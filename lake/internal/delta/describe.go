@@ -58,7 +58,7 @@ func (t *transaction) describe(changes *write.Changes) *commitInfo {
 
 // isBlind reports whether a commit only adds rows, whatever the table held.
 func isBlind(changes *write.Changes) bool {
-	return len(changes.Reads)+len(changes.Removed)+len(changes.Masked) == 0
+	return !changes.HasRead() && len(changes.Removed)+len(changes.Masked) == 0
 }
 
 // numbers spells them as strings, as Spark expects.

@@ -64,6 +64,9 @@ func (t *target) checkAgainst(ctx context.Context, now *snapshot, changes *write
 		if err := t.checkRows(ctx, now, changes); err != nil {
 			return err
 		}
+		if err := changes.CheckConditions(ctx, now); err != nil {
+			return err
+		}
 	}
 	return now.checkUnswept(ctx, changes.Added)
 }
@@ -71,7 +74,7 @@ func (t *target) checkAgainst(ctx context.Context, now *snapshot, changes *write
 func sameRules(a, b *snapshot) bool { return reflect.DeepEqual(a.Def.Rules, b.Def.Rules) }
 
 func reliesOnRows(changes *write.Changes) bool {
-	return len(changes.Reads)+len(changes.Removed)+len(changes.Masked) > 0
+	return changes.HasRead() || len(changes.Removed)+len(changes.Masked) > 0
 }
 
 // checkDefinition lets an append through most changes of schema, since files are read by field id.

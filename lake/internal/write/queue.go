@@ -43,7 +43,7 @@ func (w *writer) queued(ctx context.Context) error {
 		return w.commit(ctx)
 	}
 	key, me := queueKey{layout.Env, layout.Table}, &waiter{writer: w, woken: make(chan *sharedResult, 1)}
-	if c := &w.changes; c.Operation == table.Insert && len(c.Reads) == 0 && len(c.Alterations) == 0 && c.Sequence.App == "" {
+	if c := &w.changes; c.Operation == table.Insert && !c.HasRead() && len(c.Alterations) == 0 && c.Sequence.App == "" {
 		me.shape = layout.Shape
 	}
 	if shared := me.await(ctx, key); shared != nil {

@@ -59,7 +59,8 @@ type Changes struct {
 	// Version is for a Commit that succeeds to set.
 	Version table.Known[int64]
 
-	created *journal
+	created    *journal
+	conditions []func(context.Context, table.Snapshot) error
 }
 
 // A Mask is the rows that a commit deletes from a file, beyond those that were deleted before.
@@ -70,6 +71,19 @@ type Mask struct {
 
 // IsEmpty reports whether no file is added, removed or masked.
 func (c *Changes) IsEmpty() bool { return len(c.Added)+len(c.Removed)+len(c.Masked) == 0 }
+
+// HasRead reports whether the commit rests on what the transaction saw of the table's rows.
+func (c *Changes) HasRead() bool { return len(c.Reads)+len(c.conditions) > 0 }
+
+// CheckConditions is for a Target that is about to commit on top of a newer version than it began from.
+func (c *Changes) CheckConditions(ctx context.Context, newest table.Snapshot) error {
+	for _, holds := range c.conditions {
+		if err := holds(ctx, newest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Touches reports whether a file is removed or masked.
 func (c *Changes) Touches(path string) bool {

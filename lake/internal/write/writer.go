@@ -53,6 +53,10 @@ func (w *writer) DependOn(read domain.Domain) {
 	w.changes.Reads = reads
 }
 
+func (w *writer) Require(holds func(context.Context, table.Snapshot) error) {
+	w.changes.conditions = append(slices.Clip(w.changes.conditions), holds)
+}
+
 func columnsOf(d domain.Domain) (columns []domain.Column) {
 	for column := range d.Sets() {
 		columns = append(columns, column)

@@ -47,20 +47,25 @@ func (g *Guard) Close() {
 	g.firsts.memory.Close()
 }
 
-// Finish checks the new keys against the table, given as it was before the statement and as it is after
-// it, and has the writer keep the identities from being given again.
-func (g *Guard) Finish(ctx context.Context, writer table.Writer, before, after table.Snapshot, counts table.Counts) error {
+// A Change is what a statement did to its table. Whatever is read of Before and After, the commit depends on.
+type Change struct {
+	table.Counts
+	Writer        table.Writer
+	Before, After table.Snapshot
+	// Appended is Before, for reads that the commit does not depend on. It is nil unless the transaction
+	// has done nothing to the table but insert.
+	Appended table.Snapshot
+}
+
+// Finish checks the new keys against the table, and has the writer keep the identities from being given again.
+func (g *Guard) Finish(ctx context.Context, change Change) error {
 	for _, k := range g.keys {
-		stays := before
-		if counts.Deleted > 0 || counts.Updated > 0 && k.Updated {
-			stays = nil
-		}
-		if err := k.check(ctx, g.env, stays, after); err != nil {
+		if err := k.check(ctx, g.env, change); err != nil {
 			return err
 		}
 	}
 	for _, c := range g.counters {
-		if err := c.record(ctx, writer); err != nil {
+		if err := c.record(ctx, change.Writer); err != nil {
 			return err
 		}
 	}

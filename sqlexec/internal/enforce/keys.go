@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -142,28 +143,63 @@ func (k *newKeys) areApart() bool {
 
 var errMayClash = errors.New("an old key lies among the new ones")
 
-// check looks for the new keys among the rows that were there before, if those all stay. That spares it
-// the statement's own files. Otherwise before is nil, and it looks for two of a key afterwards.
-func (k *newKeys) check(ctx context.Context, e *env.Env, before, after table.Snapshot) error {
+// check looks for the new keys among the rows that were there before, if those all stay, which spares it
+// the statement's own files. Otherwise it looks for two of a key afterwards.
+func (k *newKeys) check(ctx context.Context, e *env.Env, change Change) error {
 	if len(k.ranges[0]) == 0 {
 		return nil
 	}
-	within := k.domain()
+	within, stay := k.domain(), change.Deleted == 0 && (change.Updated == 0 || !k.Updated)
 	if k.table == nil {
-		if before != nil && k.areApart() {
-			err := exec.Into(ctx, e, scanOf(before, k.columns, within), func() exec.Sink {
-				return sinkFunc(func(*page.Page) error { return errMayClash })
-			})
-			if !errors.Is(err, errMayClash) {
+		if stay && k.areApart() {
+			if err := refuseAny(ctx, e, scanOf(change.Before, k.columns, within), func(*page.Page) error { return errMayClash }); !errors.Is(err, errMayClash) {
 				return err
 			}
 		}
-		return checkAll(ctx, e, k.Key, after, within)
+		return checkAll(ctx, e, k.Key, change.After, within)
 	}
-	searched, seen := before, []atomic.Bool(nil)
-	if before == nil {
-		searched, seen = after, make([]atomic.Bool, k.table.Len())
+	switch {
+	case !stay:
+		return k.search(ctx, e, change.After, within, make([]atomic.Bool, k.table.Len()))
+	case change.Appended == nil || k.table.Len() > maxListedKeys:
+		return k.search(ctx, e, change.Before, within, nil)
 	}
+	// By statistics alone, two small inserts would conflict whenever their keys interleave or share a long start.
+	searched := map[string]bool{}
+	change.Writer.Require(func(ctx context.Context, newest table.Snapshot) error {
+		err := k.search(ctx, e, unsearched{newest, searched}, within, nil)
+		if errors.Is(err, errs.Constraint) {
+			return errs.New(errs.Conflict, "a concurrent commit stored the same key: %w", err)
+		}
+		return err
+	})
+	return k.search(ctx, e, unsearched{change.Appended, searched}, within, nil)
+}
+
+// unsearched leaves out the files all of whose rows an earlier scan has seen.
+type unsearched struct {
+	table.Snapshot
+	searched map[string]bool
+}
+
+func (u unsearched) Splits(ctx context.Context, wanted table.Constraint) iter.Seq2[table.Split, error] {
+	return func(yield func(table.Split, error) bool) {
+		for split, err := range u.Snapshot.Splits(ctx, wanted) {
+			if err == nil && split.Length == 0 {
+				if u.searched[split.File.Path] {
+					continue
+				}
+				u.searched[split.File.Path] = split.Deletes == nil
+			}
+			if !yield(split, err) {
+				return
+			}
+		}
+	}
+}
+
+// search fails at a row that has a new key or, given a place to mark those, at the second.
+func (k *newKeys) search(ctx context.Context, e *env.Env, searched table.Snapshot, within domain.Domain, seen []atomic.Bool) error {
 	return exec.Into(ctx, e, scanOf(searched, k.columns, within), func() exec.Sink {
 		finder := k.table.Finder()
 		return sinkFunc(func(p *page.Page) error {

@@ -81,14 +81,24 @@ INSERT INTO t (id) VALUES (30);
 @one COMMIT;
 > error conflict
 @one BEGIN;
-@one INSERT INTO t (id, email) VALUES (31, 'p');
-INSERT INTO t (id, email) VALUES (32, 'q');
+@one INSERT INTO t (id, email) VALUES (32, 'a start that is longer than statistics keep: 1');
+INSERT INTO t (id, email) VALUES (31, 'a start that is longer than statistics keep: 2'), (33, NULL);
+UPDATE t SET n = 1 WHERE id = 33;
 @one COMMIT;
 SELECT id FROM t WHERE id >= 30;
 > spec: bigint
 [30]
 [31]
 [32]
+[33]
+
+-- The rival's row is found wherever it has moved.
+@one BEGIN;
+@one INSERT INTO t (id, email) VALUES (34, 'taken');
+UPDATE t SET email = 'taken' WHERE id = 33;
+OPTIMIZE t;
+@one COMMIT;
+> error conflict: \(email\) = \(taken\)
 
 CREATE TABLE late (a integer, b varchar) WITH (table_type = '$FORMAT');
 INSERT INTO late VALUES (1, 'x'), (1, 'y'), (2, NULL), (2, NULL);
