@@ -14,6 +14,7 @@ import (
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/readers/internal/format"
+	"github.com/lakesql/lakesql/readers/internal/loose"
 )
 
 // openFile reads a file's footer, or finds it in the cache.
@@ -43,6 +44,14 @@ func openSized(ctx context.Context, e *env.Env, file table.File, options format.
 		return nil, nil, errs.Unsupportedf("the file format %q", file.Format)
 	}
 	blob := format.NewBlob(file.Store, file.Info)
+	if file.Loose != nil {
+		survey, err := surveyOf(ctx, e, file, blob)
+		if err != nil {
+			return nil, nil, err
+		}
+		opened, err := survey.As(options.Columns, len(file.Loose.Columns) > 0)
+		return opened, blob, err
+	}
 	load := func(ctx context.Context) (opened format.File, size int64, err error) {
 		defer errs.Recover(&err, errs.Corrupt)
 		in := format.NewInput(blob)
@@ -59,6 +68,20 @@ func openSized(ctx context.Context, e *env.Env, file table.File, options format.
 	key := fmt.Sprintf("footer %s %d %s", file.Format, file.ModTime.UnixNano(), file.Key())
 	opened, err := env.Cached(ctx, e, key, load)
 	return opened, blob, err
+}
+
+// surveyOf reads through a CSV or JSON file, unless the cache says what that would show.
+func surveyOf(ctx context.Context, e *env.Env, file table.File, blob *format.Blob) (*loose.Survey, error) {
+	how := *file.Loose
+	how.Columns = nil
+	key := fmt.Sprintf("survey %s %#v %d %s", file.Format, how, file.ModTime.UnixNano(), file.Key())
+	return env.Cached(ctx, e, key, func(ctx context.Context) (survey *loose.Survey, size int64, err error) {
+		defer errs.Recover(&err, errs.Corrupt)
+		if survey, err = loose.Take(ctx, e, blob, file.Format, &how); err != nil {
+			return nil, 0, err
+		}
+		return survey, survey.Footprint(), nil
+	})
 }
 
 // blame makes *err name the file, and say what a missing or short one means.

@@ -4,6 +4,7 @@ import (
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/readers/internal/avro"
 	"github.com/lakesql/lakesql/readers/internal/format"
+	"github.com/lakesql/lakesql/readers/internal/loose"
 	"github.com/lakesql/lakesql/readers/internal/orc"
 	"github.com/lakesql/lakesql/readers/internal/parquet"
 	"github.com/lakesql/lakesql/readers/internal/text"
@@ -20,6 +21,8 @@ var openers = map[table.Format]format.Opener{
 
 var creators = map[table.Format]format.Creator{
 	table.Avro:    avro.Create,
+	table.CSV:     loose.Create,
+	table.JSON:    loose.Create,
 	table.ORC:     orc.Create,
 	table.Parquet: parquet.Create,
 }

@@ -30,6 +30,13 @@ func Describe(ctx context.Context, request table.DescribeRequest) (description t
 	file := request.File
 	defer blame(&err, file.Path)
 	defer errs.Recover(&err, errs.Corrupt)
+	if file.Loose != nil {
+		survey, err := surveyOf(ctx, request.Env, file, format.NewBlob(file.Store, file.Info))
+		if err != nil {
+			return description, err
+		}
+		return table.Description{Format: file.Format, Rows: table.Know(survey.Rows()), Evidence: survey.Evidence()}, nil
+	}
 	if file.Format == "" {
 		if file.Format, err = sniff(ctx, file); err != nil {
 			return description, err
@@ -73,5 +80,5 @@ func sniff(ctx context.Context, file table.File) (table.Format, error) {
 	case string(magic) == "Obj\x01":
 		return table.Avro, nil
 	}
-	return "", errs.New(errs.Unsupported, "it is not a Parquet, ORC or Avro file; a text file needs a metastore to describe it")
+	return "", errs.New(errs.Unsupported, "it is not a Parquet, ORC or Avro file; for text under such a name, there are read_csv and read_json")
 }

@@ -56,6 +56,8 @@ func (s *statement) Run(ctx context.Context, args []table.Argument) (result *tab
 		return r.query(parsed)
 	case *syntax.Explain:
 		return r.explain(parsed)
+	case *syntax.Copy:
+		return r.copyTo(parsed, alone)
 	case *syntax.Use:
 		return &table.Result{}, r.use(parsed, s.session)
 	case *syntax.SetTimeZone:

@@ -61,6 +61,7 @@ type Catalog interface {
 	CheckTogether(context.Context, ...Type) error
 	// CommitTogether is Commit for all of the writers or for none.
 	CommitTogether(context.Context, []Writer) error
+	Files
 	io.Closer
 }
 

@@ -61,11 +61,12 @@ type Description struct {
 	Columns  []page.Field
 	Rows     Known[int64]
 	Metadata map[string]string
-	Writer   string // the program, if a Parquet file names it
-	Stats    Stats  // rough, and only from Parquet
+	Writer   string   // the program, if a Parquet file names it
+	Stats    Stats    // rough, and only from Parquet
+	Evidence Evidence // of a Loose file
 }
 
-// CreateRequest asks readers.Create for a new Parquet, ORC or Avro file.
+// CreateRequest asks readers.Create for a new file.
 type CreateRequest struct {
 	Env  *env.Env
 	File File // Store, Path and Format
@@ -76,6 +77,7 @@ type CreateRequest struct {
 	Dialect     Type
 	Compression string // snappy, zstd, gzip or none; empty for the format's usual one
 	Metadata    map[string]string
+	Export      Export // for CSV
 }
 
 // A FileWriter writes one file.

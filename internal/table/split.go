@@ -28,6 +28,7 @@ type File struct {
 	Store      storage.FS
 	Format     Format
 	Properties map[string]string // Hive's table and serde properties, under Hive's names
+	Loose      *Loose            // set for a CSV or JSON file that no metastore describes
 }
 
 // Mapping says how a table's fields, nested ones too, are found in a file. A field that is not

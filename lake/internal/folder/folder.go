@@ -195,7 +195,7 @@ func (f *catalog) find(ctx context.Context, name table.Name) (place, error) {
 		} else if err != nil {
 			return place{}, err
 		}
-	} else if mayBeSelf && (slices.ContainsFunc(entries, hive.IsTableContent) || isFiledByDate(entries)) {
+	} else if mayBeSelf && (slices.ContainsFunc(entries, hive.IsTableContent) || isFiledByDate(entries) || hive.AreLoose(entries)) {
 		return self, f.checkOutsideTables(ctx)
 	}
 	if isDefault(name.Schema) {

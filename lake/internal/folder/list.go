@@ -32,7 +32,7 @@ func (f *catalog) roleOf(ctx context.Context, dir storage.Info) (found role, err
 	if dir.Path != f.root && strings.HasSuffix(strings.ToLower(dir.Name()), schemaSuffix) {
 		return holdsSchema, nil
 	}
-	var hasFiles bool
+	var hasFiles, hasLoose bool
 	listed, stems := 0, map[string]bool{}
 	for entry, err := range f.store.List(ctx, dir.Path, storage.Listing{}) {
 		name := entry.Name()
@@ -55,14 +55,16 @@ func (f *catalog) roleOf(ctx context.Context, dir storage.Info) (found role, err
 			return f.roleOfFiles(ctx, dir.Path)
 		case hive.IsTableContent(entry):
 			hasFiles = true
-		case entry.IsDir && !hive.IsHidden(name):
+		case !entry.IsDir:
+			hasLoose = hasLoose || hive.IsLoose(name) && !hive.IsHidden(name)
+		case !hive.IsHidden(name):
 			found, stems[hive.Stem(name)] = holdsFolders, true
 		}
 		if listed++; hasFiles && listed > mostStrays {
 			break
 		}
 	}
-	if !hasFiles {
+	if !hasFiles && (!hasLoose || found != nothing) {
 		return found, nil
 	}
 	if delete(stems, ""); len(stems) > 1 && storage.Dir(dir.Path) == f.root {
@@ -86,7 +88,10 @@ func (f *catalog) roleOfFiles(ctx context.Context, dir string) (role, error) {
 	if exists, err := site.Exists(ctx, marks); exists || err != nil {
 		return holdsTable, err
 	}
-	if kind, err := newSurvey(f.store).layoutOf(ctx, dir); kind == format.Hive {
+	if kind, err := newSurvey(f.store).layoutOf(ctx, dir); kind != format.Hive || err != nil {
+		return holdsTable, err
+	}
+	if isTable, err := site.HoldsLoose(ctx, marks); !isTable {
 		return nothing, err
 	}
 	return holdsTable, nil
@@ -110,7 +115,7 @@ func (f *catalog) contentsOf(ctx context.Context, s *survey, dir string) (conten
 		case hive.IsHidden(name):
 		case entry.IsDir:
 			folders = append(folders, entry)
-		case hive.FormatOf(name) != "":
+		case hive.FormatOf(name) != "" || hive.IsLoose(name):
 			c.files = append(c.files, name)
 		}
 	}
@@ -228,7 +233,7 @@ func (f *catalog) Candidates(ctx context.Context, name string) (names []string, 
 			case hive.IsHidden(found) || hive.IsPartition(found):
 			case name == "" && entry.IsDir:
 				names = append(names, strings.TrimSuffix(found, schemaSuffix))
-			case name != "" && (entry.IsDir || hive.FormatOf(found) != ""):
+			case name != "" && (entry.IsDir || hive.FormatOf(found) != "" || hive.IsLoose(found)):
 				names = append(names, found)
 			}
 		}

@@ -64,7 +64,7 @@ func FormatOf(name string) table.Format { return extensions[strings.ToLower(path
 
 var (
 	// textExtensions are those of files that may hold rows, though not as a folder's Hive table has them.
-	textExtensions = strings.Fields(`.bin .csv .json .jsonl .ndjson .tsv .txt .xls .xlsx .xml .zip`)
+	textExtensions = strings.Fields(`.bin .txt .xls .xlsx .xml .zip`)
 	// asideExtensions are those of documents, programs and checksums.
 	asideExtensions = strings.Fields(`.avsc .checksum .crc .doc .docx .done .go .html .ini .ipynb .jpeg .jpg .lock .log .md .md5
 		.metadata .mod .pdf .png .pptx .py .rst .rtf .sh .sha1 .sha256 .sha512 .sig .sql .sum .svg .toml .yaml .yml`)
@@ -79,7 +79,7 @@ func isAside(name string) bool {
 
 // IsForeign reports whether a file's name says that it is not Parquet, ORC or Avro.
 func IsForeign(name string) bool {
-	return isAside(name) || slices.Contains(textExtensions, strings.ToLower(path.Ext(name)))
+	return isAside(name) || IsLoose(name) || slices.Contains(textExtensions, strings.ToLower(path.Ext(name)))
 }
 
 func isColumnar(format table.Format) bool {

@@ -99,6 +99,9 @@ func (t fileTable) Snapshot(ctx context.Context, point timetravel.Point) (table.
 	if err := t.site.checkLatest(point); err != nil {
 		return nil, err
 	}
+	if format := looseFormat(t.file); format != "" {
+		return t.site.OpenChosen(ctx, []storage.Info{t.file}, format, table.Loose{})
+	}
 	snapshot := &folderSnapshot{site: t.site, unwritable: "a lone file"}
 	snapshot.Def = table.Definition{Type: table.Hive, Location: t.file.Path}
 	snapshot.partitions = []*folderPartition{{splits: []table.Split{t.site.splitOf(t.file)}}}
@@ -112,6 +115,7 @@ type folderSnapshot struct {
 	keys       []page.Field
 	partitions []*folderPartition
 	declared   *declared
+	chosen     *table.File       // if the files were picked by name: their Format and Loose
 	damaged    map[string]error  // why some files cannot be read, by path
 	digest     [sha256.Size]byte // of the listing
 	unwritable string            // what the table is, if that keeps it from being written

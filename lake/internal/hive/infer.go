@@ -24,6 +24,8 @@ func (s Site) infer(ctx context.Context, l *listing) (*folderSnapshot, error) {
 	snapshot := &folderSnapshot{site: s, declared: l.declared}
 	if l.declared != nil {
 		snapshot.Def = l.declared.def
+	} else if !slices.ContainsFunc(l.files, s.isTableFile) && slices.ContainsFunc(l.files, s.isLooseFile) {
+		return s.inferLoose(ctx, l.files)
 	}
 	snapshot.Def.Type, snapshot.Def.Location = table.Hive, s.Path
 	if slices.ContainsFunc(l.files, s.isStreamLog) {
@@ -114,6 +116,9 @@ func (p *folderPartition) readKeys(folders, known []string) ([]string, error) {
 }
 
 func (s *folderSnapshot) splitsOf(ctx context.Context, partition string, files []storage.Info) (splits []table.Split, err error) {
+	if s.chosen != nil {
+		return s.chosenSplits(files), nil
+	}
 	site, dir := s.site, storage.Join(s.site.Path, partition)
 	if slices.ContainsFunc(strings.Split(partition, "/"), IsHidden) {
 		return nil, nil

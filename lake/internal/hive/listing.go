@@ -145,8 +145,11 @@ func (s Site) stemOf(file storage.Info) (stem, folder string) {
 
 // checkOneTable refuses the files of an undeclared folder unless they are one table's.
 func (s Site) checkOneTable(files []storage.Info) error {
-	if !slices.ContainsFunc(files, s.isTableFile) {
-		return s.errNoTable("%s holds no Parquet, ORC or Avro file of a Hive table", s.Path)
+	isTableFile := s.isTableFile
+	if !slices.ContainsFunc(files, isTableFile) {
+		if isTableFile = s.isLooseFile; !slices.ContainsFunc(files, isTableFile) {
+			return s.errNoTable("%s holds no Parquet, ORC, Avro, CSV or JSON file", s.Path)
+		}
 	}
 	if err := s.checkEmbedded(files); err != nil || !s.MayBeSchema || recursiveFolders.IsSet(s.Env) {
 		return err
@@ -154,7 +157,7 @@ func (s Site) checkOneTable(files []storage.Info) error {
 	var firstStem, firstFolder string
 	for _, file := range files {
 		switch stem, folder := s.stemOf(file); {
-		case stem == "" || stem == firstStem || !s.isTableFile(file):
+		case stem == "" || stem == firstStem || !isTableFile(file):
 		case firstStem == "":
 			firstStem, firstFolder = stem, folder
 		default:

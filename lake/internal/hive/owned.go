@@ -29,6 +29,8 @@ func FolderFiles(ctx context.Context, s Site, marks home.Marks, contents []stora
 		return nil, s.errRegistered(marks)
 	case IsPartition(storage.Info{Path: s.Path}.Name()):
 		return nil, errs.New(errs.Invalid, "%s is a partition of the table around it", s.Path)
+	case !marks.Has(declarationPrefix) && !slices.ContainsFunc(contents, s.isTableFile) && slices.ContainsFunc(contents, s.isLooseFile):
+		return nil, errs.New(errs.Invalid, "%s holds CSV or JSON files, which can be read but are no table's own", s.Path)
 	}
 	for _, file := range contents {
 		if stem, folder := s.stemOf(file); stem != "" && s.isTableFile(file) && !marks.Has(declarationPrefix) {

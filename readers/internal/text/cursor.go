@@ -75,7 +75,7 @@ func (c *cursor) Seek(ctx context.Context, in *format.Input, unit int, _ []forma
 		return false, err
 	}
 	c.source = failureReader{Reader: streams[0]}
-	text, err := c.file.wrapping.unwrap(&c.source)
+	text, err := c.file.wrapping.Unwrap(&c.source)
 	if err != nil {
 		return false, c.explain(err)
 	}

@@ -36,7 +36,7 @@ type parser func(dst *page.Block, cell []byte) error
 type file struct {
 	columns        []page.Field
 	newDialect     func() dialect
-	wrapping       wrapping
+	wrapping       Wrapping
 	header, footer int // lines to leave out
 	units          []format.Unit
 }
@@ -57,14 +57,14 @@ func Open(ctx context.Context, in *format.Input, options format.Options) (_ form
 	if f.footer > maxFooterLines {
 		return nil, errs.New(errs.Limit, "skip.footer.line.count is over %d", maxFooterLines)
 	}
-	if f.wrapping, err = wrappingOf(ctx, in, properties); err != nil {
+	if f.wrapping, err = WrappingOf(ctx, in, properties); err != nil {
 		return nil, err
 	}
 	if f.newDialect, err = dialectOf(options, f.wrapping.charset != nil); err != nil {
 		return nil, err
 	}
 	step := int64(unitBytes)
-	if !f.wrapping.splittable() || options.Positions || f.header > 1 || f.footer > 0 {
+	if !f.wrapping.Splittable() || options.Positions || f.header > 1 || f.footer > 0 {
 		step = in.Size
 	}
 	for at := int64(0); at < in.Size; at += step {

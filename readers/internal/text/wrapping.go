@@ -53,19 +53,20 @@ var charsets = map[string]encoding.Encoding{
 	"utf16le": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 }
 
-// A wrapping is what lies between a file's bytes and UTF-8.
-type wrapping struct {
+// A Wrapping is what lies between a file's bytes and UTF-8.
+type Wrapping struct {
 	codec   codec.Codec
 	charset encoding.Encoding // nil for UTF-8
 }
 
-func wrappingOf(ctx context.Context, in *format.Input, properties map[string]string) (wrapping, error) {
+// WrappingOf goes by a file's name, its first bytes and the property serialization.encoding.
+func WrappingOf(ctx context.Context, in *format.Input, properties map[string]string) (Wrapping, error) {
 	const longestSignature = 8
 	start, err := in.ReadAt(ctx, 0, min(in.Size, longestSignature))
 	if err != nil {
-		return wrapping{}, err
+		return Wrapping{}, err
 	}
-	w := wrapping{codec: codec.None}
+	w := Wrapping{codec: codec.None}
 	if byName, ok := extensions[strings.ToLower(path.Ext(in.Path))]; ok {
 		w.codec = byName
 	}
@@ -91,12 +92,13 @@ func hasUTF16Mark(start []byte) bool {
 	return bytes.HasPrefix(start, []byte("\xff\xfe")) || bytes.HasPrefix(start, []byte("\xfe\xff"))
 }
 
-func (w wrapping) splittable() bool { return w.codec == codec.None && w.charset == nil }
+// Splittable reports whether the file's bytes are the text itself.
+func (w Wrapping) Splittable() bool { return w.codec == codec.None && w.charset == nil }
 
-// unwrap returns the UTF-8 of a whole file.
-func (w wrapping) unwrap(stored io.Reader) (io.Reader, error) {
+// Unwrap returns the UTF-8 of a whole file.
+func (w Wrapping) Unwrap(stored io.Reader) (io.Reader, error) {
 	plain, err := w.codec.NewArchiveReader(stored)
-	if err != nil || w.splittable() {
+	if err != nil || w.Splittable() {
 		return plain, err
 	}
 	buffered, charset := bufio.NewReader(plain), w.charset

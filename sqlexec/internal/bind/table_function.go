@@ -24,6 +24,8 @@ func (p *Pass) tableFunction(f *syntax.TableFunction) relation {
 		t = p.tableVersion(f)
 	case "table_sequence":
 		t = p.tableSequence(f)
+	case "read_csv", "read_json", "read_parquet":
+		t = p.readFiles(f)
 	default:
 		p.Fail(errs.Unsupportedf("the table function %s", f.Name))
 	}

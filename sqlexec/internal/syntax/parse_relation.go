@@ -88,7 +88,11 @@ func (p *parser) relationPrimary() Relation {
 	}
 	table := p.tableRef()
 	if p.at("(") {
-		p.unsupported("calling " + table.Name.String() + " in FROM without TABLE(…) around it")
+		if !strings.HasPrefix(strings.ToLower(table.Name.String()), "read_") {
+			p.unsupported("calling " + table.Name.String() + " in FROM without TABLE(…) around it")
+		}
+		p.parsed.Tables = slices.DeleteFunc(p.parsed.Tables, func(t *TableRef) bool { return t == table })
+		return &TableFunction{Name: table.Name, Args: enclosed(p, p.tableArgument)}
 	}
 	return table
 }
@@ -108,11 +112,20 @@ func (p *parser) enclosedRelation() Relation {
 
 func (p *parser) tableArgument() Property {
 	var arg Property
-	if p.peek(1).key == "=" && p.peek(2).key == ">" {
-		arg.Name = p.ident()
-		p.expect("=", ">")
+	if p.peek(1).key == "=" { // no column is in scope, so this is no comparison
+		if p.at("null") {
+			arg.Name = Ident{Span: p.next().Span, Name: "null"}
+		} else {
+			arg.Name = p.ident()
+		}
+		p.expect("=")
+		p.accept(">")
 	}
-	arg.Value = p.expr()
+	if p.at("descriptor", "(") {
+		arg.Value = p.descriptor()
+	} else {
+		arg.Value = p.expr()
+	}
 	return arg
 }
 

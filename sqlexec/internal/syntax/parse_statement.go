@@ -2,7 +2,7 @@ package syntax
 
 import "strings"
 
-var otherStatements = wordSet(`grant revoke deny prepare execute deallocate set reset refresh copy lock replace upsert`)
+var otherStatements = wordSet(`grant revoke deny prepare execute deallocate set reset refresh lock replace upsert`)
 
 func (p *parser) statement() Statement {
 	switch key := p.peek(0).key; {
@@ -34,6 +34,8 @@ func (p *parser) statement() Statement {
 		return p.alter()
 	case p.accept("comment", "on"):
 		return p.comment()
+	case p.accept("copy"):
+		return p.copyTo()
 	case p.accept("truncate"):
 		return p.truncate()
 	case p.atAny("analyze", "optimize", "vacuum", "restore", "call"):

@@ -1,0 +1,171 @@
+package loose
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/go-faster/jx"
+
+	"github.com/lakesql/lakesql/internal/errs"
+)
+
+// A scanner walks over JSON text. Unlike a library's decoder, it tells where each value lies, and
+// stops cleanly at the end of a window. The first mistake sticks, and ends every loop.
+type scanner struct {
+	data    []byte
+	at      int
+	err     error
+	failed  int // where
+	plain   []byte
+	decoder jx.Decoder
+}
+
+func (s *scanner) reset(data []byte, at int) { s.data, s.at, s.err = data, at, nil }
+
+// fail reports what should have come next. Near the end of the data, that may be only cut off.
+func (s *scanner) fail(wanted string) {
+	if s.at >= len(s.data) {
+		s.stop(errShort)
+	} else {
+		s.stop(errs.Corruptf("bad JSON: expected %s, found %.20q", wanted, s.data[s.at:]))
+	}
+}
+
+func (s *scanner) stop(err error) {
+	if s.err == nil {
+		s.err, s.failed = err, min(s.at, len(s.data))
+	}
+	s.at = len(s.data)
+}
+
+// peek returns the next byte that is not white space, or 0 at the end.
+func (s *scanner) peek() byte {
+	for ; s.at < len(s.data); s.at++ {
+		if c := s.data[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
+			return c
+		}
+	}
+	return 0
+}
+
+// more moves to the next member of an object or array, or past its end. The first call is at its opening.
+func (s *scanner) more(first bool, closing byte) bool {
+	if first {
+		s.at++
+	}
+	switch c := s.peek(); {
+	case c == closing:
+		s.at++
+	case first:
+		return s.err == nil
+	case c == ',':
+		s.at++
+		return true
+	default:
+		s.fail("a comma or " + string(closing))
+	}
+	return false
+}
+
+// str returns the string that starts here, with its quotes.
+func (s *scanner) str() (quoted []byte, escaped bool) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	data, from := s.data, s.at
+	for i := from + 1; i < len(data); i++ {
+		for ; i+8 < len(data); i += 8 {
+			word := binary.LittleEndian.Uint64(data[i:])
+			a, b := word^(ones*'"'), word^(ones*'\\')
+			if found := ((a-ones)&^a | (b-ones)&^b) & highs; found != 0 {
+				i += bits.TrailingZeros64(found) / 8
+				break
+			}
+		}
+		switch data[i] {
+		case '"':
+			s.at = i + 1
+			return data[from:s.at], escaped
+		case '\\':
+			escaped = true
+			i++
+		}
+	}
+	s.stop(errShort)
+	return []byte(`""`), false
+}
+
+// text returns the content of the string that starts here. It is valid until the next call.
+func (s *scanner) text() []byte {
+	from := s.at
+	quoted, escaped := s.str()
+	if !escaped {
+		return quoted[1 : len(quoted)-1]
+	}
+	var err error
+	s.decoder.ResetBytes(quoted)
+	if s.plain, err = s.decoder.StrAppend(s.plain[:0]); err != nil {
+		s.at = from
+		s.fail("a string with valid escapes")
+	}
+	return s.plain
+}
+
+// key reads a member's name and the colon after it.
+func (s *scanner) key() []byte {
+	if s.peek() != '"' {
+		s.fail("a name in double quotes")
+		return nil
+	}
+	name := s.text()
+	if s.peek() != ':' {
+		s.fail("a colon")
+		return nil
+	}
+	s.at++
+	return name
+}
+
+var endsWord = [256]bool{',': true, '}': true, ']': true, ' ': true, '\n': true, '\r': true, '\t': true}
+
+// word returns the number or literal that starts here.
+func (s *scanner) word() []byte {
+	from := s.at
+	for s.at < len(s.data) && !endsWord[s.data[s.at]] {
+		s.at++
+	}
+	return s.data[from:s.at]
+}
+
+// skip returns the next value, whose syntax the survey has checked.
+func (s *scanner) skip() []byte {
+	c := s.peek()
+	from := s.at
+	switch c {
+	case '"':
+		s.str()
+	case '{', '[':
+		s.skipNested()
+	default:
+		s.word()
+	}
+	return s.data[from:s.at]
+}
+
+func (s *scanner) skipNested() {
+	for depth := 0; s.at < len(s.data); {
+		switch s.data[s.at] {
+		case '"':
+			s.str()
+			continue
+		case '{', '[':
+			depth++
+		case '}', ']':
+			depth--
+		}
+		if s.at++; depth == 0 {
+			return
+		}
+	}
+}
+
+func isNull(value []byte) bool { return bytes.Equal(value, []byte("null")) }

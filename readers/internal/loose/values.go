@@ -1,0 +1,129 @@
+package loose
+
+import (
+	"bytes"
+	"strconv"
+	"unsafe"
+
+	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// borrowed returns text as a string that lasts no longer than it does.
+func borrowed(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
+func trimmed(text []byte) []byte {
+	if n := len(text); n > 0 && (text[0] == ' ' || text[n-1] == ' ') {
+		return bytes.Trim(text, " ")
+	}
+	return text
+}
+
+// A converter adds a value's text, which is not NULL, to a block.
+type converter func(dst *page.Block, text []byte) error
+
+// newConverter reads values as a column of one file spells them.
+func newConverter(column *evidence, t *page.Type) converter {
+	switch {
+	case t.Kind == page.Varchar && t.Precision == 0:
+		return func(dst *page.Block, text []byte) error { dst.AppendBytes(text); return nil }
+	case t.IsText():
+		return appendBounded
+	case t.IsNumeric():
+		return numberConverter(column, t)
+	case t.Kind == page.Date || t.Storage() == page.StoreStamp:
+		return dateConverter(column)
+	}
+	return appendParsed
+}
+
+func appendParsed(dst *page.Block, text []byte) error {
+	return cast.AppendParsed(dst, borrowed(text), 0)
+}
+
+func appendBounded(dst *page.Block, text []byte) error {
+	value, err := cast.Value(page.TextValue(string(text)), page.Of(page.Varchar), dst.Type, cast.Assign, 0)
+	dst.AppendValue(value)
+	return err
+}
+
+func numberConverter(column *evidence, t *page.Type) converter {
+	var plain []byte
+	respell := func(dst *page.Block, text []byte) error {
+		var ok bool
+		if plain, ok = respellNumber(plain[:0], text, column.comma.Value); ok && (column.comma.OK || !bytes.ContainsRune(text, ',')) {
+			if appendParsed(dst, plain) == nil {
+				return nil
+			}
+		} else if ok {
+			return errs.New(errs.Data, "%q could have a decimal comma or thousands: %s", text, option("decimal_separator => ','"))
+		}
+		return appendParsed(dst, text)
+	}
+	switch {
+	case t.Kind == page.BigInt:
+		return func(dst *page.Block, text []byte) error {
+			if v, scale, ok := shortNumber(text); ok && scale == 0 {
+				dst.AppendInt(v)
+				return nil
+			}
+			return respell(dst, text)
+		}
+	case t.Kind == page.Double && !column.comma.Value:
+		return func(dst *page.Block, text []byte) error {
+			if v, scale, ok := shortNumber(text); ok && v != 0 && max(v, -v) < 1<<53 {
+				dst.AppendFloat(float64(v) / powersOfTen[scale]) // both are exact, so the quotient is rounded once
+			} else if v, err := strconv.ParseFloat(borrowed(text), 64); err == nil && column.seen == numbers {
+				dst.AppendFloat(v)
+			} else {
+				return respell(dst, text)
+			}
+			return nil
+		}
+	}
+	return respell
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17}
+
+// shortNumber reads up to 18 digits with at most a sign and a point.
+func shortNumber(text []byte) (unscaled int64, scale int, ok bool) {
+	negative := len(text) > 1 && text[0] == '-'
+	if negative {
+		text = text[1:]
+	}
+	if len(text) == 0 || len(text) > page.MaxShortDecimal {
+		return 0, 0, false
+	}
+	for i, c := range text {
+		if isDigit(c) {
+			unscaled = unscaled*10 + int64(c-'0')
+		} else if c != '.' || scale > 0 || i == len(text)-1 {
+			return 0, 0, false
+		} else {
+			scale = len(text) - i - 1
+		}
+	}
+	if negative {
+		unscaled = -unscaled
+	}
+	return unscaled, scale, true
+}
+
+func dateConverter(column *evidence) converter {
+	var iso []byte
+	return func(dst *page.Block, text []byte) error {
+		if isISO(text) && appendParsed(dst, text) == nil {
+			return nil
+		}
+		var ordered bool
+		switch iso, ordered = respellDate(iso[:0], text, column.dayFirst.Value); {
+		case ordered && !column.dayFirst.OK:
+			return errs.New(errs.Data, "%q could have its day or its month first: %s", text, option("day_first => true"))
+		case len(iso) > 0 && appendParsed(dst, iso) == nil:
+			return nil
+		}
+		return errs.New(errs.Data, "cannot read %.100q as %s", text, dst.Type)
+	}
+}
