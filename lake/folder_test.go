@@ -55,7 +55,7 @@ func TestLayoutsAndCase(t *testing.T) {
 	db.Fails("SELECT * FROM tops", errs.TableNotFound, `"tops"`, `did you mean "Top"`)
 	db.Fails("SELECT * FROM staff", errs.TableNotFound, `"staff" in schema "hr"`)
 	db.Fails("SELECT * FROM sale.orders", errs.SchemaNotFound, `did you mean "Sales"`)
-	db.Fails("SELECT * FROM docs", errs.TableNotFound, "no Parquet, ORC or Avro")
+	db.Fails("SELECT * FROM docs", errs.TableNotFound, "no Parquet, ORC, Avro")
 	db.Fails("SELECT * FROM _hidden", errs.TableNotFound)
 	db.Fails(`SELECT * FROM "top@v1"`, errs.Unsupported, "time travel")
 
