@@ -18,10 +18,11 @@ func TestARowIsFoundByTheTimeThatMadeIt(t *testing.T) {
 		at := time.Date(2024, 3, 1, 8, 0, 0, nanos, time.FixedZone("", 9*3600))
 		_, err := db.Exec("INSERT INTO t VALUES ($1, $2, $2, $2), (-1, $3, $3, $3)", id, at, at.Truncate(time.Second).AddDate(1, 0, 0))
 		testkit.Must(t, err)
-		for _, test := range []string{"d = $2", "d IN ($2)", "d <= $2", "ts = $2", "tz = $2", "$2 = ts", "ts BETWEEN $2 AND $2", "(ts, tz) = ($2, $2)"} {
+		for _, test := range []string{"d = $2", "d IN ($2)", "d <= $2", "ts = $2", "tz = $2", "$2 = ts", "(ts, tz) = ($2, $2)"} {
 			testkit.Want(t, db, "SELECT d, hour(ts) FROM t WHERE id = $1 AND "+test, "2024-03-01,23", id, at)
 		}
 		testkit.Want(t, db, "SELECT count(*) FROM t WHERE ts IN (?)", "1", []time.Time{at, at.Add(time.Hour)})
+		testkit.Want(t, db, "SELECT count(*) FROM t WHERE id = -1 AND ts <= ?", "0", at.Truncate(time.Second).AddDate(1, 0, 0).Add(-time.Nanosecond))
 	}
 }
 

@@ -194,3 +194,18 @@ func (t token) appendName(dst []byte, at time.Time) []byte {
 
 // ISOWeekday is from 1 for Monday to 7.
 func ISOWeekday(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }
+
+// JavaClock spells a time of day as the toString of Java's LocalTime does.
+func JavaClock(at time.Time) string {
+	switch n := at.Nanosecond(); {
+	case n == 0 && at.Second() == 0:
+		return at.Format("15:04")
+	case n == 0:
+		return at.Format("15:04:05")
+	case n%1e6 == 0:
+		return at.Format("15:04:05.000")
+	case n%1e3 == 0:
+		return at.Format("15:04:05.000000")
+	}
+	return at.Format("15:04:05.000000000")
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/cast/timelayout"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -125,10 +126,10 @@ func describeValue(t *page.Type, v page.Value) string {
 	case page.Varbinary:
 		return base64.StdEncoding.EncodeToString([]byte(v.Text()))
 	case page.Time:
-		return describeClock(time.Unix(0, v.Int()).UTC())
+		return timelayout.JavaClock(time.Unix(0, v.Int()).UTC())
 	case page.Timestamp, page.TimestampTZ:
 		at := v.Stamp().Time().UTC()
-		text := at.Format("2006-01-02T") + describeClock(at)
+		text := at.Format("2006-01-02T") + timelayout.JavaClock(at)
 		if t.Kind == page.TimestampTZ {
 			text += "Z"
 		}
@@ -137,20 +138,6 @@ func describeValue(t *page.Type, v page.Value) string {
 		return string(cast.AppendJavaFloat(nil, v.Float(), cast.FloatWidth(t)))
 	}
 	return page.Format(t, v)
-}
-
-func describeClock(at time.Time) string {
-	switch n := at.Nanosecond(); {
-	case n == 0 && at.Second() == 0:
-		return at.Format("15:04")
-	case n == 0:
-		return at.Format("15:04:05")
-	case n%1e6 == 0:
-		return at.Format("15:04:05.000")
-	case n%1e3 == 0:
-		return at.Format("15:04:05.000000")
-	}
-	return at.Format("15:04:05.000000000")
 }
 
 // parseDefault reads a value in the JSON form of Appendix D.

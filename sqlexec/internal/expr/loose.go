@@ -149,17 +149,17 @@ func (b *Builder) adaptInstant(e *Expr, t *page.Type) *Expr {
 	return e
 }
 
-// asStored drops from a loose time the digits that x has no room for, as INSERT does, so that a row
-// is found by the value that made it. A time equals the DATE on which it falls.
+// asStored drops from a loose time what x has no room for, as INSERT does, so that a row equals the
+// value that made it. A bound of a range stays exact: 23:59:59.999999999 must not take in midnight.
 func (b *Builder) asStored(e, x *Expr, op string) *Expr {
-	if !e.loose || x.Op == OpConst || x.Type.Kind < page.Date || x.Type.Kind > page.TimestampTZ {
+	if !e.loose || isOrdering(op) || x.Op == OpConst || x.Type.Kind < page.Date || x.Type.Kind > page.TimestampTZ {
 		return e
 	}
 	switch adapted, err := b.adapt(e, x.Type); {
 	case err != nil || adapted.Type.Kind != page.Time && adapted.Type.Storage() != page.StoreStamp:
-	case x.Type.Kind == page.Date && !isOrdering(op):
+	case x.Type.Kind == page.Date:
 		return b.convert(adapted, x.Type)
-	case x.Type.Kind != page.Date && adapted.Type.Precision > x.Type.Precision:
+	case adapted.Type.Precision > x.Type.Precision:
 		return b.convert(adapted, page.Sized(adapted.Type.Kind, x.Type.Precision))
 	}
 	return e

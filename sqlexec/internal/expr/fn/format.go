@@ -3,7 +3,6 @@ package fn
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/lakesql/lakesql/internal/cast"
-	"github.com/lakesql/lakesql/internal/cast/timelayout"
 	"github.com/lakesql/lakesql/internal/page"
 )
 
@@ -46,6 +44,8 @@ func parseDirectives(text string) (directives []directive, err error) {
 		switch {
 		case d.verb == "%" || d.verb == "n":
 			d = directive{before: d.before + strings.ReplaceAll(d.verb, "n", "\n")}
+		case !d.isWellFormed():
+			return nil, fmt.Errorf("invalid format string: %s is no conversion, or its flags do not suit it", m[0])
 		case d.has('<'):
 			d.arg = previous
 		case d.arg == 0:
@@ -60,6 +60,18 @@ func parseDirectives(text string) (directives []directive, err error) {
 }
 
 func (d *directive) has(flag byte) bool { return strings.IndexByte(d.flags, flag) >= 0 }
+
+// verbFlags lists what each conversion takes, where a point stands for a precision.
+var verbFlags = map[string]string{
+	"b": ".", "s": ".", "c": "", "t": "", "d": "+ 0,(", "o": "#0", "x": "#0", "e": ".#+ 0(", "f": ".#+ 0,(", "g": ".+ 0,(",
+}
+
+func (d *directive) isWellFormed() bool {
+	allowed, known := verbFlags[strings.ToLower(d.verb[:1])]
+	return known && !strings.Contains("DOF", d.verb) && strings.Trim(d.flags, allowed+"-<") == "" &&
+		(d.precision < 0 || strings.HasPrefix(allowed, ".")) && (d.width > 0 || !d.has('-') && !d.has('0')) &&
+		(!d.has('-') || !d.has('0')) && (!d.has('+') || !d.has(' '))
+}
 
 func format(k *Kernel) error {
 	if k.isNull(0) {
@@ -82,7 +94,7 @@ func format(k *Kernel) error {
 			return k.fail("invalid format string: %%%s cannot show a value of type %s", d.verb, k.Params[d.arg])
 		}
 		if d.verb[0] < 'a' {
-			text = strings.ToUpper(text)
+			text = strings.ToUpper(strings.ReplaceAll(text, "ß", "ss"))
 		}
 		if d.has('-') {
 			k.out.Data = fmt.Appendf(k.out.Data, "%-*s", d.width, text)
@@ -93,27 +105,17 @@ func format(k *Kernel) error {
 	return k.putBuilt()
 }
 
-var timeVerbs = map[byte]string{
-	'H': "HH", 'I': "hh", 'k': "H", 'l': "h", 'M': "mm", 'S': "ss", 'L': "SSS", 'N': "SSSSSSSSS", 'z': "Z", 'Z': "z",
-	'B': "MMMM", 'b': "MMM", 'h': "MMM", 'A': "EEEE", 'a': "EEE", 'Y': "yyyy", 'y': "yy", 'j': "DDD", 'm': "MM", 'd': "dd", 'e': "d",
-	'R': "HH:mm", 'T': "HH:mm:ss", 'r': "hh:mm:ss a", 'D': "MM/dd/yy", 'F': "yyyy-MM-dd",
-}
-
 func (d *directive) spell(b *page.Block, i int) (text string, ok bool) {
 	t, verb := b.Type, d.verb[0]|0x20
 	switch {
 	case verb == 'b':
-		return strconv.FormatBool(!b.IsNull(i) && (t.Kind != page.Boolean || b.Bools[i])), true
+		return d.cut(strconv.FormatBool(!b.IsNull(i) && (t.Kind != page.Boolean || b.Bools[i]))), true
 	case b.IsNull(i):
-		return "null", true
+		return d.cut("null"), true
 	case verb == 's':
-		if text = plainText(b, i); d.precision >= 0 {
-			text = text[:units(true).offset(text, int64(d.precision))]
-		}
-		return text, true
-	case verb == 't' && len(d.verb) == 2 && t.Kind >= page.Date && t.Kind <= page.TimestampTZ:
-		l, _ := timelayout.Joda(timeVerbs[d.verb[1]])
-		return string(l.Append(nil, timeAt(b, i))), len(l) > 0
+		return d.cut(plainText(b, i)), true
+	case verb == 't':
+		return d.spellTime(b, i)
 	case verb == 'd' && t.IsInteger():
 		return d.decorate(strconv.FormatInt(b.Ints[i], 10)), true
 	case verb == 'x' && t.IsInteger():
@@ -121,49 +123,60 @@ func (d *directive) spell(b *page.Block, i int) (text string, ok bool) {
 	case verb == 'o' && t.IsInteger():
 		return d.decorate(strconv.FormatUint(uint64(b.Ints[i]), 8)), true
 	case verb == 'c' && t.IsInteger():
-		return string(utf8.AppendRune(nil, rune(b.Ints[i]))), true
-	case verb >= 'e' && verb <= 'g' && t.IsNumeric() && !t.IsInteger():
-		return d.spellFraction(plainText(b, i), verb), true
+		return string(rune(b.Ints[i])), uint64(b.Ints[i]) <= utf8.MaxRune
+	case verb < 'e' || verb > 'g' || !t.IsNumeric() || t.IsInteger():
+		return "", false
+	case t.Kind != page.Decimal && math.IsNaN(b.Floats[i]):
+		return "NaN", true
+	case t.Kind != page.Decimal && math.IsInf(b.Floats[i], 0):
+		unpadded := directive{flags: strings.NewReplacer("0", "", ",", "", "#", "").Replace(d.flags)}
+		return unpadded.decorate(plainText(b, i)), true
 	}
-	return "", false
+	return d.spellFraction(digitsOf(b, i), verb), true
+}
+
+func (d *directive) cut(text string) string {
+	if d.precision < 0 {
+		return text
+	}
+	return text[:units(true).offset(text, int64(d.precision))]
 }
 
 // plainText spells a value as Java's toString does.
 func plainText(b *page.Block, i int) string {
 	switch b.Type.Kind {
-	case page.Real:
-		return string(cast.AppendJavaFloat(nil, b.Floats[i], 32))
-	case page.Double:
-		return string(cast.AppendJavaFloat(nil, b.Floats[i], 64))
-	case page.Timestamp:
-		return strings.TrimSuffix(timeAt(b, i).Format("2006-01-02T15:04:05.999999999"), ":00")
+	case page.Real, page.Double:
+		return string(cast.AppendJavaFloat(nil, b.Floats[i], cast.FloatWidth(b.Type)))
+	case page.Decimal:
+		if n := digitsOf(b, i); n.point < -5 {
+			return n.scientific(len(n.digits)-1) + "E" + strconv.Itoa(n.point-1)
+		}
+	case page.Time, page.Timestamp, page.TimestampTZ:
+		return javaTimeText(timeAt(b, i), b.Type.Kind)
 	}
 	return string(page.AppendText(nil, b, i))
 }
 
 // spellFraction rounds the shortest decimal spelling half up, as Java does and strconv does not.
-func (d *directive) spellFraction(number string, verb byte) string {
-	v, finite := new(big.Rat).SetString(number)
-	precision := d.precision
+func (d *directive) spellFraction(n numeral, verb byte) string {
+	precision, point := d.precision, ""
 	if precision < 0 {
 		precision = 6
 	}
-	if !finite {
-		return number
+	if precision == 0 && d.has('#') {
+		point = "."
 	}
 	if verb == 'f' {
-		return d.decorate(v.FloatString(precision))
+		return d.decorate(n.rounded(n.point+precision).plain(precision) + point)
 	}
 	precision = max(precision-count(verb == 'g'), 0)
-	f, _ := v.Float64()
-	if precision < 14 { // just past a tie
-		f = math.Nextafter(f, 2*f)
+	n = n.rounded(precision + 1)
+	exponent := n.point - 1
+	if verb == 'g' && exponent >= -4 && exponent <= precision && (n.digits != "0" || exponent == 0) {
+		return d.decorate(n.plain(precision - exponent))
 	}
-	text := strconv.FormatFloat(f, 'e', precision, 64)
-	if exponent, _ := strconv.Atoi(text[strings.IndexByte(text, 'e')+1:]); verb == 'g' && exponent >= -4 && exponent <= precision {
-		text = v.FloatString(precision - exponent)
-	}
-	return d.decorate(text)
+	ungrouped := directive{flags: strings.ReplaceAll(d.flags, ",", ""), verb: d.verb, width: d.width}
+	return ungrouped.decorate(fmt.Sprintf("%s%se%+03d", n.scientific(precision), point, exponent))
 }
 
 // decorate applies the flags for signs, grouping and zeros.
@@ -187,38 +200,11 @@ func (d *directive) decorate(number string) string {
 		before = " "
 	case d.has('#') && d.verb[0]|0x20 == 'x':
 		before = "0x"
+	case d.has('#') && d.verb == "o":
+		before = "0"
 	}
 	if d.has('0') {
 		before += strings.Repeat("0", max(d.width-len(before)-len(digits)-len(after), 0))
 	}
 	return before + digits + after
-}
-
-func formatNumber(k *Kernel) error {
-	v, unit := math.Trunc(k.float(0)), ""
-	for _, next := range [...]string{"K", "M", "B", "T", "Q"} {
-		if math.Abs(v) >= 1000 {
-			v, unit = v/1000, next
-		}
-	}
-	text := strconv.FormatFloat(v, 'f', count(v < 10)+count(v < 100), 64)
-	if strings.Contains(text, ".") {
-		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-	}
-	return k.putText(text + unit)
-}
-
-var dataSizePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{1,40}(?:\.\d{1,40})?)([kMGTPEZY]?)B$`) })
-
-func parseDataSize(k *Kernel) error {
-	m := dataSizePattern().FindStringSubmatch(k.text(0))
-	if m == nil {
-		return k.fail("invalid data size: '%.100s'", k.text(0))
-	}
-	size, _ := new(big.Rat).SetString(m[1])
-	bytes := new(big.Int).Lsh(size.Num(), 10*uint(strings.Index(" kMGTPEZY", m[2])))
-	if cast.AppendParsed(k.out, bytes.Quo(bytes, size.Denom()).String(), 0) != nil {
-		return k.overflow()
-	}
-	return nil
 }

@@ -91,18 +91,18 @@ func (p *jsonPath) follow(value []byte, steps []pathStep) (fits bool) {
 	if step.last {
 		members(value, func(_, _ []byte) bool { index++; return true })
 	}
+	var chosen []byte // of equal keys, the last
 	at, fits := -1, step.wildcard
 	members(value, func(key, member []byte) bool {
 		switch at++; {
 		case step.wildcard:
 			fits = p.follow(member, steps[1:]) && fits
 		case isArray && at == index, !isArray && string(key) == step.key:
-			fits = p.follow(member, steps[1:])
-			return false
+			chosen = member
 		}
 		return true
 	})
-	return fits
+	return fits || chosen != nil && p.follow(chosen, steps[1:])
 }
 
 // adapt takes a lone value as an array of one, and a member of an array as that of each element.
