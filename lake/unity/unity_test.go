@@ -281,3 +281,21 @@ func TestAzureAndGoogleGetTheNewestCredentials(t *testing.T) {
 		}
 	}
 }
+
+func TestUpkeepNeedsTheCatalogsLeave(t *testing.T) {
+	m, db := start(t)
+	testkit.Run(t, db, "INSERT INTO t VALUES 2", "ALTER TABLE t SET PROPERTIES deleted_file_retention = '0 seconds', log_retention = '0 seconds'")
+	for _, c := range [][2]string{{"OPTIMIZE t", "DATA_REORGANIZATION"}, {"VACUUM t DRY RUN", "DATA_CLEANUP"}} {
+		testkit.Fails(t, db, c[0], errs.Unsupported, "has not allowed")
+		m.with(func() { m.allowed = append(m.allowed, c[1]) })
+		testkit.Run(t, db, c[0])
+	}
+	testkit.Want(t, db, `SELECT record_count FROM "t$files"`, "2")
+	testkit.Run(t, db, "INSERT INTO t VALUES 3", "RESTORE TABLE t TO VERSION AS OF 1", "VACUUM t")
+	testkit.Want(t, db, `SELECT min(version) FROM "t$history"`, "0")
+	testkit.Run(t, db, "ALTER TABLE t RENAME TO u")
+	testkit.Want(t, db, "SELECT * FROM u", "1; 2")
+	testkit.Run(t, db, "CREATE OR REPLACE TABLE u (id bigint GENERATED ALWAYS AS IDENTITY, p varchar) WITH (partitioned_by = ARRAY['p'])",
+		"MERGE INTO u USING (VALUES 'a') s (p) ON false WHEN NOT MATCHED THEN INSERT (p) VALUES (s.p)")
+	testkit.Want(t, db, "SELECT * FROM u", "1,a")
+}

@@ -67,16 +67,16 @@ func TestVectorOfAFileWithoutStatisticsGetsItsCount(t *testing.T) {
 func TestRowsKeepTheirIDs(t *testing.T) {
 	for _, properties := range []string{"", ", row_changes = 'merge_on_read'", ", column_mapping_mode = 'id'"} {
 		f := newFixture(t, "CREATE TABLE t WITH (row_tracking_enabled = true, checkpoint_interval = 2"+properties+") AS SELECT * FROM (VALUES 10, 11, 12) v(id)",
-			"INSERT INTO t VALUES 13, 14", "DELETE FROM t WHERE id = 10", "DELETE FROM t WHERE id = 13")
+			"INSERT INTO t VALUES 13, 14", "DELETE FROM t WHERE id = 10", "UPDATE t SET id = 23 WHERE id = 13", "UPDATE t SET id = 21 WHERE id = 11")
 		const query = `SELECT id, "$row_id", "$row_commit_version" FROM t`
-		f.cold().Expect(query, "11|1|0", "12|2|0", "14|4|1")
+		f.cold().Expect(query, "21|1|4", "12|2|0", "23|3|3", "14|4|1")
 		f.expectIn(1, "domainMetadata", `"delta.rowTracking"`, `{\"rowIdHighWaterMark\":4}`)
 		f.expectIn(2, "remove", `"baseRowId":0,"defaultRowCommitVersion":0`)
 		f.expectIn(3, "commitInfo", `"delta.rowTracking.preserved":"true"`)
 		if err := f.overlap([]string{"INSERT INTO t VALUES 30"}, "INSERT INTO t VALUES 31"); err != nil {
 			t.Fatal(err)
 		}
-		f.Expect(`SELECT count(DISTINCT "$row_id"), max_by(id, "$row_id") FROM t`, "5|30")
+		f.Expect(`SELECT count(DISTINCT "$row_id"), max_by(id, "$row_id") FROM t`, "6|30")
 	}
 }
 

@@ -84,10 +84,10 @@ func (f fixture) action(version int, kind string) string {
 	return ""
 }
 
-// expectError checks that a statement fails with an error of the given kind, which mentions something.
+// expectError checks that a statement fails with an error of the given kind, if any, which mentions something.
 func (f fixture) expectError(statement string, kind error, mention string) {
 	f.t.Helper()
-	if _, err := f.Try(statement); !errors.Is(err, kind) || !strings.Contains(fmt.Sprint(err), mention) {
+	if _, err := f.Try(statement); err == nil || kind != nil && !errors.Is(err, kind) || !strings.Contains(fmt.Sprint(err), mention) {
 		f.t.Errorf("%s: got %v, want %q that mentions %q", statement, err, kind, mention)
 	}
 }

@@ -79,3 +79,39 @@ func TestTableOfTheDynamoDBLogStoreIsNotWritten(t *testing.T) {
 		db.Expect("SELECT * FROM t", "1")
 	}
 }
+
+func TestDeltalakeAppendsBesideUs(t *testing.T) {
+	for _, store := range []string{"disk", "S3"} {
+		t.Run(store, func(t *testing.T) {
+			testkit.Address(t, "PYTHON")
+			dir, options := t.TempDir(), ""
+			if store == "S3" {
+				url := "http://" + testkit.Address(t, "S3")
+				dir, options = "s3://lake/"+catalogtest.FreshName(), "?endpoint="+url
+				t.Setenv("AWS_ENDPOINT_URL", url)
+				t.Setenv("AWS_ALLOW_HTTP", "true")
+			}
+			db := testlake.Open(t, dir+options)
+			db.Run("CREATE TABLE t (id bigint)")
+			ours := 0
+			var appending sync.WaitGroup
+			ctx, stop := context.WithCancel(t.Context())
+			defer appending.Wait()
+			defer stop()
+			appending.Go(func() {
+				for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+					if theirs, _ := db.Try("SELECT id FROM t WHERE id > 0"); len(theirs) > ours/2 { // so that deltalake is not starved
+						if _, err := db.Try("INSERT INTO t VALUES 0"); err != nil {
+							t.Error(err)
+						}
+						ours++
+					}
+				}
+			})
+			deltalake(t, "append_ids", dir+"/t", "10")
+			stop()
+			appending.Wait()
+			db.Expect("SELECT count(*), sum(id) FROM t", fmt.Sprint(ours+10, "|55"))
+		})
+	}
+}

@@ -139,13 +139,15 @@ func TestTrinoAndWeTakeTurns(t *testing.T) {
 	want := []string{"1|NULL", "5|NULL", "6|60", "7|70", "8|80", "10|NULL"}
 	db.Expect("SELECT id, extra FROM delta", want...)
 	trino.Expect("SELECT id, extra FROM reloaded", want...)
+	trino.Run("ALTER TABLE reloaded EXECUTE optimize", "MERGE INTO reloaded t USING (VALUES 1) s (id) ON t.id = s.id WHEN MATCHED THEN DELETE")
+	db.Expect("SELECT id, extra FROM delta", want[1:]...)
 }
 
 func TestTrinoReadsOurPartitionsAndMappedColumns(t *testing.T) {
 	trino, _ := withTrino(t)
 	dir := t.TempDir()
 	db := testlake.Open(t, dir)
-	db.Run(typedPartitions)
+	db.Run(strings.Replace(typedPartitions, "'instant', ", "", 1)) // Trino 434 cannot parse an instant's zone in a partition value
 	for _, mode := range []string{"name", "id"} {
 		db.Run(
 			"CREATE TABLE by_"+mode+" (id integer, place row(city varchar), p varchar) WITH (column_mapping_mode = '"+mode+"', partitioned_by = ARRAY['p'])",

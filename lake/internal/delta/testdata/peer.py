@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 import pyarrow.parquet as pq
 from deltalake import CommitProperties, DeltaTable, QueryBuilder, Transaction, write_deltalake
+from deltalake.exceptions import DeltaError
 
 
 def query(path, sql, version=None):
@@ -96,6 +97,35 @@ def read_partitions(path):
         "instant": datetime(2021, 11, 18, 9, 45, 0, 123000, timezone.utc), "text": "é=?#+:",
     }])
     expect(ids(path, "flag IS NULL AND n IS NULL AND instant IS NULL AND text IS NULL"), [2])
+
+
+def append_ids(path, count):
+    for n in range(int(count)):
+        write_deltalake(path, pa.table({"id": [n + 1]}), mode="append")
+
+
+def follow():
+    """Answers each table's path with its rows."""
+    for path in sys.stdin:
+        try:
+            rows = query(path.strip(), "SELECT * FROM t")
+            print(*sorted(",".join("NULL" if v is None else str(v) for v in row.values()) for row in rows), flush=True)
+        except Exception as error:
+            print(repr(error), flush=True)
+
+
+def maintain(path):
+    """Writes under our rules, adds one of its own, and cleans up."""
+    write_deltalake(path, pa.table({"id": [4]}), mode="append", schema_mode="merge")
+    try:
+        write_deltalake(path, pa.table({"id": [-1], "twice": [-2]}), mode="append")
+    except DeltaError:
+        pass
+    DeltaTable(path).alter.add_constraint({"small": "id < 100"})
+    DeltaTable(path).optimize.z_order(["id"])
+    DeltaTable(path).create_checkpoint()
+    DeltaTable(path).vacuum(dry_run=False)
+    DeltaTable(path).cleanup_metadata()
 
 
 def checkpoint(path, version):
