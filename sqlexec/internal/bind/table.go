@@ -197,7 +197,16 @@ func (p *Pass) read(t *source) relation {
 	for i, column := range columns {
 		value := p.NewColumn(column.Type, column.Name)
 		r.fields = append(r.fields, field{name: column.Name, value: value, hidden: i >= len(own), notNull: column.NotNull})
+		if i < len(own) && shadowsHidden(t.Snapshot, column) { // by its own name, the scan would supply the hidden one
+			if columns[i].Name += " (stored)"; column.Physical == nil {
+				columns[i].Physical = []string{column.Name}
+			}
+		}
 	}
 	r.node = &logical.Scan{Table: &t.Table, Columns: columns, Defines: r.ids()}
 	return r
+}
+
+func shadowsHidden(s table.Snapshot, column page.Field) bool {
+	return strings.HasPrefix(column.Name, "$") && slices.Contains(page.Names(s.Hidden()), column.Name) && !slices.Contains(s.Definition().Partitioning, column.Name)
 }

@@ -121,6 +121,7 @@ func (p *Pass) Optimization(s *syntax.Optimize, name table.Name, snapshot table.
 	if size := p.namedArguments(call, 0, threshold)[0]; size != nil {
 		o.Below = max(1, p.quantity(size, threshold, "128MB", sizeUnits))
 	}
+	p.checkRewritable(t)
 	r := p.read(t)
 	where := binder{Pass: p, scope: &scope{fields: requalified(r.fields, p.qualifierOf(t, name.Table))}, clause: "OPTIMIZE"}.predicate(s.Where)
 	for _, f := range r.fields {

@@ -100,12 +100,19 @@ func (p *Pass) named(t *target, fields []field) []field {
 // oldRows reads the rows that a statement may change.
 func (p *Pass) oldRows(t *target) relation {
 	r := p.read(t.source)
-	for _, name := range []string{table.PathColumn, table.PositionColumn} {
-		if r.hidden(name) == nil {
-			p.Fail(errs.Unsupportedf("changing rows of table %s, which has no hidden column %q to find them by,", t.Name, name))
-		}
+	if p.checkRewritable(t.source); r.hidden(table.PositionColumn) == nil {
+		p.Fail(errs.Unsupportedf("changing rows of table %s, whose rows have no positions,", t.Name))
 	}
 	return relation{r.node, p.named(t, r.fields)}
+}
+
+// checkRewritable refuses a table whose rows would be copied with a hidden column's values in place of their own.
+func (p *Pass) checkRewritable(t *source) {
+	for _, column := range t.Snapshot.Definition().Columns {
+		if slices.Contains(page.Names(table.FileColumns()), column.Name) || shadowsHidden(t.Snapshot, column) {
+			p.Fail(errs.Unsupportedf("rewriting table %s, whose column %q has a hidden column's name (RENAME COLUMN first),", t.Name, column.Name))
+		}
+	}
 }
 
 func (r relation) hidden(name string) *expr.Expr {

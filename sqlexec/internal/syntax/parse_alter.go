@@ -75,7 +75,7 @@ func (p *parser) columnChange(a Altered, column Name) Statement {
 	switch {
 	case p.accept("set", "data", "type"), p.accept("type"):
 		defer p.refuse("using")
-		return &SetType{Altered: a, Column: column, Type: p.dataType()}
+		return &SetType{Altered: a, Column: column, Type: p.columnType()}
 	case p.accept("set", "not", "null"):
 		return &SetNotNull{Altered: a, Column: column, NotNull: true}
 	case p.accept("drop", "not", "null"):

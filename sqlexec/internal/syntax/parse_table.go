@@ -157,7 +157,7 @@ func (p *parser) columnDef(name Ident, constraints *[]Constraint) ColumnDef {
 		p.next()
 		c.Type, c.Identity = page.Of(kind), &Identity{Start: 1, Step: 1}
 	} else {
-		c.Type = p.dataType()
+		c.Type = p.columnType()
 	}
 	for {
 		switch {
@@ -179,6 +179,12 @@ func (p *parser) columnDef(name Ident, constraints *[]Constraint) ColumnDef {
 			return c
 		}
 	}
+}
+
+func (p *parser) columnType() *page.Type {
+	p.storing = true
+	defer func() { p.storing = false }()
+	return p.dataType()
 }
 
 func (p *parser) columnConstraint(column Ident) Constraint {

@@ -70,8 +70,8 @@ func (p *parser) baseType(depth int) *page.Type {
 	case page.Double:
 		p.accept("precision")
 	case page.Decimal:
-		if word.key == "numeric" && !p.at("(") { // in PostgreSQL it keeps any fraction, which no decimal does
-			p.fail(word.From, errs.New(errs.Invalid, "the type numeric needs a precision and a scale, as in numeric(18, 4)"))
+		if (word.key == "numeric" || p.storing) && !p.at("(") { // in PostgreSQL it keeps any fraction, and in Trino none
+			p.fail(word.From, errs.New(errs.Invalid, "the type %s needs a precision and a scale, as in %[1]s(18, 4)", word.key))
 		}
 		return p.decimalType()
 	case page.Varchar, page.Char:

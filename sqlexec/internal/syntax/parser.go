@@ -43,15 +43,16 @@ func ParseExpr(text string) (*Parsed, Expr, error) {
 // parser is a recursive descent that never backtracks. After its first error it sees only the end of
 // the text, so every rule returns at once, with a tree that is thrown away.
 type parser struct {
-	lexer  lexer
-	ahead  []token
-	end    int // of the last token taken
-	depth  int
-	tokens int
-	common []*CommonTable // in scope
-	marker byte           // how the parameters so far are spelt
-	parsed *Parsed
-	err    error
+	lexer   lexer
+	ahead   []token
+	end     int // of the last token taken
+	depth   int
+	tokens  int
+	common  []*CommonTable // in scope
+	marker  byte           // how the parameters so far are spelt
+	storing bool           // the type that is being parsed is a column's
+	parsed  *Parsed
+	err     error
 }
 
 func newParser(text string) *parser {

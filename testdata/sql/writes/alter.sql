@@ -74,3 +74,9 @@ SELECT id FROM "t@v1";
 [2]
 CREATE TABLE audit AS SELECT total, "$path" FROM t;
 > error invalid: hidden column
+
+-- Either would store 12.49 as 12.
+CREATE TABLE prices (price numeric);
+> error invalid: precision and a scale
+ALTER TABLE t ADD COLUMN prices array(decimal);
+> error invalid: precision and a scale
