@@ -146,16 +146,36 @@ func (b *Block) appendFlatRows(src *Block, rows []int32) {
 	case StoreStamp:
 		b.Stamps = gather(b.Stamps, src.Stamps, rows)
 	case StoreBytes:
-		data, offsets := b.Data, slices.Grow(b.Offsets, len(rows))
-		for _, r := range rows {
-			data = append(data, src.Data[src.Offsets[r]:src.Offsets[r+1]]...)
-			offsets = append(offsets, int32(len(data)))
-		}
-		b.Data, b.Offsets = data, offsets
+		b.gatherBytes(src, rows)
 	case StoreRow:
 		for i, child := range b.Children {
 			child.appendFlatRows(src.Children[i], rows)
 		}
+	}
+}
+
+// gatherBytes first finds the values' sizes, in a loop whose cache misses overlap. It then moves a
+// short value as a fixed number of bytes, of which the next value overwrites the surplus.
+func (b *Block) gatherBytes(src *Block, rows []int32) {
+	const short = 32
+	had, end := len(b.Offsets), len(b.Data)
+	b.Offsets = Resized(b.Offsets, had+len(rows))
+	ends, offsets, at := b.Offsets[had:][:len(rows)], src.Offsets, end
+	for i, r := range rows {
+		end += int(offsets[r+1] - offsets[r])
+		ends[i] = int32(end)
+	}
+	b.Data = Resized(b.Data, end)
+	data, values := b.Data, src.Data
+	for _, r := range rows {
+		from, to := int(offsets[r]), int(offsets[r+1])
+		if to-from <= short && from+short <= len(values) && at+short <= len(data) {
+			low, high := [16]byte(values[from:from+16]), [16]byte(values[from+16:from+short])
+			*(*[16]byte)(data[at : at+16]), *(*[16]byte)(data[at+16 : at+short]) = low, high
+		} else {
+			copy(data[at:], values[from:to])
+		}
+		at += to - from
 	}
 }
 

@@ -1,12 +1,16 @@
 package page
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"math/bits"
 )
 
-var hashSeed = maphash.MakeSeed()
+var (
+	hashSeed   = maphash.MakeSeed()
+	shortSeeds = [2]uint64{maphash.String(hashSeed, "low"), maphash.String(hashSeed, "high")}
+)
 
 const nullHash = 0x6a09e667f3bcc909
 
@@ -32,16 +36,59 @@ func Hash(b *Block, hashes []uint64) {
 			}
 			hashes[i] = Mix(hashes[i], uint64(v))
 		}
-	case flat && storage == StoreBytes && b.Nulls == nil:
-		for i, h := range hashes {
-			hashes[i] = Mix(h, maphash.Bytes(hashSeed, b.Bytes(i)))
-		}
+	case storage == StoreBytes && b.Shape != Constant:
+		hashTexts(b, hashes)
 	default:
 		for i, h := range hashes {
 			hashes[i] = Mix(h, Fingerprint(b, i))
 		}
 	}
 }
+
+func hashTexts(b *Block, hashes []uint64) {
+	values := b
+	if b.Shape == Dictionary {
+		values = b.Dict
+	}
+	ids, nulls, offsets, data := b.IDs, values.Nulls, values.Offsets, values.Data
+	for i, h := range hashes {
+		at := i
+		if values != b {
+			at = int(ids[i])
+		}
+		switch from, to := int(offsets[at]), int(offsets[at+1]); {
+		case nulls != nil && nulls[at]:
+			hashes[i] = Mix(h, nullHash)
+		case to-from < 16 && from+16 <= len(data):
+			hashes[i] = Mix(h, hashShort((*[16]byte)(data[from:from+16]), to-from))
+		default:
+			hashes[i] = Mix(h, hashText(data[from:to]))
+		}
+	}
+}
+
+func hashText(text []byte) uint64 {
+	var padded [16]byte
+	if len(text) >= len(padded) {
+		return maphash.Bytes(hashSeed, text)
+	}
+	return hashShort(&padded, copy(padded[:], text))
+}
+
+// hashShort hashes the first n bytes, without the branches on n that would often be mispredicted.
+func hashShort(text *[16]byte, n int) uint64 {
+	mask := &ShortMasks[n&15]
+	hi, lo := bits.Mul64(binary.LittleEndian.Uint64(text[:])&mask[0]^shortSeeds[0], binary.LittleEndian.Uint64(text[8:])&mask[1]^shortSeeds[1])
+	return hi ^ lo + uint64(n)
+}
+
+// ShortMasks keep the first n of 16 bytes that were read as two little-endian words.
+var ShortMasks = func() (masks [16][2]uint64) {
+	for n := range masks {
+		masks[n] = [2]uint64{1<<(8*n) - 1, 1<<(8*max(n-8, 0)) - 1}
+	}
+	return masks
+}()
 
 // Fingerprint returns the 64 bits that Hash mixes in for row i.
 func Fingerprint(b *Block, i int) (h uint64) {
@@ -60,7 +107,7 @@ func Fingerprint(b *Block, i int) (h uint64) {
 	case StoreStamp:
 		return uint64(b.Stamps[i].Micros*1000 + int64(b.Stamps[i].Nanos))
 	case StoreBytes:
-		return maphash.Bytes(hashSeed, b.Bytes(i))
+		return hashText(b.Bytes(i))
 	case StoreList:
 		for k, end := b.Span(i); k < end; k++ {
 			if item := Fingerprint(b.Children[0], k); b.Type.Kind == Map {

@@ -13,6 +13,8 @@ const (
 	compression = 400
 )
 
+var stepSine, stepCosine = math.Sincos(2 * math.Pi / compression)
+
 // A digest is Dunning's merging t-digest: weighted means, the lighter the nearer to either end.
 type digest struct {
 	centroids []centroid
@@ -52,7 +54,7 @@ func (d *digest) sorted(buffer []centroid) []centroid {
 	if d.unsorted {
 		slices.SortFunc(d.centroids, func(a, b centroid) int { return cmp.Compare(a.mean, b.mean) })
 	}
-	slices.Sort(d.values)
+	d.sortValues()
 	buffer, rest := buffer[:0], d.centroids
 	for _, v := range d.values {
 		for ; len(rest) > 0 && rest[0].mean < v; rest = rest[1:] {
@@ -61,6 +63,47 @@ func (d *digest) sorted(buffer []centroid) []centroid {
 		buffer = append(buffer, centroid{v, 1})
 	}
 	return append(buffer, rest...)
+}
+
+// sortValues first deals the values between the centroids, which leaves few in each gap to compare.
+func (d *digest) sortValues() {
+	const gaps = 256
+	if !d.merged || len(d.values) > digestBuffer || len(d.values) < gaps {
+		slices.Sort(d.values)
+		return
+	}
+	var (
+		bounds [gaps]float64
+		ends   [gaps + 1]uint16
+		places [digestBuffer]uint8
+		dealt  [digestBuffer]float64
+	)
+	for i := range bounds {
+		bounds[i] = d.centroids[i*len(d.centroids)/gaps].mean
+	}
+	for step := uint8(gaps / 2); step > 0; step /= 2 { // many binary searches in step, so that none waits
+		for i, v := range d.values {
+			places[i] += step * uint8(oneIf(bounds[places[i]+step] < v))
+		}
+	}
+	for _, place := range places[:len(d.values)] {
+		ends[int(place)+1]++
+	}
+	for i := range gaps {
+		ends[i+1] += ends[i]
+	}
+	for i, v := range d.values {
+		dealt[ends[places[i]]] = v
+		ends[places[i]]++
+	}
+	copy(d.values, dealt[:])
+	var from uint16
+	for _, to := range ends[:gaps] {
+		if to-from > 1 {
+			slices.Sort(d.values[from:to])
+		}
+		from = to
+	}
 }
 
 func totalWeight(all []centroid) (total float64) {
@@ -80,8 +123,9 @@ func (d *digest) compress(all []centroid) {
 			kept[last].weight += c.weight
 			kept[last].mean += (c.mean - kept[last].mean) * (c.weight / kept[last].weight)
 		} else {
-			angle := math.Asin(min(2*reached/total-1, 1)) + 2*math.Pi/compression
-			kept, limit = append(kept, c), total*(math.Sin(min(angle, math.Pi/2))+1)/2
+			// A centroid spans a fixed step of the angle whose sine is its place, from -1 to 1.
+			sine := min(2*reached/total-1, stepCosine)
+			kept, limit = append(kept, c), total*(sine*stepCosine+math.Sqrt(1-sine*sine)*stepSine+1)/2
 		}
 		reached += c.weight
 	}

@@ -125,7 +125,7 @@ func argumentsOf(call plan.AggregateCall, rows []row) (values []page.Value) {
 }
 
 func TestUnnestPadsAndNumbers(t *testing.T) {
-	for seed := range sample.Seeds(40) {
+	for seed := range sample.Seeds(20) {
 		s := sample.New(seed)
 		scan, rows := randomScan(s, append(s.Pick(1), page.ArrayOf(bigint), page.ArrayOf(s.Pick(1)[0])), 800)
 		n := &plan.Unnest{Input: scan, Keep: []int{0}, Lists: []int{1, 2}, Ordinality: true, Outer: seed%2 == 0}
@@ -141,5 +141,12 @@ func TestUnnestPadsAndNumbers(t *testing.T) {
 			}
 		}
 		expect(t, seed, n, want)
+		want = nil
+		for _, r := range rows {
+			for _, item := range r[2].Items() {
+				want = append(want, row{r[0], item})
+			}
+		}
+		expect(t, seed, &plan.Unnest{Input: scan, Keep: []int{0}, Lists: []int{2}}, want)
 	}
 }

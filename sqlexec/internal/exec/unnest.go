@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
@@ -21,6 +22,7 @@ type unnester struct {
 	sources  []int32
 	elements [][]int32 // for each list, rows of its children or padding
 	ordinals *page.Block
+	own      []*page.Block // the blocks of out, unless it has views of the lists
 	out      page.Page
 }
 
@@ -33,6 +35,7 @@ func unnest(n *plan.Unnest) stage {
 		if n.Ordinality {
 			u.ordinals = u.out.Blocks[len(u.out.Blocks)-1]
 		}
+		u.own = slices.Clone(u.out.Blocks)
 		return u.next
 	}
 }
@@ -47,6 +50,7 @@ func (u *unnester) next(ctx context.Context) (_ *page.Page, err error) {
 		}
 	}
 	u.out.Len = len(u.sources)
+	copy(u.out.Blocks, u.own)
 	for c, b := range u.kept.Blocks {
 		u.out.Blocks[c].Select(b, u.sources)
 	}
@@ -54,7 +58,11 @@ func (u *unnester) next(ctx context.Context) (_ *page.Page, err error) {
 	for l, c := range u.Lists {
 		list, _ := u.page.Blocks[c].At(0)
 		for _, child := range list.Children {
-			fillPadded(rest[0], child, u.elements[l])
+			if rows := u.elements[l]; isRun(rows) {
+				rest[0] = child.Slice(int(rows[0]), int(rows[0])+len(rows))
+			} else {
+				fillPadded(rest[0], child, rows)
+			}
 			rest = rest[1:]
 		}
 	}
@@ -66,6 +74,10 @@ func (u *unnester) choose() {
 	u.ordinals.Reset(page.Of(page.BigInt))
 	for l := range u.elements {
 		u.elements[l] = u.elements[l][:0]
+	}
+	if len(u.Lists) == 1 && !u.Ordinality && !u.Outer {
+		u.choosePlainly()
+		return
 	}
 	for u.row < u.page.Len && len(u.sources) < u.batch {
 		longest := 0
@@ -86,6 +98,32 @@ func (u *unnester) choose() {
 			u.row, u.element = u.row+1, 0
 		}
 	}
+}
+
+// choosePlainly is choose for one list, without padding or ordinals.
+func (u *unnester) choosePlainly() {
+	sources, elements, n := page.Resized(u.sources, u.batch), page.Resized(u.elements[0], u.batch), 0
+	for ; u.row < u.page.Len; u.row, u.element = u.row+1, 0 {
+		from, to := u.span(0)
+		end := min(to, from+u.element+u.batch-n)
+		for at := from + u.element; at < end; at, n = at+1, n+1 {
+			sources[n], elements[n] = int32(u.row), int32(at)
+		}
+		if end < to {
+			u.element = end - from
+			break
+		}
+	}
+	u.sources, u.elements[0] = sources[:n], elements[:n]
+}
+
+func isRun(rows []int32) bool {
+	for i, row := range rows {
+		if row != rows[0]+int32(i) {
+			return false
+		}
+	}
+	return rows[0] != padding
 }
 
 func (u *unnester) add(count int) {

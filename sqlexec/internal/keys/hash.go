@@ -15,7 +15,7 @@ const maxHashedDictionary = 1 << 14
 // A hasher hashes rows for one goroutine.
 type hasher struct {
 	hashes  []uint64
-	columns []*page.Block // in the shapes that appendDiffering likes
+	columns []*page.Block // in the shapes that noteDiffering likes
 	flats   []page.Block
 	prints  []fingerprints
 }

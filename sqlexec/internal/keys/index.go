@@ -228,12 +228,14 @@ func (x *indexer) insertRows(f *Finder, columns []*page.Block, first int32) {
 			f.touched += atomic.LoadUint64(&index.slots[h>>index.shift])
 		}
 	}
+	f.matched, f.differs = f.matched[:0], f.differs[:0]
 	for i, h := range f.hashes {
-		f.ids[i] = x.insertRow(h, first+int32(i), false)
+		if f.ids[i] = x.insertRow(h, first+int32(i), false); f.ids[i] != first+int32(i) {
+			f.matched = append(f.matched, int32(i))
+		}
 	}
-	f.differs = f.differs[:0]
 	for c, stored := range x.table.Keys {
-		f.differs = appendDiffering(f.differs, f.columns[c], stored, f.ids)
+		f.noteDiffering(f.columns[c], stored, f.matched)
 	}
 	for _, i := range f.differs {
 		f.ids[i] = x.insertRow(f.hashes[i], first+i, true)

@@ -55,7 +55,7 @@ func (f *Finder) findRows(columns []*page.Block) {
 	}
 	f.differs = f.differs[:0]
 	for c, stored := range t.Keys {
-		f.differs = appendDiffering(f.differs, f.columns[c], stored, f.ids)
+		f.noteDiffering(f.columns[c], stored, f.matched)
 	}
 	if len(f.differs) == 0 {
 		return
@@ -97,7 +97,7 @@ func (f *Finder) reorderFresh() {
 	}
 }
 
-// matchHashes gives each row the id of the first key with its hash.
+// matchHashes gives each row the id of the first key with its hash, and lists the rows that found one.
 func (f *Finder) matchHashes() {
 	t := f.table
 	slots, shift, ids := t.rows.slots, t.rows.shift&63, f.ids[:len(f.hashes)]
@@ -109,6 +109,7 @@ func (f *Finder) matchHashes() {
 		}
 		f.touched = touched
 	}
+	matched, n := page.Resized(f.matched, len(ids)), 0
 	for i, h := range f.hashes {
 		at := h >> shift
 		slot := slots[at]
@@ -116,13 +117,15 @@ func (f *Finder) matchHashes() {
 			at = (at + 1) & mask
 			slot = slots[at]
 		}
-		if slot == 0 && f.inserts {
+		matched[n] = int32(i)
+		if n += int(1 + (int32(slot)-1)>>31); slot == 0 && f.inserts {
 			count++
 			slot = h | count
 			slots[at], t.fresh = slot, append(t.fresh, int32(i))
 		}
 		ids[i] = int32(slot) - 1
 	}
+	f.matched = matched[:n]
 }
 
 // findColliding resolves a row that shares its hash with another key.
@@ -148,43 +151,3 @@ func (f *Finder) findColliding(row int) int32 {
 	return int32(t.Len() - 1)
 }
 
-// appendDiffering appends the rows of b that differ from the stored key that ids gives them.
-func appendDiffering(differs []int32, b, stored *page.Block, ids []int32) []int32 {
-	storage := b.Type.Storage()
-	plain := !b.MayHaveNulls() && stored.Nulls == nil
-	switch {
-	case storage == page.StoreBytes:
-		for i, id := range ids {
-			if id == Absent {
-				continue
-			}
-			values, at := b.At(i)
-			if !plain {
-				null := values.Nulls != nil && values.Nulls[at]
-				if null != (stored.Nulls != nil && stored.Nulls[id]) {
-					differs = append(differs, int32(i))
-				}
-				if null {
-					continue
-				}
-			}
-			if values.Text(at) != stored.Text(int(id)) {
-				differs = append(differs, int32(i))
-			}
-		}
-	case storage == page.StoreInt && plain:
-		values := b.Ints[:len(ids)]
-		for i, id := range ids {
-			if id != Absent && values[i] != stored.Ints[id] {
-				differs = append(differs, int32(i))
-			}
-		}
-	default:
-		for i, id := range ids {
-			if id != Absent && page.Compare(b, i, stored, int(id)) != 0 {
-				differs = append(differs, int32(i))
-			}
-		}
-	}
-	return differs
-}

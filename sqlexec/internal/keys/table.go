@@ -67,6 +67,7 @@ type Finder struct {
 	hasher
 
 	ids     []int32
+	matched []int32
 	differs []int32
 	present []int32
 	values  []int64

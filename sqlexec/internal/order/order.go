@@ -45,12 +45,14 @@ func Compare(keys []Key, a []*page.Block, i int, b []*page.Block, j int) int {
 
 // MarkChanges sets to true the entry of each row of b that is distinct from the row before.
 func MarkChanges(b *page.Block, changes []bool) {
-	plain := b.Shape == page.Flat && b.Nulls == nil && b.Type.Storage() == page.StoreInt
+	plain, storage := b.Shape == page.Flat && b.Nulls == nil, b.Type.Storage()
 	for row := 1; row < len(changes); row++ {
 		switch {
 		case changes[row] || b.Shape == page.Dictionary && b.IDs[row] == b.IDs[row-1]:
-		case plain:
+		case plain && storage == page.StoreInt:
 			changes[row] = b.Ints[row] != b.Ints[row-1]
+		case plain && storage == page.StoreStamp && b.Stamps[row].Micros != b.Stamps[row-1].Micros:
+			changes[row] = true
 		default:
 			changes[row] = page.Compare(b, row, b, row-1) != 0
 		}

@@ -22,6 +22,9 @@ func (k Key) Words(b *page.Block, prefix []byte, words []uint64) []uint64 {
 		}
 		return words
 	}
+	if storage == page.StoreBytes && b.Shape == page.Dictionary && b.Dict.Len > page.BatchRows {
+		touch(b, words)
+	}
 	for i := range words {
 		switch values, at := b.At(i); {
 		case values.Nulls != nil && values.Nulls[at]:
@@ -43,6 +46,18 @@ func (k Key) Words(b *page.Block, prefix []byte, words []uint64) []uint64 {
 	return words
 }
 
+// touch brings a dictionary block's text into the cache. Loads that no branch waits on overlap their misses.
+func touch(b *page.Block, scratch []uint64) {
+	for i, id := range b.IDs {
+		scratch[i] = uint64(b.Dict.Offsets[id])
+	}
+	for i, from := range scratch {
+		if from < uint64(len(b.Dict.Data)) {
+			scratch[i] = uint64(b.Dict.Data[from])
+		}
+	}
+}
+
 func (k Key) flip() uint64 {
 	if k.Descending {
 		return math.MaxUint64
@@ -51,7 +66,9 @@ func (k Key) flip() uint64 {
 }
 
 func wordAfter(text, prefix []byte) uint64 {
-	if rest, found := bytes.CutPrefix(text, prefix); found {
+	if len(prefix) == 0 {
+		return stringWord(text)
+	} else if rest, found := bytes.CutPrefix(text, prefix); found {
 		return stringWord(rest)
 	} else if bytes.Compare(text, prefix) > 0 {
 		return math.MaxUint64
