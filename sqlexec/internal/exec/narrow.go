@@ -84,13 +84,9 @@ func memberFilter(column page.Field, members *keys.Index) table.Filter {
 			if tested > trialRows && passed > tested/2 {
 				return rows, nil
 			}
-			ids, n := finder.Find(p.Blocks), 0
-			for _, row := range rows {
-				rows[n] = row
-				n += int(1 + ids[row]>>31)
-			}
-			tested, passed = tested+len(rows), passed+n
-			return rows[:n], nil
+			kept := finder.Sift(p.Blocks[0], rows)
+			tested, passed = tested+len(rows), passed+len(kept)
+			return kept, nil
 		}
 	}}
 }

@@ -18,6 +18,12 @@ const IndexBytesPerRow = 32
 // taskRows is how many rows one task of building an Index takes.
 const taskRows = 32 * page.BatchRows
 
+// Integers are indexed by an array while their range is small or nearly full, and then by a rankedSet.
+const (
+	cachedSpan          = 1 << 13
+	maxRankedSparseness = 192
+)
+
 // An Index finds the rows of some columns that no longer change. A key's id is one of its rows.
 type Index struct {
 	table Table
@@ -49,8 +55,7 @@ func (x *Index) IDs() []int32 {
 // Spread runs tasks 0 up to n, and returns when all have ended.
 type Spread func(ctx context.Context, n int, task func(ctx context.Context, i int) error) error
 
-// InTurn is the Spread that runs one task after another.
-func InTurn(ctx context.Context, n int, task func(context.Context, int) error) error {
+func inTurn(ctx context.Context, n int, task func(context.Context, int) error) error {
 	for i := range n {
 		if err := task(ctx, i); err != nil {
 			return err
@@ -76,7 +81,7 @@ func NewIndex(ctx context.Context, columns []*page.Block, listRows bool, spread 
 	x := indexer{Index: &Index{table: Table{Keys: columns}}, rows: page.Page{Len: n, Blocks: columns}, spread: spread}
 	x.ids, x.listRows = make([][]int32, (n+taskRows-1)/taskRows), listRows
 	if x.shared = spread != nil && n > taskRows; !x.shared {
-		x.spread = InTurn
+		x.spread = inTurn
 	}
 	if len(columns) > 1 || columns[0].Type.Storage() != page.StoreInt {
 		x.table.rows.reserve(n - n/4)
@@ -116,8 +121,10 @@ func (x *indexer) layOutInts(ctx context.Context) error {
 	low, high := slices.Min(append(lows, math.MaxInt64)), slices.Max(append(highs, math.MinInt64))
 	switch {
 	case err != nil || low > high:
-	case uint64(high-low) <= uint64(max(b.Len*maxSparseness, minBuiltSpan)):
+	case uint64(high-low) <= uint64(max(2*b.Len, cachedSpan)):
 		ints.dense, ints.base = make([]int32, high-low+1), low
+	case uint64(high-low) <= uint64(max(b.Len*maxRankedSparseness, minBuiltSpan)):
+		return x.layOutRanked(ctx, low, high)
 	default:
 		width, sieveWidth := bits.Len(uint(b.Len+b.Len/2)), bits.Len(uint(b.Len)|63)+4
 		ints.slots, ints.shift = make([]intSlot, 1<<width), uint8(64-width)
@@ -187,6 +194,8 @@ func (x *indexer) insertInts(f *Finder, b *page.Block, first int32) {
 		switch row := first + int32(i); {
 		case b.Nulls != nil && b.Nulls[i]:
 			f.ids[i] = ints.nullID
+		case x.table.ranked != nil:
+			f.ids[i] = x.claim(&x.table.ranked.ids[x.table.ranked.rank(key)], row+1) - 1
 		case ints.dense != nil:
 			f.ids[i] = x.claim(&ints.dense[key-ints.base], row+1) - 1
 		default:

@@ -12,7 +12,7 @@ const (
 	// An array indexed by the key beats hashing until the keys are this many times sparser than it.
 	maxSparseness = 12
 	minDenseSpan  = 1 << 10
-	minBuiltSpan  = 1 << 17 // for a table that is laid out once and then probed many times
+	minBuiltSpan  = 1 << 20 // for a table that is laid out once and then probed many times
 	// Tables with more slots than this outgrow the processor's near caches.
 	cachedSlots = 1 << 15
 )

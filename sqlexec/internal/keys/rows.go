@@ -150,4 +150,3 @@ func (f *Finder) findColliding(row int) int32 {
 	slots[at], t.fresh = h|uint64(t.Len()), append(t.fresh, int32(row))
 	return int32(t.Len() - 1)
 }
-

@@ -13,7 +13,8 @@ const Absent = -1
 type Table struct {
 	Keys []*page.Block // flat; row i is the key with id i
 
-	ints   *intIndex // for one column held in Ints; else rows is used
+	ints   *intIndex  // for one column held in Ints; else rows is used
+	ranked *rankedSet // stands in for ints in some Indexes
 	rows   rowIndex
 	writer Finder
 	fresh  []int32
@@ -42,6 +43,9 @@ func (t *Table) indexSize() int64 {
 	size := 8*int64(len(t.rows.slots)) + t.writer.memo.size()
 	if t.ints != nil {
 		size += t.ints.size()
+	}
+	if t.ranked != nil {
+		size += t.ranked.size()
 	}
 	return size
 }
@@ -86,9 +90,12 @@ func (f *Finder) Find(columns []*page.Block) []int32 {
 func (f *Finder) findByValue(columns []*page.Block) []int32 {
 	f.fit(len(columns))
 	f.ids = page.Resized(f.ids, columns[0].Len)
-	if f.table.ints != nil {
+	switch {
+	case f.table.ranked != nil:
+		f.findRanked(f.flats[0].Flatten(columns[0]))
+	case f.table.ints != nil:
 		f.findInts(f.flats[0].Flatten(columns[0]))
-	} else {
+	default:
 		f.findRows(columns)
 	}
 	return f.ids

@@ -1,0 +1,79 @@
+package keys
+
+import (
+	"encoding/binary"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
+// noteDiffering adds to differs those of the rows of b that differ from the stored key that ids gives them.
+func (f *Finder) noteDiffering(b, stored *page.Block, rows []int32) {
+	ids, differs := f.ids, f.differs
+	switch storage := b.Type.Storage(); {
+	case storage == page.StoreBytes:
+		differs = f.differingTexts(b, stored, rows)
+	case storage == page.StoreInt && b.Nulls == nil && stored.Nulls == nil:
+		values, keys := b.Ints, stored.Ints
+		for _, row := range rows {
+			if values[row] != keys[ids[row]] {
+				differs = append(differs, row)
+			}
+		}
+	case storage == page.StoreInt:
+		for _, row := range rows {
+			id, null := ids[row], b.Nulls != nil && b.Nulls[row]
+			if null != (stored.Nulls != nil && stored.Nulls[id]) || b.Ints[row] != stored.Ints[id] && !null {
+				differs = append(differs, row)
+			}
+		}
+	default:
+		for _, row := range rows {
+			if page.Compare(b, int(row), stored, int(ids[row])) != 0 {
+				differs = append(differs, row)
+			}
+		}
+	}
+	f.differs = differs
+}
+
+func (f *Finder) differingTexts(b, stored *page.Block, rows []int32) []int32 {
+	ids, differs, values := f.ids, f.differs, b
+	if b.Shape == page.Dictionary {
+		values = b.Dict
+	}
+	if stored.Len > cachedSlots/4 {
+		// Loads that no branch waits on overlap their cache misses.
+		for _, row := range rows {
+			if from := int(stored.Offsets[ids[row]]); from < len(stored.Data) {
+				f.touched += uint64(stored.Data[from])
+			}
+		}
+	}
+	for _, row := range rows {
+		at, id := row, ids[row]
+		if values != b {
+			at = b.IDs[row]
+		}
+		null, storedNull := values.Nulls != nil && values.Nulls[at], stored.Nulls != nil && stored.Nulls[id]
+		x, y := int(values.Offsets[at]), int(stored.Offsets[id])
+		var same bool
+		switch size := int(values.Offsets[at+1]) - x; {
+		case null || storedNull:
+			same = null == storedNull
+		case size != int(stored.Offsets[id+1])-y:
+		case size < 16 && x+16 <= len(values.Data) && y+16 <= len(stored.Data):
+			same = sameShort((*[16]byte)(values.Data[x:x+16]), (*[16]byte)(stored.Data[y:y+16]), size)
+		default:
+			same = string(values.Data[x:x+size]) == string(stored.Data[y:y+size])
+		}
+		if !same {
+			differs = append(differs, row)
+		}
+	}
+	return differs
+}
+
+func sameShort(a, b *[16]byte, size int) bool {
+	mask, word := &page.ShortMasks[size&15], binary.LittleEndian
+	return (word.Uint64(a[:])^word.Uint64(b[:]))&mask[0]|(word.Uint64(a[8:])^word.Uint64(b[8:]))&mask[1] == 0
+}
