@@ -1,7 +1,7 @@
 package parquet
 
 import (
-	"slices"
+	"bytes"
 
 	"github.com/parquet-go/bitpack/unsafecast"
 
@@ -99,9 +99,7 @@ func (b *batch) markNulls(dst *page.Block, at levels) {
 	}
 	nulls, n := dst.MakeNulls(), 0
 	if len(b.reps) == 0 {
-		for i, def := range b.defs {
-			nulls[i] = def < at.defined
-		}
+		markBelow(nulls, b.defs, at.defined)
 		n = len(b.defs)
 	}
 	for i, rep := range b.reps {
@@ -110,7 +108,7 @@ func (b *batch) markNulls(dst *page.Block, at levels) {
 			n++
 		}
 	}
-	if dst.Len, dst.Nulls = n, nulls[:n]; !slices.Contains(dst.Nulls, true) {
+	if dst.Len, dst.Nulls = n, nulls[:n]; bytes.IndexByte(unsafecast.Slice[byte](dst.Nulls), 1) < 0 {
 		dst.Nulls = nil
 	}
 }
@@ -135,43 +133,4 @@ func (b *batch) cutLists(dst *page.Block, at levels) (int, error) {
 	}
 	dst.Offsets = append(offsets, elements)
 	return int(elements), nil
-}
-
-// spreadValues moves the values of dst, which are packed at its start, to the rows that are not NULL.
-func spreadValues(dst *page.Block) {
-	switch dst.Type.Storage() {
-	case page.StoreBool:
-		dst.Bools = spread(dst.Bools, dst.Nulls, false)
-	case page.StoreInt:
-		dst.Ints = spread(dst.Ints, dst.Nulls, 0)
-	case page.StoreFloat:
-		dst.Floats = spread(dst.Floats, dst.Nulls, 0)
-	case page.StoreWide:
-		dst.Wides = spread(dst.Wides, dst.Nulls, page.Int128{})
-	case page.StoreStamp:
-		dst.Stamps = spread(dst.Stamps, dst.Nulls, page.Stamp{})
-	default:
-		from, nulls := len(dst.Offsets)-1, unsafecast.Slice[uint8](dst.Nulls)
-		offsets := page.Resized(dst.Offsets, dst.Len+1)
-		for to := dst.Len; to > from; to-- {
-			offsets[to] = offsets[from]
-			from += int(nulls[to-1]) - 1
-		}
-		dst.Offsets = offsets
-	}
-}
-
-// spread counts without a branch, since NULLs are hard to predict.
-func spread[T any](values []T, isNull []bool, null T) []T {
-	from, to, nulls := len(values)-1, len(isNull)-1, unsafecast.Slice[uint8](isNull)
-	values = page.Resized(values, len(nulls))
-	for ; to > from && from >= 0; to-- {
-		choice := [2]T{values[from], null}
-		values[to] = choice[nulls[to]&1]
-		from += int(nulls[to]) - 1
-	}
-	if from < 0 {
-		fill(values[:to+1], null)
-	}
-	return values
 }

@@ -43,6 +43,9 @@ type column struct {
 	repLevels, defLevels hybrid
 	values               values
 	ahead, window        []uint8 // repetition levels that are decoded but not consumed, and their buffer
+
+	flags          []bool // buffers of placesOf
+	before, places []int32
 }
 
 func (c *column) size() int64 {
@@ -287,7 +290,7 @@ func (c *column) finish() error {
 	c.markNulls(out, c.leaf.levels)
 	switch {
 	case asIDs && out.Nulls != nil:
-		out.IDs = spread(out.IDs, out.Nulls, int32(c.dict.count))
+		out.IDs = spreadInts(out.IDs, out.Nulls, int32(c.dict.count))
 		out.Shape, out.Dict, out.Nulls = page.Dictionary, c.dict.withNull(), nil
 	case asIDs:
 		out.Shape, out.Dict = page.Dictionary, c.dict.entries

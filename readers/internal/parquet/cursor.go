@@ -17,7 +17,7 @@ const entryBytes = 32
 
 // sparseRows is how many rows a wanted one must stand for before passing the others beats
 // decoding them.
-const sparseRows = 24
+const sparseRows = 48
 
 // An output is a top-level column that a cursor decodes.
 type output struct {
@@ -187,6 +187,9 @@ func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
 	if covered := last + 1 - int(rows[0]); covered == len(rows) || covered >= sparseRows*len(rows) {
 		return &o.block, o.decode(&o.block, c.first, rows, len(rows))
 	}
+	if len(o.columns) == 1 && o.columns[0].topLevel {
+		return &o.block, o.decodeAmong(c.first, rows)
+	}
 	if err := o.decode(&o.decoded, c.first, nil, last+1); err != nil {
 		return nil, err
 	}
@@ -200,6 +203,8 @@ func (c *cursor) fitBatches(o *output, rows int) {
 	for _, col := range o.columns {
 		size += int64(col.entries)*entryBytes + int64(len(col.out.Data))
 	}
+	size = max(size, int64(len(o.decoded.Data)))
+	o.decoded.Data = o.decoded.Data[:0]
 	if size > batchBytes {
 		c.groupRows = min(c.groupRows, int(max(int64(rows)*batchBytes/size, 1)))
 	}
@@ -219,6 +224,25 @@ func (o *output) decode(dst *page.Block, first int64, rows []int32, n int) error
 	}
 	if err := o.root.finish(dst, n); err != nil {
 		return fmt.Errorf("column %q: %w", o.root.Name, err)
+	}
+	return nil
+}
+
+// decodeAmong reads a primitive column up to the last of the rows, and finishes only those.
+func (o *output) decodeAmong(first int64, rows []int32) error {
+	col := o.columns[0]
+	o.decoded.Reset(o.sqlType)
+	o.block.Reset(o.sqlType)
+	col.begin(&o.decoded)
+	err := col.read(first, int(rows[len(rows)-1])+1)
+	if err == nil {
+		err = col.narrow(&o.block, rows)
+	}
+	if err == nil {
+		err = col.finish()
+	}
+	if err != nil {
+		return col.explain(err)
 	}
 	return nil
 }

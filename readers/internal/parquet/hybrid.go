@@ -79,6 +79,11 @@ func (h *hybrid) startPacked(groups int) {
 // read fills dst.
 func (h *hybrid) read(dst []int32) error {
 	for len(dst) > 0 {
+		if h.left == 0 {
+			if dst = h.readShortRuns(dst); len(dst) == 0 {
+				break
+			}
+		}
 		if err := h.nextRun(); err != nil {
 			return err
 		}
@@ -92,6 +97,22 @@ func (h *hybrid) read(dst []int32) error {
 		dst = dst[n:]
 	}
 	return nil
+}
+
+// readShortRuns decodes repeated runs of up to shortRun values, as the items of one order make, by
+// writing that many whatever their length. It returns the rest of dst.
+func (h *hybrid) readShortRuns(dst []int32) []int32 {
+	const shortRun = 16
+	data, size := h.data, (h.width+7)/8
+	mask := uint32(1<<(8*size) - 1)
+	for len(dst) >= shortRun && len(data) > 4 && data[0]&1 == 0 && data[0] <= 2*shortRun {
+		v, o := int32(binary.LittleEndian.Uint32(data[1:5])&mask), (*[shortRun]int32)(dst)
+		o[0], o[1], o[2], o[3], o[4], o[5], o[6], o[7] = v, v, v, v, v, v, v, v
+		o[8], o[9], o[10], o[11], o[12], o[13], o[14], o[15] = v, v, v, v, v, v, v, v
+		dst, data = dst[data[0]>>1:], data[1+size:]
+	}
+	h.data = data
+	return dst
 }
 
 func (h *hybrid) unpack(dst []int32) {

@@ -26,7 +26,7 @@ func (c *column) recycle() {
 		batch:  batch{defs: c.defs, reps: c.reps},
 		dict:   dictionary{private: c.dict.private},
 		values: values{decoded: c.values.decoded, integers: c.values.integers, unpacked: c.values.unpacked, bits: hybrid{spare: c.values.bits.spare}},
-		window: c.window,
+		window: c.window, flags: c.flags, before: c.before, places: c.places,
 	}
 	if c.size() <= largestIdle {
 		idleColumns.Put(c)

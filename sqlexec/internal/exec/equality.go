@@ -7,9 +7,22 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 )
 
+// mayBeUnequal reports whether b may hold a value that is not = to itself.
+func mayBeUnequal(b *page.Block) bool {
+	return b.MayHaveNulls() || b.Type.IsNested() || b.Type.Storage() == page.StoreFloat
+}
+
 // dropUnequal sets to Absent the ids of rows whose key is found in a table but is not = to itself.
 func dropUnequal(ids []int32, key *page.Block) {
-	if !key.MayHaveNulls() && !key.Type.IsNested() && key.Type.Storage() != page.StoreFloat {
+	if !mayBeUnequal(key) {
+		return
+	}
+	if key.Shape == page.Flat && !key.Type.IsNested() && key.Type.Storage() != page.StoreFloat {
+		for row, null := range key.Nulls {
+			if null {
+				ids[row] = keys.Absent
+			}
+		}
 		return
 	}
 	for row, id := range ids {

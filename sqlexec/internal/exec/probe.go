@@ -94,7 +94,7 @@ func (p *probe) lookUp() {
 	}
 	p.ids = p.finder.Find(pick(&p.view, p.left, p.leftKeys).Blocks)
 	for k, key := range p.Keys {
-		if !key.NotDistinct {
+		if !key.NotDistinct && mayBeUnequal(p.keys[k]) {
 			dropUnequal(p.ids, p.view.Blocks[k])
 		}
 	}

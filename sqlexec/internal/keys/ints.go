@@ -74,8 +74,21 @@ func (f *Finder) findInts(b *page.Block) {
 		f.findPresentInts(b.Ints, f.ids)
 		return
 	}
+	if !f.inserts {
+		// Whatever lies under a NULL is looked up too, which costs less than setting it aside.
+		f.findPresentInts(b.Ints, f.ids)
+		ids, nullID := f.ids[:len(b.Nulls)], x.nullID
+		for i, null := range b.Nulls {
+			id := ids[i]
+			if null {
+				id = nullID
+			}
+			ids[i] = id
+		}
+		return
+	}
 	from := 0
-	if first := slices.Index(b.Nulls, true); f.inserts && x.nullID == Absent && first >= 0 {
+	if first := slices.Index(b.Nulls, true); x.nullID == Absent && first >= 0 {
 		f.findNullableInts(b, 0, first) // so that NULL gets its id in turn
 		x.nullID, t.fresh, from = int32(t.Len()), append(t.fresh, int32(first)), first
 		t.Keys[0].AppendNull()
@@ -91,13 +104,9 @@ func (f *Finder) findNullableInts(b *page.Block, from, to int) {
 		}
 	}
 	f.differs = page.Resized(f.differs, len(f.values))
-	if f.inserts {
-		had := len(f.table.fresh)
-		f.findPresentInts(f.values, f.differs)
-		renumber(f.table.fresh[had:], f.present)
-	} else {
-		f.findPresentInts(f.values, f.differs)
-	}
+	had := len(f.table.fresh)
+	f.findPresentInts(f.values, f.differs)
+	renumber(f.table.fresh[had:], f.present)
 	for i, row := range f.present {
 		f.ids[row] = f.differs[i]
 	}

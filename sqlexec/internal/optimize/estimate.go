@@ -68,6 +68,13 @@ func (p *estimator) countRows(node logical.Node) float64 {
 	case *logical.Values:
 		return float64(n.Rows.Len)
 	case *logical.Filter:
+		if join, ok := n.Input.(*logical.Join); ok && join.Kind == logical.Left {
+			right := logical.Columns(join.Sides[1])
+			unmatched, others := lists.Partition(n.Conjuncts, func(e *expr.Expr) bool { return e.IsCall("is null") && right.Owns(e) })
+			if len(unmatched) > 0 {
+				return p.joinRows(&logical.Join{Kind: logical.Anti, Sides: join.Sides, Conditions: join.Conditions}) * p.share(others, nil)
+			}
+		}
 		return total * p.share(n.Conjuncts, nil)
 	case *logical.Expand:
 		return total * float64(len(n.Sources))

@@ -24,6 +24,7 @@ var rules = []rule{
 	{"read statistics", readStatistics},
 	{"sink semi joins", sinkSemiJoins},
 	{"order joins", orderJoins},
+	{"aggregate early", aggregateEarly},
 	{"reduce large sides", reduceLargeSides},
 	{"build smaller sides", buildSmallerSides},
 	{"derive domains", deriveDomains},

@@ -84,7 +84,10 @@ func passing(node logical.Node, conjuncts []*expr.Expr) (below, above []*expr.Ex
 	case *logical.Window:
 		keys = logical.SetOf(n.PartitionBy...)
 	}
-	return lists.Partition(conjuncts, func(e *expr.Expr) bool { return keys.Owns(e) && e.Deterministic() })
+	if len(keys) == 0 {
+		return nil, conjuncts
+	}
+	return takeFor(keys, conjuncts)
 }
 
 // topOf returns the greatest row number or rank that the conjuncts keep, or None.
@@ -112,6 +115,10 @@ func (p pusher) pushIntoJoin(r *logical.Join, conjuncts []*expr.Expr) logical.No
 		}
 	}
 	sides := [2]logical.Set{logical.Columns(r.Sides[0]), logical.Columns(r.Sides[1])}
+	if r.Kind == logical.Single && len(r.Conditions) == 0 && len(sides[0]) > 0 && slices.ContainsFunc(conjuncts, sides[1].Touches) {
+		// As a relation of exactly one row, a subquery can be joined to the very table that it filters.
+		r.Kind, r.Sides[1] = logical.Inner, logical.Joined(logical.Single, logical.OneRow(), r.Sides[1])
+	}
 	r.Kind = strengthened(r.Kind, sides, expr.And(conjuncts...))
 	conditions := r.Conditions
 	if r.Kind == logical.Inner {
@@ -139,6 +146,7 @@ func (p pusher) pushIntoJoin(r *logical.Join, conjuncts []*expr.Expr) logical.No
 	for side := range sides {
 		if other := 1 - side; !preserved[side] {
 			inferred[side] = p.inferred(conditions, sides[other], sides[side], slices.Concat(pushed[other], facts(r.Sides[other])))
+			inferred[side] = append(inferred[side], p.unpadded(r.Sides[side], expr.And(conditions...))...)
 		}
 	}
 	for side, input := range r.Sides {
@@ -183,7 +191,27 @@ func strengthened(kind logical.JoinKind, sides [2]logical.Set, predicate *expr.E
 	return logical.Inner
 }
 
-// takeFor moves out the conjuncts on one side of a join, and adds what the others imply for it.
+// unpadded returns a test for each column that an outer join in side may fill with a NULL that the
+// condition rejects. On its way down, the test makes that join an inner one.
+func (p pusher) unpadded(side logical.Node, condition *expr.Expr) (tests []*expr.Expr) {
+	wanted := lists.Keep(condition.Columns(), func(id int) bool { return rejectsNulls(logical.SetOf(id), condition) })
+	var visit func(n logical.Node, padded bool)
+	visit = func(n logical.Node, padded bool) {
+		for _, id := range logical.Defines(n) {
+			if padded && slices.Contains(wanted, id) {
+				tests = append(tests, notNull(p.Ref(id)))
+			}
+		}
+		join, _ := n.(*logical.Join)
+		for i, input := range logical.Inputs(n) {
+			visit(*input, padded || join != nil && (join.Kind == logical.Full || join.Kind == []logical.JoinKind{logical.Right, logical.Left}[i]))
+		}
+	}
+	visit(side, false)
+	return tests
+}
+
+// takeFor moves out the conjuncts on some columns, and adds what the others imply for those.
 func takeFor(side logical.Set, conjuncts []*expr.Expr) (taken, rest []*expr.Expr) {
 	taken, rest = lists.Partition(conjuncts, func(e *expr.Expr) bool { return side.Covers(e) && e.Deterministic() })
 	for _, e := range rest {

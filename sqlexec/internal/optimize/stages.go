@@ -71,14 +71,23 @@ func (s *stages) mean(c logical.Call, total *expr.Expr) *expr.Expr {
 
 // partial returns the result of f over the operands of c.
 func (s *stages) partial(c logical.Call, f *agg.Function, combine string) *expr.Expr {
-	at := slices.IndexFunc(s.first, func(other logical.Call) bool {
-		return other.Func.Name == f.Name && other.Filter == c.Filter && slices.Equal(other.Args, c.Args)
+	first := &logical.Aggregate{Calls: s.first, Defines: s.partials}
+	result := s.result(first, logical.Call{Func: f, Args: c.Args, Filter: c.Filter})
+	if len(first.Calls) > len(s.first) {
+		s.first, s.partials, s.combine = first.Calls, first.Defines, append(s.combine, combine)
+	}
+	return result
+}
+
+// result adds a call to n, unless it is there already.
+func (s *stages) result(n *logical.Aggregate, c logical.Call) *expr.Expr {
+	at := slices.IndexFunc(n.Calls, func(other logical.Call) bool {
+		return other.Func.Name == c.Func.Name && other.Filter == c.Filter && slices.Equal(other.Args, c.Args)
 	})
 	if at < 0 {
-		at, s.first = len(s.first), append(s.first, logical.Call{Func: f, Args: c.Args, Filter: c.Filter})
-		s.partials, s.combine = append(s.partials, s.NewColumn(f.Result, f.Name).Index), append(s.combine, combine)
+		at, n.Calls, n.Defines = len(n.Calls), append(n.Calls, c), append(n.Defines, s.NewColumn(c.Func.Result, c.Func.Name).Index)
 	}
-	return s.Ref(s.partials[at])
+	return s.Ref(n.Defines[at])
 }
 
 // begin is the first step.

@@ -45,6 +45,7 @@ func TestFiltersPrune(t *testing.T) {
 		{"SELECT * FROM m WHERE CAST(id AS double) >= 4 AND NOT ok", "m", 1},
 		{"SELECT * FROM n WHERE r.y.q = 'b'", "n", 1},
 		{"SELECT * FROM a WHERE k >= (SELECT max(k) - 2 FROM c)", "a", 2},
+		{"SELECT * FROM (SELECT k, sum(v) AS t FROM a GROUP BY k) WHERE k = 2 AND t > 0 OR k = 3", "a", 2},
 		{"SELECT * FROM a WHERE k = NULL", "a", 0},
 	} {
 		l := newLake(t)
@@ -85,6 +86,8 @@ func TestPlanShapes(t *testing.T) {
 		"SELECT * FROM (SELECT rank() OVER (ORDER BY v) AS n FROM a) WHERE n IN (1, 4)":     `Window rank\(\) order by v, top 4`,
 		"SELECT * FROM (SELECT rank() OVER (ORDER BY v) AS n FROM a) WHERE n < 9 AND 2 > n": `Window rank\(\) order by v, top 1`,
 		"SELECT 1 FROM a JOIN b ON a.v < b.v AND a.id BETWEEN b.id AND b.id + 1":            `Inner join within id >= id AND id <= \(id \+ 1\) `,
+		"SELECT 1 FROM a LEFT JOIN b ON a.id = b.id JOIN c ON b.v = c.v":                    `^Project 1 Inner join .* Inner join on v = v Scan main.b`,
+		"SELECT 1 FROM a, b WHERE a.k = b.k AND b.v = (SELECT v FROM c)":                    `Scan main.a .*Inner join on v = v Scan main.b .*Scalar join Values`,
 		"SELECT k, s, avg(v) FROM a GROUP BY ROLLUP (k, s)":                                 `Aggregate sum\(sum\(v\)\), sum\(count\(v\)\) by k .* Aggregate sum\(v\), count\(v\) by k, s Scan`,
 		"SELECT * FROM (SELECT row_number() OVER (ORDER BY v) AS n FROM a) WHERE n <= 3":    `Window row_number\(\) order by v, top 3`,
 	} {
