@@ -93,8 +93,12 @@ func (a alterer) addColumn(s *syntax.AddColumn, added table.AddColumn) error {
 		return err
 	}
 	filled, err := a.binder.Declare(a.name, *rows.Definition(), []syntax.ColumnDef{s.Column}, nil)
-	if err == nil && !filled.Rules.Equal(rows.Definition().Rules) {
+	switch {
+	case err != nil || filled.Rules.Equal(rows.Definition().Rules):
+	case added.Column.Default.IsNull():
 		err = a.fillColumn(s, filled.Rules)
+	default:
+		err = a.take(table.SetRules{Rules: filled.Rules})
 	}
 	if err == nil {
 		rows, err = a.tx.current(a.ctx, a.write)

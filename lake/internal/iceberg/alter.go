@@ -72,10 +72,25 @@ func (t *target) update(updates ...update) (err error) {
 		return nil
 	}
 	view, err := t.view.with(updates...).onBranch(t.base.branch)
+	if err == nil {
+		err = t.view.checkPartitionColumnsStay(view.columns)
+	}
 	if err != nil {
 		return err
 	}
 	t.view, t.updates = view, slices.Concat(t.updates, updates)
 	t.spec, err = view.partitioningOf(view.DefaultSpecID)
 	return err
+}
+
+// checkPartitionColumnsStay refuses columns with which Java's library, as Trino 434 has it, could no longer read the table.
+func (s *snapshot) checkPartitionColumnsStay(next *schema) error {
+	for _, spec := range s.Specs {
+		for _, f := range spec.Fields {
+			if c := s.columns.columns[f.SourceID]; c != nil && next.columns[c.ID] == nil {
+				return errs.Unsupportedf("removing or replacing column %q, by which the table is or was partitioned, other than by DROP TABLE,", s.columns.fullName(c))
+			}
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package iceberg
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,6 +32,10 @@ func (t *target) Commit(ctx context.Context, changes *write.Changes) error {
 	}
 	if err == nil && a.snapshot() != nil {
 		changes.Version = table.Know(int64(t.snapshotID))
+	} else if err == nil && t.move != nil {
+		if head := cmp.Or(a.next, parent.metadata).head(t.base.branch); head != nil {
+			changes.Version = table.Know(int64(head.ID))
+		}
 	}
 	return a.end(ctx, err)
 }

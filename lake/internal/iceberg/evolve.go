@@ -141,15 +141,10 @@ func (e *evolution) dropColumn(path table.ColumnPath) error {
 			inner := e.before.columns[id]
 			return inner != nil && len(inner.path) >= len(c.path) && slices.Equal(inner.path[:len(c.path)], c.path)
 		}
-		partitions := func(s partitionSpec) bool {
-			return slices.ContainsFunc(s.Fields, func(f partitionField) bool { return holds(f.SourceID) })
-		}
 		var why string
 		switch {
 		case l.kind != page.Row || len(l.fields) == 1:
 			why = "nothing would be left in its place"
-		case slices.ContainsFunc(e.Specs, partitions): // Java's library could no longer read the table
-			why = "the table is or was partitioned by it"
 		case slices.ContainsFunc(e.sortOrder().Fields, func(f sortField) bool { return holds(f.SourceID) }):
 			why = "the table is sorted by it"
 		case slices.ContainsFunc(e.next.IdentifierIDs, holds):
@@ -235,17 +230,25 @@ func (e *evolution) widen(f fieldJSON, to *page.Type) (json.RawMessage, error) {
 	return nil, refusal
 }
 
-// replaceColumns keeps the id of a column that keeps its name and primitive type, for the table's other branches.
+// replaceColumns keeps the id of a column that keeps its name, and its primitive type or a widening of
+// it, for the table's other branches and earlier partitionings.
 func (e *evolution) replaceColumns(columns []page.Field) (err error) {
-	old := normalized(e.next.Fields)
+	old := e.next.Fields
 	e.next.IdentifierIDs = nil
-	e.next.Fields, err = e.number(columns)
-	for i, f := range normalized(e.next.Fields) {
-		if at := slices.IndexFunc(old, func(o fieldJSON) bool { return o.Name == f.Name && string(o.Type) == string(f.Type) }); at >= 0 {
+	if e.next.Fields, err = e.number(columns); err != nil {
+		return err
+	}
+	for i, f := range columns {
+		at := slices.IndexFunc(old, func(o fieldJSON) bool { return o.Name == f.Name })
+		if at < 0 || f.Type.IsNested() {
+			continue
+		}
+		_, stored, _ := parsePrimitive(unquoted(e.next.Fields[i].Type))
+		if _, err := e.widen(old[at], stored); err == nil {
 			e.next.Fields[i].ID = old[at].ID
 		}
 	}
-	return err
+	return nil
 }
 
 // number gives ids to a level before those below it, as catalogs do when they make a table.

@@ -177,21 +177,10 @@ func (s *snapshot) checkConstraintsOf(old *snapshotJSON) error {
 // restoreColumns also takes back what the table says of the columns that go.
 func (s *snapshot) restoreColumns(old *schema) ([]update, error) {
 	t := &target{base: s, view: s}
-	spec, _ := s.spec(s.DefaultSpecID)
 	isGone := func(id int) bool { return old.columns[id] == nil }
-	needsGone := func(spec partitionSpec) bool {
-		return slices.ContainsFunc(spec.Fields, func(f partitionField) bool { return isGone(f.SourceID) })
-	}
 	var updates []update
-	if needsGone(spec) {
-		fitting := slices.DeleteFunc(slices.Clone(s.Specs), needsGone)
-		if len(fitting) == 0 {
-			return nil, errs.Unsupportedf("restoring columns that none of the table's partitionings fits")
-		}
-		updates = append(updates, setDefaultSpec{fitting[len(fitting)-1].ID})
-	}
 	if slices.ContainsFunc(s.sortOrder().Fields, func(f sortField) bool { return isGone(f.SourceID) }) {
-		updates = append(updates, s.sortedBy(nil)...)
+		updates = s.sortedBy(nil)
 	}
 	if err := t.update(append(updates, setCurrentSchema{old.id})...); err != nil {
 		return nil, err

@@ -33,10 +33,12 @@ type vacuum struct {
 func (s *snapshot) Vacuum(ctx context.Context, request table.Vacuum) (done table.Vacuumed, err error) {
 	if err := s.checkWritable(); err != nil {
 		return done, err
+	} else if !s.ownsItsFiles() {
+		return done, ErrShared
 	}
 	own := min(s.intProperty(snapshotAgeProperty, write.UsualRetention.Milliseconds()), math.MaxInt64/int64(time.Millisecond))
 	run := &vacuum{now: s.site.Env.Clock(), needed: inventory{}, released: inventory{}}
-	if run.retention, err = write.Retention(request, time.Duration(max(0, own))*time.Millisecond, snapshotAgeProperty); err != nil || !s.ownsItsFiles() {
+	if run.retention, err = write.Retention(request, time.Duration(max(0, own))*time.Millisecond, snapshotAgeProperty); err != nil {
 		return done, err
 	}
 	updates, expired := s.expiry(run.now, run.retention)

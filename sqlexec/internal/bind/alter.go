@@ -2,6 +2,7 @@ package bind
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -100,7 +101,25 @@ func (p *Pass) AddedColumn(s *syntax.AddColumn, name table.Name, d *table.Defini
 	case c.Default != nil || c.Generated != nil || c.Identity != nil || s.Constraints != nil:
 		p.Fail(errs.Unsupportedf("a default, a generated value or a constraint on a field of a ROW"))
 	}
-	return &table.AddColumn{Parent: parent, Column: declared(c)}, p.Err
+	column := declared(c)
+	if d.Type == table.Iceberg && d.Properties["format_version"] == "3" && c.Default != nil && p.OK() { // no row need be rewritten
+		column.Default = p.commonDefault(c.Default, column.Type)
+	}
+	return &table.AddColumn{Parent: parent, Column: column}, p.Err
+}
+
+// commonDefault returns the one value that a DEFAULT gives all existing rows. It is NULL if there is none,
+// or if a format might not keep it exactly.
+func (p *Pass) commonDefault(e syntax.Expr, t *page.Type) page.Value {
+	value := p.Must(p.Expr.Assign(binder{Pass: p, clause: "DEFAULT"}.expr(e), t))
+	if !p.OK() || !value.Deterministic() || t.IsNested() || t.Kind == page.Time || t.Kind == page.Char {
+		return page.Value{}
+	}
+	v, err := value.Eval()
+	if p.Fail(err); t.Storage() == page.StoreFloat && (v.IsNaN() || math.IsInf(v.Float(), 0)) {
+		return page.Value{}
+	}
+	return v
 }
 
 // columnsOf returns the columns that an expression of ours names. The format looks after other engines'.
