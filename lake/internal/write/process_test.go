@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,7 +23,7 @@ import (
 var tableTypes = []string{"delta", "iceberg", "hive"}
 
 // writerRole, when set, makes the test binary a writer: its arguments are a DSN and statements. With
-// a step other than 0, the DSN is a folder, and the process kills itself there.
+// a step other than 0, the DSN is a probe's name and folder, and the process kills itself at that step.
 const writerRole = "LAKESQL_TEST_WRITER_STEP"
 
 func TestMain(m *testing.M) {
@@ -40,7 +39,8 @@ func TestMain(m *testing.M) {
 
 func runWriter(step int, dsn string, statements []string) error {
 	if step != 0 {
-		dsn = testlake.Probe(stepProbe, dsn, atStep(step, isWrite, func() error {
+		name, dir, _ := strings.Cut(dsn, " ")
+		dsn = testlake.Probe(name, dir, atStep(step, isWrite, func() error {
 			self, _ := os.FindProcess(os.Getpid())
 			_ = self.Kill()
 			select {}
@@ -95,8 +95,6 @@ func TestEightProcessesAppend(t *testing.T) {
 	}
 }
 
-const stepProbe = "steps"
-
 func isWrite(r testlake.Request) bool {
 	return r.Verb == "upload" || r.Verb == "put" || r.Verb == "remove"
 }
@@ -115,78 +113,58 @@ func atStep(step int, counts func(testlake.Request) bool, strike func() error) t
 	}
 }
 
-// A commitCase is a statement on a table of the rows in before, in two partitions.
-type commitCase struct {
-	tableType, name, statement string
-	after                      []string
-}
-
-var before = []string{"1|a", "2|b", "3|b"}
-
-var commitCases = []commitCase{
-	{"delta", "insert", "INSERT INTO t VALUES (4, 'a'), (5, 'c')", append([]string{"4|a", "5|c"}, before...)},
-	{"delta", "update", "UPDATE t SET id = id + 10 WHERE id < 3", []string{"11|a", "12|b", "3|b"}},
-	{"iceberg", "insert", "INSERT INTO t VALUES (4, 'a'), (5, 'c')", append([]string{"4|a", "5|c"}, before...)},
-	{"iceberg", "update", "UPDATE t SET id = id + 10 WHERE id < 3", []string{"11|a", "12|b", "3|b"}},
-	{"hive", "insert", "INSERT INTO t VALUES (4, 'a'), (5, 'c')", append([]string{"4|a", "5|c"}, before...)},
-}
-
 // eachStep calls interrupt for step 1, 2 and so on, each time on a fresh table, until it reports that
-// the statement had fewer. The table must then be as it was or as it should be, and still take writes.
-func eachStep(t *testing.T, interrupt func(t *testing.T, c commitCase, step int, dir string) (struck bool, err error)) {
-	for _, c := range commitCases {
-		t.Run(c.tableType+"/"+c.name, func(t *testing.T) {
-			original, options := t.TempDir(), ""
-			if c.tableType == "delta" {
-				options = ", checkpoint_interval = 1, change_data_feed_enabled = true"
-			}
-			testlake.Open(t, testlake.Probe(stepProbe, original, testlake.Passing)).Run(
-				"CREATE TABLE t WITH (table_type = '" + c.tableType + "', partitioned_by = ARRAY['p']" + options + ") AS SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (3, 'b')) v(id, p)")
-			slices.Sort(c.after)
-			for step, struck := 1, true; struck; step++ {
-				dir := t.TempDir()
-				err := os.CopyFS(dir, os.DirFS(original))
-				if err != nil {
-					t.Fatal(err)
-				}
-				if struck, err = interrupt(t, c, step, dir); !struck && (err != nil || step < 3) {
-					t.Fatalf("step %d was not reached: %v", step, err)
-				}
-				testlake.ExpireLeases(t, dir)
-				db := testlake.Open(t, testlake.Probe(stepProbe, dir, testlake.Passing))
-				got := db.Rows("SELECT * FROM t")
-				mayBeOld, mayBeNew := err != nil, err == nil || errors.Is(err, errs.CommitUnknown)
-				if whole := mayBeOld && slices.Equal(got, before) || mayBeNew && slices.Equal(got, c.after); !whole {
-					t.Fatalf("step %d gave %v, and left %q", step, err, got)
-				}
-				db.Run("INSERT INTO t VALUES (9, 'z')")
-				db.Expect("SELECT * FROM t", append(got, "9|z")...)
-			}
-		})
+// the statement had fewer. The table must then be as it was or as it should be, and still take writes and a VACUUM.
+func eachStep(t *testing.T, c writeCase, interrupt func(step int, f fixture) (struck bool, err error)) {
+	original := c.newFixture(t)
+	for step, struck := 1, true; struck; step++ {
+		f := original.copy(t)
+		var err error
+		if struck, err = interrupt(step, f); !struck && (err != nil || step < 3) {
+			t.Fatalf("step %d was not reached: %v", step, err)
+		}
+		testlake.ExpireLeases(t, f.dir)
+		db := f.open(t, testlake.Passing)
+		got := c.state(t, db)
+		mayBeOld, mayBeNew := err != nil, err == nil || errors.Is(err, errs.CommitUnknown)
+		if whole := mayBeOld && got == before || mayBeNew && got == c.after; !whole {
+			t.Fatalf("step %d gave %v, and left %s", step, err, got)
+		}
+		testkit.Run(t, db, "INSERT INTO t (id) VALUES 0")
+		if c.kind != hive {
+			testkit.Run(t, db, "VACUUM t")
+		}
+		if first, rest, _ := strings.Cut(c.state(t, f.open(t, testlake.Passing)), "; "); !strings.HasPrefix(first, "0,") || rest != got {
+			t.Fatalf("after step %d and another row, %s has become %s; %s", step, got, first, rest)
+		}
 	}
 }
 
 func TestStoreFailsAtEachStep(t *testing.T) {
 	for _, mode := range []string{"once", "for good"} {
 		t.Run(mode, func(t *testing.T) {
-			eachStep(t, func(t *testing.T, c commitCase, step int, dir string) (bool, error) {
-				var struck atomic.Bool
-				broken := errors.New("the store is down")
-				strike := atStep(step, func(testlake.Request) bool { return true }, func() error {
-					struck.Store(true)
-					return broken
-				})
-				db := testlake.Open(t, testlake.Probe(stepProbe, dir, func(r testlake.Request, perform func() error) error {
-					if struck.Load() && mode == "for good" {
-						return broken
-					}
-					return strike(r, perform)
-				}))
-				_, err := db.ExecContext(t.Context(), c.statement)
-				if errors.Is(err, driver.ErrBadConn) {
-					t.Errorf("step %d: database/sql would repeat the write: %v", step, err)
+			eachWrite(t, []string{"insert", "update", "vacuum"}, func(t *testing.T, c writeCase) {
+				if c.kind.mergesOnRead && c.name != "vacuum" {
+					return // the requests that differ are uploads, where the next test kills it
 				}
-				return struck.Load(), err
+				eachStep(t, c, func(step int, f fixture) (bool, error) {
+					var struck atomic.Bool
+					broken := errors.New("the store is down")
+					strike := atStep(step, func(testlake.Request) bool { return true }, func() error {
+						struck.Store(true)
+						return broken
+					})
+					_, err := f.open(t, func(r testlake.Request, perform func() error) error {
+						if struck.Load() && mode == "for good" {
+							return broken
+						}
+						return strike(r, perform)
+					}).ExecContext(t.Context(), c.statement)
+					if errors.Is(err, driver.ErrBadConn) {
+						t.Errorf("step %d: database/sql would repeat the write: %v", step, err)
+					}
+					return struck.Load(), err
+				})
 			})
 		})
 	}
@@ -196,14 +174,16 @@ func TestWriterIsKilledAtEachStep(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts a process for each step")
 	}
-	eachStep(t, func(t *testing.T, c commitCase, step int, dir string) (bool, error) {
-		output, err := spawnWriter(t, step, dir, c.statement)
-		if output != "" {
-			t.Fatalf("step %d: %s", step, output)
-		}
-		if err != nil {
-			return true, errs.CommitUnknown
-		}
-		return false, nil
+	eachWrite(t, nil, func(t *testing.T, c writeCase) {
+		eachStep(t, c, func(step int, f fixture) (bool, error) {
+			output, err := spawnWriter(t, step, f.probe+" "+f.dir, c.statement)
+			if output != "" {
+				t.Fatalf("step %d: %s", step, output)
+			}
+			if err != nil {
+				return true, errs.CommitUnknown
+			}
+			return false, nil
+		})
 	})
 }

@@ -2,115 +2,100 @@ package write_test
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/errs"
-	"github.com/lakesql/lakesql/internal/testkit"
 	"github.com/lakesql/lakesql/lake/internal/testlake"
 )
 
-// Each race starts from the ids 1, 2 and 3 in two files. A version before that had 1 and 2, and one before that 0 too.
-var raceSetup = map[string][]string{
-	"delta": {
-		"CREATE TABLE t (id integer PRIMARY KEY, n integer DEFAULT 0) WITH ($WITH)", "INSERT INTO t (id) VALUES 0, 1, 2",
-		"DELETE FROM t WHERE id = 0", "INSERT INTO t (id) VALUES 3",
-	},
-	"iceberg": {
-		"CREATE TABLE t (id integer PRIMARY KEY, n integer DEFAULT 0) WITH (table_type = 'iceberg', $WITH)", "INSERT INTO t (id) VALUES 0, 1, 2",
-		"DELETE FROM t WHERE id = 0", "CREATE TAG early IN TABLE t", "INSERT INTO t (id) VALUES 3",
-	},
-}
-
-// A racer is a statement, and what it does to the table's ids when it runs alone.
-type racer struct {
-	name, statement string
-	apply           func(ids string) string
-}
-
-func unchanged(ids string) string { return ids }
-
-func adding(id string) func(string) string {
-	return func(ids string) string { return strings.ReplaceAll(ids, id, "") + id }
-}
-
-var (
-	raceAppend = racer{"append", "INSERT INTO t (id) VALUES 4", adding("4")}
-	raceDelete = racer{"delete", "DELETE FROM t WHERE id = 2", func(ids string) string { return strings.ReplaceAll(ids, "2", "") }}
-	racers     = []racer{
-		{"optimize", "OPTIMIZE t", unchanged},
-		{"zorder", "OPTIMIZE t ZORDER BY (id, n)", unchanged},
-		{"vacuum", "VACUUM t", unchanged},
-		{"restore", "RESTORE TABLE t TO VERSION AS OF $EARLY", func(string) string { return "12" }},
-		{"merge", "MERGE INTO t USING (VALUES 2, 4) s (id) ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 1 WHEN NOT MATCHED THEN INSERT *",
-			func(ids string) string { return adding("2")(adding("4")(ids)) }},
-		{"overwrite", "INSERT OVERWRITE t (id) VALUES 5", func(string) string { return "5" }},
-	}
+const (
+	rivalAppend = "INSERT INTO t (id) VALUES 9"
+	rivalDelete = "DELETE FROM t WHERE id = 3"
 )
 
-// TestRacesAtEachStep has a rival commit just before each of a statement's writes to the store. What is
-// left must be what the two give in one order or the other, or the rival's alone after a conflict.
-func TestRacesAtEachStep(t *testing.T) {
-	for format, setup := range raceSetup {
-		for _, mode := range []string{"copy_on_write", "merge_on_read"} {
-			original := t.TempDir()
-			spell := strings.NewReplacer("$WITH", "row_changes = '"+mode+"'", "$EARLY", map[string]string{"delta": "2", "iceberg": "'early'"}[format])
-			db := testlake.Open(t, testlake.Probe(stepProbe, original, testlake.Passing))
-			for _, statement := range setup {
-				db.Run(spell.Replace(statement))
+// Each write is overtaken by an append, a delete and itself, and overtakes the first two. What is left
+// must be what the statements that succeeded leave when they run one after the other.
+func TestEveryWriteRaces(t *testing.T) {
+	eachWrite(t, nil, func(t *testing.T, c writeCase) {
+		if c.kind == hive {
+			return // TestEightProcessesAppend races its only write
+		}
+		r := race{c, c.newFixture(t), map[string]string{}}
+		for _, rival := range []string{rivalAppend, rivalDelete, c.statement} {
+			for _, verb := range []string{"upload", "put", "remove"} {
+				r.run(t, c.statement, rival, verb)
 			}
-			for _, first := range racers {
-				for _, rival := range []racer{raceAppend, raceDelete, first} {
-					t.Run(strings.Join([]string{format, mode, first.name, rival.name}, "/"), func(t *testing.T) {
-						first.statement, rival.statement = spell.Replace(first.statement), spell.Replace(rival.statement)
-						for step := int64(1); race(t, original, step, first, rival); step++ {
-						}
-					})
-				}
+			if rival != c.statement {
+				r.run(t, rival, c.statement, "put")
 			}
 		}
+	})
+}
+
+type race struct {
+	writeCase
+	original fixture
+	serial   map[string]string // see inTurn
+}
+
+// run stops slow at its first request of a verb, until fast has ended.
+func (r race) run(t *testing.T, slow, fast, verb string) {
+	f := r.original.copy(t)
+	var isInside, wasStopped atomic.Bool
+	var fastErr error
+	_, slowErr := f.open(t, func(request testlake.Request, perform func() error) error {
+		if request.Verb == verb && isTableFile(request.Path) && isInside.CompareAndSwap(false, true) {
+			_, fastErr = f.open(t, testlake.Passing).ExecContext(t.Context(), fast)
+			wasStopped.Store(true)
+		}
+		return perform()
+	}).ExecContext(t.Context(), slow)
+	if !wasStopped.Load() {
+		if verb == "put" || slowErr != nil {
+			t.Fatalf("%s made no %s: %v", slow, verb, slowErr)
+		}
+		return
+	}
+	got, allowed := r.state(t, f.open(t, testlake.Passing)), []string{r.inTurn(t, fast)}
+	isUpkeep := r.name == "optimize" || r.name == "z-order"
+	switch {
+	case fastErr != nil && slowErr == nil && r.inTurn(t, slow, fast) == failed: // slow had committed, and was tidying up
+		allowed = []string{r.inTurn(t, slow)}
+	case fastErr != nil:
+		t.Fatalf("%s fails inside %s: %v", fast, slow, fastErr)
+	case slowErr == nil && slow == fast && r.inTurn(t, fast, slow) == failed:
+		// Two that make the same metadata in the same millisecond cannot tell whose is in place.
+	case slowErr == nil:
+		allowed = []string{r.inTurn(t, slow, fast), r.inTurn(t, fast, slow)}
+	case isUpkeep && (slow == rivalAppend || fast == rivalAppend), !errors.Is(slowErr, errs.Conflict) && r.inTurn(t, fast, slow) != failed:
+		t.Errorf("%s, overtaken by %s: %v", slow, fast, slowErr)
+	}
+	if !slices.Contains(allowed, got) {
+		t.Errorf("%s (%v), overtaken at its %s by %s, leaves %s, want one of %q", slow, slowErr, verb, fast, got, allowed)
 	}
 }
 
-// race reports whether the statement had the step.
-func race(t *testing.T, original string, step int64, first, rival racer) bool {
-	dir := t.TempDir()
-	testkit.Must(t, os.CopyFS(dir, os.DirFS(original)))
-	var requests atomic.Int64
-	var other testlake.DB
-	var rivalErr error
-	dsn := testlake.Probe(stepProbe, dir, func(r testlake.Request, perform func() error) error {
-		// A listing counts too, so that a VACUUM with nothing to remove is raced as well.
-		if (isWrite(r) || r.Verb == "list" && first.name == "vacuum") && requests.Add(1) == step {
-			_, rivalErr = other.ExecContext(t.Context(), rival.statement)
+// isTableFile is false for the files with which a writer tries out the store, or fences the folder.
+func isTableFile(path string) bool {
+	return strings.HasPrefix(path, "t/") && !strings.Contains(path, "_lakesql")
+}
+
+const failed = "an error"
+
+// inTurn returns the rows that statements leave without a race, or failed.
+func (r race) inTurn(t *testing.T, statements ...string) string {
+	script := strings.Join(statements, ";")
+	if _, known := r.serial[script]; !known {
+		db := r.original.copy(t).open(t, testlake.Passing)
+		for _, statement := range statements {
+			if _, err := db.ExecContext(t.Context(), statement); err != nil {
+				return failed
+			}
 		}
-		return perform()
-	})
-	other = testlake.Open(t, dsn)
-	_, err := testlake.Open(t, dsn).ExecContext(t.Context(), first.statement)
-	if requests.Load() < step {
-		if err != nil || step == 1 {
-			t.Fatalf("step %d was not reached: %v", step, err)
-		}
-		return false
+		r.serial[script] = r.state(t, db)
 	}
-	allowed := []string{first.apply(rival.apply("123")), rival.apply(first.apply("123"))}
-	mayLose := rival.name != "append" || first.name == "restore" || first.name == "overwrite"
-	switch {
-	case err == nil && rivalErr == nil:
-	case err == nil && errors.Is(rivalErr, errs.Constraint):
-		allowed = []string{first.apply("123")}
-	case rivalErr == nil && errors.Is(err, errs.Conflict) && mayLose:
-		allowed = []string{rival.apply("123")}
-	default:
-		t.Fatalf("step %d gave %v, and the rival %v", step, err, rivalErr)
-	}
-	got := testlake.Open(t, dsn).Rows("SELECT id FROM t")
-	if !slices.ContainsFunc(allowed, func(ids string) bool { return slices.Equal(got, slices.Sorted(strings.SplitSeq(ids, ""))) }) {
-		t.Fatalf("step %d gave %v and left %v, not one of %v", step, err, got, allowed)
-	}
-	return true
+	return r.serial[script]
 }
