@@ -56,6 +56,21 @@ def read(folder, *filters):
     }
 
 
+def follow():
+    """Answers each folder on standard input with its table's rows."""
+    for folder in sys.stdin:
+        found = StaticTable.from_metadata(folder.strip()).scan().to_arrow().to_pylist()
+        print(*sorted(",".join("NULL" if v is None else str(v) for v in row.values()) for row in found), flush=True)
+
+
+def maintain(folder):
+    """Deletes the row with id 2 and expires every other snapshot."""
+    catalog = scratch_catalog()
+    table = catalog.register_table("db.t", StaticTable.from_metadata(folder).metadata_location)
+    table.delete("id = 2")
+    table.maintenance.expire_snapshots().older_than(datetime.datetime.now(datetime.UTC)).commit()
+
+
 def create(folder, version):
     """Makes a partitioned table, and names its newest file as a table without a catalog does."""
     catalog = scratch_catalog()

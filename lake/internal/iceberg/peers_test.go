@@ -85,7 +85,8 @@ func (p trinoPeer) release(t *testing.T, name string) {
 	t.Helper()
 	run(t, p, fmt.Sprintf(`CALL system.unregister_table('%s', '%s')`, p.schema, name))
 	files := glob(t, p.root, name+"/metadata/*.json")
-	check(t, os.Rename(files[len(files)-1], filepath.Join(p.root, name, "metadata", fmt.Sprintf("v%d.metadata.json", len(files)))))
+	own := glob(t, p.root, name+"/metadata/0*.json")
+	check(t, os.Rename(own[len(own)-1], filepath.Join(p.root, name, "metadata", fmt.Sprintf("v%d.metadata.json", len(files)))))
 }
 
 func TestTrinoReadsOurs(t *testing.T) {

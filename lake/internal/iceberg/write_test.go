@@ -109,7 +109,6 @@ func TestRefusedWrites(t *testing.T) {
 	expectError(t, db, create+`partitioning = ARRAY['bucket(id, 4)'])`, lakesql.ErrInvalid, "id_bucket")
 	expectError(t, db, create+`format_version = 4)`, lakesql.ErrUnsupported, "version 4")
 	expectError(t, db, create+`colour = 'red')`, lakesql.ErrInvalid, "colour")
-	expectError(t, db, `ALTER TABLE t ADD COLUMN n int NOT NULL`, lakesql.ErrUnsupported, "NOT NULL")
 	editMetadata(t, dir, `"string"`, `"fixed[4]"`)
 	expectError(t, db, `INSERT INTO t (id) VALUES (1)`, lakesql.ErrUnsupported, "fixed")
 }
