@@ -3,6 +3,7 @@ package all
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -92,4 +93,24 @@ func TestASlowUploadIsNoStall(t *testing.T) {
 	if err := storage.Put(t.Context(), store, "s3://b/f", bytes.Repeat([]byte("x"), 7<<20)); err != nil || uploads.Load() != 1 {
 		t.Errorf("%v, after %d uploads", err, uploads.Load())
 	}
+}
+
+// A file of over 1 MB is opened by one worker's call, and closed after that call's context has ended.
+func TestAnUploadLastsAsLongAsItsStatement(t *testing.T) {
+	const rows = " SELECT sha512(to_utf8(CAST(a * 1000 + b AS varchar))) AS noise FROM UNNEST(sequence(1, 40)) x(a), UNNEST(sequence(0, 999)) y(b)"
+	s3 := catalogtest.NewS3(t)
+	db := testkit.Open(t, "s3://b/lake?endpoint="+s3.URL)
+	testkit.Run(t, db, "CREATE TABLE t AS"+rows)
+	ctx, cancel := context.WithCancel(t.Context())
+	s3.Check(func(r *http.Request) int {
+		if r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, ".parquet") {
+			cancel()
+			return http.StatusServiceUnavailable // which would be retried for a minute
+		}
+		return 0
+	})
+	if _, err := db.ExecContext(ctx, "INSERT INTO t"+rows); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	testkit.Want(t, db, "SELECT count(noise) FROM t", "40000")
 }

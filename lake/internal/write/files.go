@@ -40,6 +40,9 @@ type fileSet struct {
 	view, chosen page.Page
 	files        []File
 	mu           sync.Mutex // guards open and files while partitions finish in parallel
+	// An upload outlives the call that starts it, and ends only with the set, or with a call that is cancelled.
+	uploads    context.Context
+	endUploads context.CancelFunc
 }
 
 // A budget is the memory that the file sets of one statement divide among them.
@@ -56,6 +59,7 @@ func newFileSet(layout Layout, created *journal, o origin) *fileSet {
 
 func (b *budget) newFileSet(layout Layout, created *journal, o origin) *fileSet {
 	s := &fileSet{origin: o, budget: b, created: created, split: newPartitioner(layout.Keys), account: layout.Env.Account("a write")}
+	s.uploads, s.endUploads = context.WithCancel(context.Background())
 	switch o {
 	case inserted:
 		layout.Lineage = nil
@@ -72,7 +76,18 @@ func (b *budget) newFileSet(layout Layout, created *journal, o origin) *fileSet 
 	return s
 }
 
-func (s *fileSet) write(ctx context.Context, p *page.Page) error {
+// heed lets ctx end the uploads until the returned function is called, which gives such a failure ctx's own error.
+func (s *fileSet) heed(ctx context.Context) func(*error) {
+	stop := context.AfterFunc(ctx, s.endUploads)
+	return func(err *error) {
+		if !stop() && *err != nil {
+			*err = ctx.Err()
+		}
+	}
+}
+
+func (s *fileSet) write(ctx context.Context, p *page.Page) (err error) {
+	defer s.heed(ctx)(&err)
 	if half := p.Len / 2; half > 0 && p.FlatBytes(0, p.Len) > 2*page.BatchBytes {
 		if err := s.write(ctx, p.Slice(0, half)); err != nil {
 			return err
@@ -100,6 +115,7 @@ func (s *fileSet) fit(ctx context.Context) error {
 
 // absorb takes over the rows of other that no file has yet.
 func (s *fileSet) absorb(ctx context.Context, other *fileSet) (err error) {
+	defer s.heed(ctx)(&err)
 	for name, theirs := range other.split.partitions {
 		if theirs.waiting == nil {
 			continue
@@ -201,7 +217,9 @@ func (s *fileSet) start(ctx context.Context, part *partition) (err error) {
 		return err
 	}
 	s.created.add(l.Store, part.file.Path)
-	out, err := readers.Create(ctx, table.CreateRequest{
+	upload, end := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(s.uploads, end)
+	out, err := readers.Create(upload, table.CreateRequest{
 		Env: l.Env, File: table.File{Info: part.file.Info, Store: l.Store, Format: l.Format},
 		Columns: s.fields, Dialect: l.Dialect, Compression: l.Compression,
 	})
@@ -248,7 +266,8 @@ func (s *fileSet) finish(ctx context.Context, part *partition) (err error) {
 }
 
 // shrink finishes files, fullest first, until no more than room bytes are held.
-func (s *fileSet) shrink(ctx context.Context, room int64) error {
+func (s *fileSet) shrink(ctx context.Context, room int64) (err error) {
+	defer s.heed(ctx)(&err)
 	parts := slices.SortedFunc(maps.Values(s.split.partitions), func(a, b *partition) int { return cmp.Compare(b.memory, a.memory) })
 	group, ctx := env.NewGroup(ctx)
 	group.SetLimit(closingWidth)
@@ -278,6 +297,7 @@ func (s *fileSet) release() {
 			part.out.Abort()
 		}
 	}
+	s.endUploads()
 	s.account.Close()
 	s.budget.sets.Add(-1)
 }
