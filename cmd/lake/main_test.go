@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"encoding/csv"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/testkit"
 )
 
 func lake(stdin string, args ...string) (stdout, stderr string, code int) {
@@ -86,6 +90,34 @@ func TestNothingReachesATerminalThatItWouldObey(t *testing.T) {
 	var screen strings.Builder
 	if _, err := io.WriteString(disarmed(&screen), "é\x1b[2J\u202e\t\n"); err != nil || screen.String() != "é\ufffd[2J\ufffd\t\n" {
 		t.Errorf("got %q, %v", screen.String(), err)
+	}
+}
+
+func TestOneFile(t *testing.T) {
+	dir := t.TempDir()
+	expect(t, "OK, 2 rows\n", "", dir, "CREATE TABLE t (n) WITH (table_type = 'hive') AS VALUES 1, 2")
+	written, err := filepath.Glob(filepath.Join(dir, "t", "*.parquet"))
+	file, folder := filepath.Join(dir, "trips.snappy.parquet"), filepath.Join(dir, "spark.parquet")
+	if err != nil || len(written) != 1 || os.Link(written[0], file) != nil || os.Rename(filepath.Join(dir, "t"), folder) != nil {
+		t.Fatal(written, err)
+	}
+	expect(t, "Table\ntrips\ns\n3\nc\n2\n", "", "-format=csv", file, `SHOW TABLES; SELECT sum(n) s FROM trips; SELECT count(*) c FROM "trips.snappy.parquet"`)
+	expect(t, "s\n3\n", "", "-format=csv", folder, `SELECT sum(n) s FROM "spark.parquet"`)
+	for statement, want := range map[string]string{"SELECT * FROM t": `"trips"`, "DROP TABLE trips": "one file", "CREATE TABLE u (n int)": "one file", "INSERT INTO trips VALUES 3": "lone file"} {
+		if _, stderr, code := lake("", file, statement); code != failed || !strings.Contains(stderr, want) {
+			t.Errorf("%s: exit %d, %q", statement, code, stderr)
+		}
+	}
+}
+
+func TestProgressShowsUpkeep(t *testing.T) {
+	db := testkit.Open(t, "mem://")
+	testkit.Run(t, db, "CREATE TABLE t AS SELECT 1 n", "INSERT INTO t VALUES 2", "CREATE TABLE gone AS SELECT 1 n")
+	for statement, want := range map[string]string{"OPTIMIZE t": "B written", "VACUUM t": "files listed", "DROP TABLE gone": "removed"} {
+		ctx, counters := env.WithCounters(t.Context())
+		if _, err := db.ExecContext(ctx, statement); err != nil || !strings.Contains(progress(counters), want) {
+			t.Errorf("%s: got %q, %v", statement, progress(counters), err)
+		}
 	}
 }
 

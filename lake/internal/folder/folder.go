@@ -40,6 +40,9 @@ type catalog struct {
 func Open(request table.OpenRequest, cache *metastore.Cache) (source.Source, string, error) {
 	root := storage.Clean(request.Location)
 	f := &catalog{env: request.Env, store: request.Store.Confined(root), outside: request.Store, root: root, name: folderName(root), cache: cache}
+	if path.Ext(f.name) != "" {
+		return &fileOrFolder{catalog: f}, f.name, request.Store.Check(root)
+	}
 	return f, f.name, request.Store.Check(root)
 }
 
