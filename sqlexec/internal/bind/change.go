@@ -14,12 +14,25 @@ import (
 func (b binder) update(s *syntax.Update, t *target) effect {
 	e := effect{operation: table.Update, old: b.oldRows(t)}
 	if e.input = e.old.node; s.From != nil {
-		from := b.relation(s.From, t.outer)
+		from := b.beside(t, e.old, s.From)
 		e.input, e.others = logical.Joined(logical.Inner, e.input, from.node), from.fields
 	}
 	b.scope = t.outer.with(slices.Concat(e.old.fields, e.others))
 	e.actions = []action{{b.in("WHERE").predicate(s.Where), table.Update, b.updated(t, e.old, s.Set)}}
 	return e
+}
+
+// beside binds what a statement joins to its table. In SQL Server, naming the table again there means the
+// same rows; here it would pair each row with all of them.
+func (p *Pass) beside(t *target, old relation, written syntax.Relation) relation {
+	r, own := p.relation(written, t.outer), old.fields[0].table
+	if slices.ContainsFunc(r.fields, func(f field) bool {
+		return f.table != nil && (f.table.matches(own.parts, false) || own.matches(f.table.parts, false))
+	}) {
+		p.at(t.statement.Table.Span)
+		p.invalid("the statement has two tables called %q: name the one that it changes only once, or give the other an alias", own.parts[len(own.parts)-1])
+	}
+	return r
 }
 
 // updated returns the old row with the assignments made.
@@ -69,7 +82,7 @@ func (b binder) deletion(s *syntax.Delete, t *target) effect {
 	if s.Using == nil {
 		when = b.predicate(s.Where)
 	} else { // as EXISTS, since a row that matches twice is still deleted once
-		using := b.relation(s.Using, t.outer)
+		using := b.beside(t, e.old, s.Using)
 		inner := b.binder(t.outer.with(slices.Concat(e.old.fields, using.fields)), "WHERE")
 		_, when = b.mark(inner.block.filter(using.node, inner.predicate(s.Where)))
 	}
@@ -79,7 +92,7 @@ func (b binder) deletion(s *syntax.Delete, t *target) effect {
 
 func (b binder) merge(s *syntax.Merge, t *target) effect {
 	e := effect{operation: table.Merge, old: b.oldRows(t)}
-	from := b.relation(s.Source, t.outer)
+	from := b.beside(t, e.old, s.Source)
 	if !b.OK() {
 		return e
 	}

@@ -136,7 +136,12 @@ func (b binder) upsert(c *syntax.OnConflict, t *target, input logical.Node, row 
 		e.order = []order.Key{{Column: number.Index}}
 	}
 	sameKey := func(old relation, key logical.Key) []*expr.Expr {
-		return b.Pairwise("=", lists.Pick(relation{fields: excluded}.ids(), key.Columns), lists.Pick(old.ids(), key.Columns))
+		return lists.Map(key.Columns, func(i int) *expr.Expr {
+			if value := excluded[i].value; isFloat(value) { // to a key, NaN equals itself
+				return expr.And(b.Call("is not distinct from", value, old.fields[i].value), expr.Not(expr.IsNull(value)))
+			}
+			return b.Call("=", excluded[i].value, old.fields[i].value)
+		})
 	}
 	if c.Set == nil {
 		for _, key := range arbiters {

@@ -56,7 +56,13 @@ INSERT INTO full_up (x) VALUES 1, 2;
 CREATE TABLE clock (seen timestamp(6) with time zone GENERATED ALWAYS AS (now()));
 > error invalid: its row alone
 
+-- A table that is replaced, or dropped and made again, starts afresh.
 CREATE OR REPLACE TABLE t (id bigserial, email varchar);
-INSERT INTO t (email) VALUES 'first' RETURNING email;
-> spec: varchar
-["first"]
+INSERT INTO t (email) VALUES 'first' RETURNING id;
+> spec: bigint
+[1]
+DROP TABLE t;
+CREATE TABLE t (id bigserial, email varchar) WITH (table_type = '$FORMAT');
+INSERT INTO t (email) VALUES 'first' RETURNING id;
+> spec: bigint
+[1]

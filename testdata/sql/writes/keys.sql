@@ -136,3 +136,11 @@ CREATE TABLE child (parent bigint REFERENCES t (id));
 > error not supported: FOREIGN KEY
 CREATE TABLE old (id bigint PRIMARY KEY) WITH (table_type = 'hive');
 > error not supported: Hive
+
+-- As in PostgreSQL, a key takes NaN as equal to itself, and the two zeros as one.
+CREATE TABLE floats (x double UNIQUE) WITH (table_type = '$FORMAT');
+INSERT INTO floats VALUES nan(), 0e0, NULL;
+INSERT INTO floats VALUES nan();
+> error constraint
+INSERT INTO floats VALUES nan(), -0e0, NULL, 1e0 ON CONFLICT DO NOTHING;
+> affected 2

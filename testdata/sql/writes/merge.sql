@@ -66,6 +66,8 @@ UPDATE t SET n = v.n FROM (VALUES (1, 5), (1, 6)) v (id, n) WHERE t.id = v.id;
 > error data: more than one row
 MERGE INTO t USING (VALUES (1)) v (id) ON t.id = v.id WHEN MATCHED THEN UPDATE SET *;
 > error invalid: has no "name"
+UPDATE t SET n = s.n FROM t JOIN s ON t.id = s.id;
+> error invalid: two tables called "t"
 DELETE FROM t USING s WHERE id = 2;
 > error invalid: ambiguous
 SELECT count(*), sum(n) FROM t;
