@@ -19,7 +19,7 @@ const module = "github.com/lakesql/lakesql"
 // and imports only from its own name or an earlier layer.
 var layers = [][]string{
 	{"internal/errs"},
-	{"internal/page"},
+	{"internal/page", "internal/regex"},
 	{"internal/env", "timetravel"},
 	{"internal/cast", "internal/domain", "internal/spill", "internal/storage"},
 	{"internal/table", "internal/variant"},

@@ -18,6 +18,7 @@ type shape struct {
 	field    page.Field // the table's
 	index    int        // among the file's fields at this level, or -1 if the file lacks it
 	from     *page.Type // the file's, with what is not needed marked Unread
+	misfit   bool       // the file's type is not one for the table's, so it may hold nothing but NULLs
 	children []*shape   // for a nested type, one for each of the table's fields
 }
 
@@ -88,8 +89,9 @@ func (m *mapper) shapeOf(field page.Field, stored []page.Field, index int, decla
 	case s.isVariant():
 		return s, nil
 	case !to.IsNested() || from.Kind != to.Kind:
-		if _, err := cast.New(from, to, m.mode, 0); err != nil {
-			return nil, errs.New(errs.Unsupported, "the file has %s, which cannot be read as the table's %s", from, to)
+		_, err := cast.New(from, to, m.mode, 0)
+		if s.misfit = err != nil; s.misfit && (m.mode != cast.Widen || m.mapping != table.ByName) {
+			return nil, s.errMisfit()
 		}
 		return s, nil
 	}
@@ -137,6 +139,10 @@ func (m *mapper) rowField(stored *finder, field page.Field, i int, declared *pag
 		return i
 	}
 	return stored.byName(declared.Fields[i].Name)
+}
+
+func (s *shape) errMisfit() error {
+	return errs.New(errs.Unsupported, "the file has %s, which cannot be read as the table's %s", s.from, s.field.Type)
 }
 
 func (s *shape) isVariant() bool {

@@ -2,6 +2,7 @@ package readers
 
 import (
 	"github.com/lakesql/lakesql/internal/cast"
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/variant"
 )
@@ -21,7 +22,7 @@ func newReshaper(s *shape, mode cast.Mode, zone page.Zone) (r *reshaper, err err
 			return nil, err
 		}
 	}
-	if s.index >= 0 && s.children == nil && !s.isVariant() && !s.from.Equal(s.field.Type) {
+	if s.index >= 0 && s.children == nil && !s.misfit && !s.isVariant() && !s.from.Equal(s.field.Type) {
 		r.converter, err = cast.New(s.from, s.field.Type, mode, zone)
 	}
 	return r, err
@@ -30,6 +31,16 @@ func newReshaper(s *shape, mode cast.Mode, zone page.Zone) (r *reshaper, err err
 // apply returns src as the table's type, valid until the next call.
 func (r *reshaper) apply(src *page.Block) (*page.Block, error) {
 	switch {
+	case r.misfit:
+		return r.onlyNulls(r.flat.Flatten(src))
+	case r.converter != nil && r.from.Kind == page.BigInt && r.field.Type.Kind == page.Double:
+		src = r.flat.Flatten(src)
+		for i, n := range src.Ints[:src.Len] {
+			if f := float64(n); (f == 1<<63 || int64(f) != n) && !src.IsNull(i) {
+				return nil, errs.New(errs.Data, "the file has the bigint %d, which the table's double cannot hold exactly", n)
+			}
+		}
+		return r.converter.Convert(src)
 	case r.converter != nil:
 		return r.converter.Convert(src)
 	case r.isVariant():
@@ -51,6 +62,17 @@ func (r *reshaper) apply(src *page.Block) (*page.Block, error) {
 		children = append(children, block)
 	}
 	r.out = page.Block{Type: r.field.Type, Len: src.Len, Nulls: src.Nulls, Offsets: src.Offsets, Children: children}
+	return &r.out, nil
+}
+
+func (r *reshaper) onlyNulls(src *page.Block) (*page.Block, error) {
+	r.out.Reset(r.field.Type)
+	for i := range src.Len {
+		if !src.IsNull(i) {
+			return nil, r.errMisfit()
+		}
+		r.out.AppendNull()
+	}
 	return &r.out, nil
 }
 

@@ -77,6 +77,8 @@ type Type struct {
 	Precision int
 	Scale     int
 	Fields    []Field // ARRAY: the element; MAP: key and value; ROW: its fields
+	// Spells, on the VARCHAR of a partition key, is the date, time or number type that all its values are the text of.
+	Spells *Type
 }
 
 // A Field is a column of a table or file, or a part of a nested type.

@@ -67,6 +67,9 @@ func (f *catalog) checkDetachable(ctx context.Context, p place) error {
 	if marks, err := f.site(p).Marks(ctx); err != nil || marks.Has(home.Dropping) {
 		return err
 	}
+	if used, err := home.IsUsed(ctx, f.store, p.entry.Path); !used { // a DROP may have left its empty folders
+		return cmp.Or(err, metastore.NoTable(p.name.Schema, p.name.Table))
+	}
 	return errs.New(errs.Invalid, "%s is a schema's folder", p.entry.Path)
 }
 

@@ -45,8 +45,7 @@ func (s Site) describeAvro(ctx context.Context, schema []byte) ([]page.Field, er
 		return nil, err
 	}
 	described, err := readers.Describe(ctx, table.DescribeRequest{Env: s.Env, File: file})
-	columns, _ := mergeFields(nil, described.Columns)
-	return columns, err
+	return new(merger).fields(nil, described.Columns), err
 }
 
 // applyAvroDefaults gives columns the values that the table's Avro schema has for older files.

@@ -3,6 +3,7 @@ package hive_test
 import (
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	ct "github.com/lakesql/lakesql/lake/internal/catalogtest"
@@ -30,14 +31,44 @@ func TestMergedSchemas(t *testing.T) {
 		`5000000000,0.1,1234.50,1500-01-01T00:00:00.123456789Z,{"a":2,"b":"z"},[1]`)
 }
 
-func TestConflictNamesBothFiles(t *testing.T) {
+func TestDriftingTypes(t *testing.T) {
 	db := ct.Open(t, folder(t, map[string]string{
-		"a.parquet": "1 AS id",
-		"b.parquet": "CAST(ROW(1) AS row(f integer)) AS r",
-		"c.parquet": "2 AS id",
-		"d.parquet": "CAST(ROW('x') AS row(f varchar)) AS r",
+		"a.parquet": `1 AS id, BIGINT '4' AS n, to_utf8('x') AS s, CAST(NULL AS double) AS late, 9007199254740993 AS big, 1 AS clash,
+			CAST(ROW(NULL, 1) AS row(f integer, n bigint)) AS r, CAST(ARRAY[] AS array(integer)) AS list, CAST(NULL AS integer) AS nested`,
+		"b.parquet": `2 AS id, 0.5e0 AS n, 'y' AS s, 9007199254740993 AS late, 0.5e0 AS big, 'one' AS clash,
+			CAST(ROW('z', 1.5) AS row(f varchar, n double)) AS r, ARRAY['k'] AS list, ARRAY[DATE '2024-02-29'] AS nested`,
 	}))
-	db.Fails("SELECT id FROM t", errs.Corrupt, `"r.f"`, "b.parquet", "d.parquet", "integer", "varchar")
+	db.Want(columnsOfT, "id,integer; n,double; s,varchar; late,bigint; big,double; clash,integer; r,row(f varchar, n double); list,array(varchar); nested,array(date)")
+	db.Want("SELECT id, n, s, late, r.f, r.n, list, nested[1] FROM t ORDER BY id", `1,4,x,NULL,NULL,1,[],NULL; 2,0.5,y,9007199254740993,z,1.5,["k"],2024-02-29`)
+	db.Want("SELECT id FROM t WHERE n > 1 AND s = 'x' AND late IS NULL AND r.f IS NULL", "1")
+	db.Fails("SELECT big FROM t", errs.Data, "a.parquet", "9007199254740993")
+	for _, query := range []string{"SELECT clash FROM t", "SELECT id FROM t WHERE clash = 1", "SELECT count(clash) FROM t"} {
+		db.Fails(query, errs.Unsupported, `"clash"`, "b.parquet", "integer", "varchar")
+	}
+}
+
+func TestKeysThatSpellDatesAndNumbers(t *testing.T) {
+	db := ct.Open(t, folder(t, map[string]string{
+		"day=2024-02-28/m=01/v=1.1/at=2024-02-28 10%3A00%3A00/s=7/a.parquet":                      "1 AS id",
+		"day=2024-02-29/m=02/v=1.10/at=2024-02-29T11%3A30%3A00.5/s=x/a.parquet":                   "2 AS id",
+		"day=__HIVE_DEFAULT_PARTITION__/m=12/v=10.25/at=__HIVE_DEFAULT_PARTITION__/s=y/a.parquet": "3 AS id",
+	}))
+	db.Want(columnsOfT, "id,integer; day,varchar; m,varchar; v,varchar; at,varchar; s,varchar")
+	for condition, want := range map[string]string{
+		"day > DATE '2024-02-28'": "2", "DATE '2024-02-28' = day": "1", "day = '2024-02-28'": "1", "day_of_month(day) = 29": "2",
+		"day + INTERVAL '1' DAY = DATE '2024-03-01'": "2", "day IN (DATE '2024-02-29', DATE '2020-01-01')": "2",
+		"m = 1": "1", "m = '01'": "1", "m = '1'": "", "m BETWEEN 2 AND 11": "2", "m IN (2, 12)": "2; 3", "m * 2 = 24": "3", "m || 'x' = '01x'": "1",
+		"v = '1.1'": "1", "v = 1.1": "1; 2", "v > 2": "3", `hour("at") = 11`: "2", `"at" < TIMESTAMP '2024-02-29 11:30:00.1'`: "1",
+		"day IN (SELECT DATE '2024-02-29')": "2", "m = id": "1; 2",
+	} {
+		db.Want("SELECT id FROM t WHERE "+condition+" ORDER BY id", want)
+	}
+	if work := db.Want("SELECT id FROM t WHERE day = ?", "2", time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC)); work.PartitionsSkipped != 2 {
+		t.Errorf("the query took %+v", work)
+	}
+	db.Want("SELECT count(DISTINCT v), sum(m), max(m) FROM t", "3,15,12")
+	db.Want("SELECT id FROM (SELECT id, day AS d FROM t) JOIN (VALUES DATE '2024-02-29') AS o (x) ON d = x", "2")
+	db.Fails("SELECT id FROM t WHERE s = 7", errs.Invalid, "varchar")
 }
 
 func TestWhatIsNotData(t *testing.T) {

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -150,7 +152,7 @@ type fileSchema struct {
 }
 
 // describeFiles reads every file's footer, and merges their columns.
-func (s *folderSnapshot) describeFiles(ctx context.Context) error {
+func (s *folderSnapshot) describeFiles(ctx context.Context) (err error) {
 	var splits []*table.Split
 	var homes []*folderPartition // of each split
 	for _, p := range s.partitions {
@@ -158,8 +160,7 @@ func (s *folderSnapshot) describeFiles(ctx context.Context) error {
 			splits, homes = append(splits, &p.splits[i]), append(homes, p)
 		}
 	}
-	var previous []page.Field
-	var sound []*table.Split
+	var variants []*variant
 	var damage error
 	s.damaged = map[string]error{}
 	for schema, err := range env.Ahead(ctx, s.site.width(), slices.Values(splits), s.site.describe) {
@@ -179,19 +180,29 @@ func (s *folderSnapshot) describeFiles(ctx context.Context) error {
 		if split.Deletes == nil {
 			split.Rows = schema.rows
 		}
-		if !sameFields(previous, schema.columns) {
-			merged, clash := mergeFields(s.Def.Columns, schema.columns)
-			if clash != nil {
-				return s.site.explain(ctx, sound, split, schema.columns, clash)
+		i := len(variants) - 1
+		for i >= 0 && !sameFields(variants[i].columns, schema.columns) {
+			if i--; len(variants)-i > recentVariants {
+				i = -1
 			}
-			s.Def.Columns, previous = merged, schema.columns
 		}
-		sound = append(sound, split)
+		if i < 0 {
+			i, variants = len(variants), append(variants, &variant{columns: schema.columns})
+		}
+		variants[i].files = append(variants[i].files, split)
 	}
-	if len(sound) == 0 {
+	if len(variants) == 0 {
 		return damage
 	}
-	return nil
+	s.Def.Columns, err = s.site.mergeVariants(ctx, variants)
+	return err
+}
+
+// recentVariants bounds the search for a file's columns among those met before.
+const recentVariants = 8
+
+func isDamage(err error) bool {
+	return errors.Is(err, errs.Corrupt) || errors.Is(err, errs.Unsupported)
 }
 
 // duckNull is DuckDB's folder for a key that is NULL. To other writers it is text.
@@ -211,7 +222,7 @@ func sameFields(a, b []page.Field) bool {
 
 func (s Site) describe(ctx context.Context, split *table.Split) (fileSchema, error) {
 	d, err := readers.Describe(ctx, table.DescribeRequest{Env: s.Env, File: split.File})
-	if errors.Is(err, errs.Corrupt) || errors.Is(err, errs.Unsupported) {
+	if isDamage(err) {
 		return fileSchema{damage: err}, nil
 	}
 	if err == nil && split.Within != "" {
@@ -220,27 +231,11 @@ func (s Site) describe(ctx context.Context, split *table.Split) (fileSchema, err
 	return fileSchema{d.Format, d.Rows, d.Columns, d.Writer, nil}, err
 }
 
-// explain looks for the earlier file with which a later one conflicts.
-func (s Site) explain(ctx context.Context, earlier []*table.Split, later *table.Split, columns []page.Field, clash *conflict) error {
-	culprit := "the files before it"
-	for _, split := range earlier {
-		schema, err := s.describe(ctx, split)
-		if err != nil {
-			return err
-		}
-		if _, found := mergeFields(schema.columns, columns); found != nil {
-			culprit, clash = split.File.Path, found
-			break
-		}
-	}
-	return errs.Corruptf("column %q is %s in %s, but %s in %s", clash.column, clash.b, later.File.Path, clash.a, culprit)
-}
-
 // addKeys makes columns of the partition keys. One that the files also hold keeps its place and,
 // if the folders' values fit it, its type.
 func (s *folderSnapshot) addKeys(keys []string) {
 	for _, key := range keys {
-		inferred := page.Field{Name: key, Type: page.Of(page.Varchar)}
+		inferred := page.Field{Name: key, Type: &page.Type{Kind: page.Varchar, Spells: s.spelledType(key)}}
 		if s.allValues(key, isPlainInteger) {
 			inferred.Type = page.Of(page.BigInt)
 		}
@@ -271,6 +266,42 @@ func (s *folderSnapshot) allValues(key string, test func(string) bool) (passed b
 		}
 	}
 	return passed
+}
+
+// spelledType returns the type of the dates, times or numbers that all of a key's values spell, or nil.
+func (s *folderSnapshot) spelledType(key string) *page.Type {
+	common := page.Of(page.Unknown)
+	spells := func(text string) (ok bool) {
+		if t := typeOfText(text); t != nil {
+			common, ok = cast.Common(common, t)
+		}
+		return ok
+	}
+	converts := func(text string) bool {
+		_, err := cast.Value(page.TextValue(text), page.Of(page.Varchar), common, cast.Assign, 0)
+		return err == nil
+	}
+	if s.allValues(key, spells) && s.allValues(key, converts) {
+		return common
+	}
+	return nil
+}
+
+var numberText = regexp.MustCompile(`^[-+]?(\d+)(?:\.(\d+))?([eE][-+]?\d+)?$`)
+
+func typeOfText(text string) *page.Type {
+	match := numberText.FindStringSubmatch(text)
+	if match == nil {
+		return cast.TypeOfTime(text)
+	}
+	digits, scale := len(match[1])+len(match[2]), len(match[2])
+	switch {
+	case match[3] != "" || digits > page.MaxDecimal:
+		return page.Of(page.Double)
+	case scale == 0 && digits < integerDigits[page.BigInt]:
+		return page.Of(page.BigInt)
+	}
+	return page.DecimalOf(digits, scale)
 }
 
 // isPlainInteger takes 7, but not 07 or +7, which would not read back as they are spelt.

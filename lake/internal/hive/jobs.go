@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -113,11 +112,12 @@ func (s Site) readBatch(ctx context.Context, file storage.Info) (stream, error) 
 
 // streamedAs returns the part of a location that moves with the table: the name, and the partition's folders.
 func streamedAs(location string) string {
-	dir := path.Dir(location)
-	for IsPartition(path.Base(dir)) {
-		dir = path.Dir(dir)
+	names := strings.Split(location, "/")
+	first := len(names) - 1
+	for first > 0 && IsPartition(names[first-1]) {
+		first--
 	}
-	return strings.TrimPrefix(location[min(len(location), len(dir)):], "/")
+	return strings.Join(names[first:], "/")
 }
 
 // keep returns those of a folder's files that count: the hidden ones, the log's, and our own.

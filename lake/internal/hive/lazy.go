@@ -53,8 +53,8 @@ func (s *lazySnapshot) Splits(ctx context.Context, c table.Constraint) iter.Seq2
 	}
 }
 
-// Stats knows nothing of a large table, whose listing would cost more than a better plan saves.
-func (s *lazySnapshot) Stats(ctx context.Context) (table.Stats, error) {
+// Estimate knows nothing of a large table, whose listing would cost more than a better plan saves.
+func (s *lazySnapshot) Estimate(ctx context.Context) (table.Stats, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.known == nil {
@@ -65,7 +65,15 @@ func (s *lazySnapshot) Stats(ctx context.Context) (table.Stats, error) {
 	if s.known == nil || len(s.listed.skipped) > 0 {
 		return table.Stats{}, nil
 	}
-	return s.known.Stats(ctx)
+	return s.known.Estimate(ctx)
+}
+
+func (s *lazySnapshot) Stats(ctx context.Context) (table.Stats, error) {
+	known, err := s.files(ctx, table.Constraint{})
+	if err != nil {
+		return table.Stats{}, err
+	}
+	return known.Stats(ctx)
 }
 
 func (s *lazySnapshot) Metadata(ctx context.Context, name string) (table.Snapshot, error) {

@@ -35,7 +35,11 @@ func (s *registeredSnapshot) Splits(ctx context.Context, c table.Constraint) ite
 			l.hashes, l.byHash = s.buckets.hashes(c.Domain)
 		}
 		matcher := table.NewMatcher(c)
-		for splits, err := range l.partitions(ctx, matcher) {
+		partitions := l.partitions(ctx, matcher)
+		if isProjected(s.record) {
+			partitions = l.projectedSplits(ctx, c)
+		}
+		for splits, err := range partitions {
 			if err != nil {
 				yield(table.Split{}, err)
 				return
@@ -279,7 +283,7 @@ func (l *loader) dataFiles(ctx context.Context, dir string, p *metastore.Partiti
 
 func (l *loader) list(ctx context.Context, dir string, recursive bool) ([]storage.Info, error) {
 	files, err := listPartition(ctx, l.site.Store, dir, recursive)
-	if err != nil || len(files) > 0 {
+	if err != nil || len(files) > 0 || isProjected(l.record) {
 		return files, err
 	}
 	switch info, err := l.site.Store.Stat(ctx, dir); {

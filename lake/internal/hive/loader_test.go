@@ -172,11 +172,9 @@ func TestRefusedByName(t *testing.T) {
 	for feature, change := range map[string]func(*metastore.Table){
 		"HoodieParquetInputFormat": func(r *metastore.Table) { r.Storage.InputFormat = "org.apache.hudi.hadoop.HoodieParquetInputFormat" },
 		"SequenceFileInputFormat":  func(r *metastore.Table) { r.Storage.Classes = metastore.StorageFormats["SEQUENCEFILE"] },
-		"RegexSerDe":               func(r *metastore.Table) { r.Storage.SerDe = "org.apache.hadoop.hive.serde2.RegexSerDe" },
 		"HBaseStorageHandler": func(r *metastore.Table) {
 			r.Parameters["storage_handler"] = "org.apache.hadoop.hive.hbase.HBaseStorageHandler"
 		},
-		"partition projection":  func(r *metastore.Table) { r.Parameters["projection.enabled"] = "true" },
 		`"hudi"`:                func(r *metastore.Table) { r.Parameters[metastore.ProviderKey] = "hudi" },
 		"interval_day_time":     func(r *metastore.Table) { r.Storage.Columns[0].Type = "interval_day_time" },
 		"Hive's or Spark's SQL": func(r *metastore.Table) { r.Type, r.ViewText = metastore.VirtualView, "SELECT 1" },

@@ -7,14 +7,16 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 )
 
-// A conflict is a column whose types in two files have no common type.
-type conflict struct {
-	column string
-	a, b   *page.Type
+// A merger finds types that hold every value of others exactly.
+type merger struct {
+	onClash func(a, b *page.Type) *page.Type // chooses where there is none
+	clashes int
+	clashed []string // the fields, of the last list, in which that happened
 }
 
-// mergeFields returns the fields of a, widened to hold those of b, and then those that only b has.
-func mergeFields(a, b []page.Field) ([]page.Field, *conflict) {
+// fields returns those of a, widened to hold those of b, and then those that only b has.
+func (m *merger) fields(a, b []page.Field) []page.Field {
+	var clashed []string
 	merged := slices.Clone(a)
 	exact, folded := make(map[string]int, len(a)), make(map[string]int, len(a))
 	for i, field := range slices.Backward(a) {
@@ -32,45 +34,42 @@ func mergeFields(a, b []page.Field) ([]page.Field, *conflict) {
 			i, ok = folded[strings.ToLower(field.Name)]
 		}
 		if !ok {
-			t, _ := mergeTypes(page.Of(page.Unknown), field.Type)
-			merged = append(merged, page.Field{Name: field.Name, Type: t, Comment: field.Comment})
+			merged = append(merged, page.Field{Name: field.Name, Type: m.types(page.Of(page.Unknown), field.Type), Comment: field.Comment})
 			continue
 		}
-		t, clash := mergeTypes(merged[i].Type, field.Type)
-		if clash != nil {
-			clash.column = strings.TrimSuffix(field.Name+"."+clash.column, ".")
-			return nil, clash
+		before := m.clashes
+		if merged[i].Type = m.types(merged[i].Type, field.Type); m.clashes > before {
+			clashed = append(clashed, merged[i].Name)
 		}
-		merged[i].Type = t
 	}
-	return merged, nil
+	m.clashed = clashed
+	return merged
 }
 
-// mergeTypes returns a type that holds every value of a and b exactly.
-func mergeTypes(a, b *page.Type) (*page.Type, *conflict) {
+func (m *merger) types(a, b *page.Type) *page.Type {
 	switch {
 	case b.Kind == page.Unknown:
-		return a, nil
+		return a
 	case b.IsNested() && (a.Kind == b.Kind || a.Kind == page.Unknown):
-		return mergeNested(a, b)
+		return m.nested(a, b)
 	case a.Kind == page.Unknown || a.Equal(b):
-		return b, nil
+		return b
 	}
+	lower, higher := a, b
 	if a.Kind > b.Kind {
-		if t := commonType(b, a); t != nil {
-			return t, nil
-		}
-	} else if t := commonType(a, b); t != nil {
-		return t, nil
+		lower, higher = b, a
 	}
-	return nil, &conflict{a: a, b: b}
+	if t := commonType(lower, higher); t != nil {
+		return t
+	}
+	m.clashes++
+	return m.onClash(a, b)
 }
 
-// mergeNested builds the type afresh, so that what one file says of ids and NULLs is left behind.
-func mergeNested(a, b *page.Type) (*page.Type, *conflict) {
+// nested builds the type afresh, so that what one file says of ids and NULLs is left behind.
+func (m *merger) nested(a, b *page.Type) *page.Type {
 	if b.Kind == page.Row {
-		fields, clash := mergeFields(a.Fields, b.Fields)
-		return page.RowOf(fields...), clash
+		return page.RowOf(m.fields(a.Fields, b.Fields)...)
 	}
 	parts := make([]*page.Type, len(b.Fields))
 	for i, field := range b.Fields {
@@ -78,15 +77,12 @@ func mergeNested(a, b *page.Type) (*page.Type, *conflict) {
 		if a.Kind == b.Kind {
 			known = a.Fields[i].Type
 		}
-		var clash *conflict
-		if parts[i], clash = mergeTypes(known, field.Type); clash != nil {
-			return nil, clash
-		}
+		parts[i] = m.types(known, field.Type)
 	}
 	if b.Kind == page.Map {
-		return page.MapOf(parts[0], parts[1]), nil
+		return page.MapOf(parts[0], parts[1])
 	}
-	return page.ArrayOf(parts[0]), nil
+	return page.ArrayOf(parts[0])
 }
 
 var integerDigits = map[page.Kind]int{page.TinyInt: 3, page.SmallInt: 5, page.Integer: 10, page.BigInt: 19}

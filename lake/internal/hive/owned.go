@@ -2,7 +2,6 @@ package hive
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -123,7 +122,7 @@ func (s Site) owned(ctx context.Context, contents []storage.Info, columnar bool,
 
 func (s Site) sniff(ctx context.Context, file storage.Info) (bool, error) {
 	d, err := readers.Describe(ctx, table.DescribeRequest{Env: s.Env, File: table.File{Info: file, Store: s.Store}})
-	if errors.Is(err, errs.Corrupt) || errors.Is(err, errs.Unsupported) {
+	if isDamage(err) {
 		return false, nil
 	}
 	return err == nil && isColumnar(d.Format), err

@@ -55,7 +55,7 @@ func (t *registeredTable) Snapshot(ctx context.Context, point timetravel.Point) 
 	switch {
 	case isTransactional(record):
 		s.writeIDs, err = t.registry.Client.WriteIDs(ctx, record)
-	case isSparkSource(record) && len(s.keys) > 0 && record.Parameters[sparkPartitionProvider] != "catalog":
+	case isSparkSource(record) && !isProjected(record) && len(s.keys) > 0 && record.Parameters[sparkPartitionProvider] != "catalog":
 		return s.discoverPartitions(ctx)
 	}
 	return s, err
@@ -114,9 +114,6 @@ func isTransactional(t *metastore.Table) bool {
 }
 
 func describeRecord(ctx context.Context, site Site, registry Registry, record *metastore.Table) (s *registeredSnapshot, err error) {
-	if isTrue(record.Parameters["projection.enabled"]) {
-		return nil, errs.Unsupportedf("Athena's partition projection")
-	}
 	s = &registeredSnapshot{site: site, Registry: registry, record: record}
 	if s.Def.Format, err = formatOf(record, record.Storage); err != nil {
 		return nil, err
@@ -180,6 +177,9 @@ func (s *registeredSnapshot) Metadata(ctx context.Context, name string) (table.S
 }
 
 func (s *registeredSnapshot) partitionNames(ctx context.Context) ([]string, error) {
+	if isProjected(s.record) {
+		return nil, errs.Unsupportedf("listing the partitions of table %s, which are projected,", s.record)
+	}
 	if s.names.Load() == nil {
 		if s.writeIDs != nil {
 			ctx = metastore.Uncached(ctx) // old names could lack part of a write that the ids call committed

@@ -48,6 +48,8 @@ func (s *registeredSnapshot) Begin(context.Context) (table.Writer, error) {
 		return nil, s.unwritable
 	case isSymlinked(s.record.Storage):
 		return nil, errs.Unsupportedf("writing to table %s, whose files symlink manifests name,", s.record)
+	case isProjected(s.record):
+		return nil, errs.Unsupportedf("writing to table %s, whose partitions are projected,", s.record)
 	case s.writeIDs != nil:
 		return nil, errs.Unsupportedf("writing to transactional table %s", s.record)
 	case s.record.Storage.BucketCount > 0 && len(s.record.Storage.BucketColumns) > 0, s.record.Parameters[sparkSchema+".numBuckets"] != "":

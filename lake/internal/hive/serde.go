@@ -24,6 +24,7 @@ var serDes = map[string]serDe{
 	"OrcSerde":         {table.ORC, []string{"OrcInputFormat"}},
 	"AvroSerDe":        {table.Avro, []string{"AvroContainerInputFormat"}},
 	"LazySimpleSerDe":  {table.Text, textInputs},
+	"RegexSerDe":       {table.Text, textInputs},
 	"OpenCSVSerde":     {table.CSV, textInputs},
 	"JsonSerDe":        {table.JSON, textInputs},
 }

@@ -40,6 +40,9 @@ func rowsIn(parameters map[string]string) table.Known[float64] {
 func (s *registeredSnapshot) Estimate(ctx context.Context) (table.Stats, error) {
 	parameters := s.record.Parameters
 	stats := table.Stats{Rows: rowsIn(parameters), Bytes: known(countIn(parameters, sparkStatistics+"totalSize", "totalSize"))}
+	if isProjected(s.record) {
+		return table.Stats{}, nil
+	}
 	if len(s.keys) == 0 {
 		if full, err := s.Stats(ctx); err == nil { // a query does not need the right to read statistics
 			return full, nil
@@ -60,6 +63,9 @@ func (s *registeredSnapshot) Estimate(ctx context.Context) (table.Stats, error) 
 }
 
 func (s *registeredSnapshot) Stats(ctx context.Context) (table.Stats, error) {
+	if isProjected(s.record) {
+		return table.Stats{}, nil
+	}
 	parameters := s.record.Parameters
 	stats := table.Stats{
 		Rows:    rowsIn(parameters),

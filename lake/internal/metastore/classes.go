@@ -24,6 +24,7 @@ var StorageFormats = map[string]Classes{
 	"SEQUENCEFILE": {LazySerDe, "org.apache.hadoop.mapred.SequenceFileInputFormat",
 		hivePackage + "ql.io.HiveSequenceFileOutputFormat"},
 	"TEXTFILE":   {LazySerDe, textInput, textOutput},
+	"REGEX":      {hivePackage + "serde2.RegexSerDe", textInput, textOutput},
 	"CSV":        {hivePackage + "serde2.OpenCSVSerde", textInput, textOutput},
 	"JSON":       {"org.apache.hive.hcatalog.data.JsonSerDe", textInput, textOutput},
 	"OPENX_JSON": {"org.openx.data.jsonserde.JsonSerDe", textInput, textOutput},

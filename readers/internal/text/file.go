@@ -83,6 +83,8 @@ func dialectOf(options format.Options, transcoded bool) (func() dialect, error) 
 	switch {
 	case err != nil:
 		return nil, err
+	case isRegexSerDe(options.Properties):
+		return matchedOf(options.Properties, scalars, len(options.Columns))
 	case options.Format == table.CSV:
 		return csvOf(options.Properties, scalars)
 	case options.Format == table.JSON:

@@ -50,7 +50,10 @@ func (b binder) pending(e *syntax.Call, resolve func(string, []*page.Type) (*agg
 		args[0], args[2] = unified[0], unified[1]
 	}
 	var err error
-	c.Func, err = resolve(e.Name, expr.Types(args))
+	if c.Func, err = resolve(e.Name, expr.Types(args)); err != nil {
+		args = lists.Map(args, b.Expr.Spelt)
+		c.Func, err = resolve(e.Name, expr.Types(args))
+	}
 	if b.Fail(err); !b.OK() {
 		return nil
 	}

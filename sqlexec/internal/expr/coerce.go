@@ -4,6 +4,7 @@ import (
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/lists"
 )
 
 // Cast returns CAST(e AS t).
@@ -89,7 +90,7 @@ func (b *Builder) Unify(args ...*Expr) ([]*Expr, error) {
 
 // agree adapts the loose among args to the rest, and finds the common type of all.
 func (b *Builder) agree(args []*Expr) (adapted []*Expr, common *page.Type, err error) {
-	common = page.Of(page.Unknown)
+	common, args = page.Of(page.Unknown), lists.Map(args, func(arg *Expr) *Expr { return b.speltFor(arg, args...) })
 	widen := func(t *page.Type) error {
 		wider, ok := cast.Common(common, t)
 		if !ok {

@@ -32,6 +32,7 @@ func (b *Builder) compare(op string, x, y *Expr) (*Expr, error) {
 	if x.isCall("row") && y.Type.Kind == page.Row && len(y.members()) == len(x.Args) && op[0] != 'i' && !x.volatile && !y.volatile {
 		return b.compareRows(op, x.Args, y.members())
 	}
+	x = b.speltFor(x, y)
 	args, common, err := b.agree([]*Expr{x, b.asStored(y, x, op)})
 	if err != nil {
 		return nil, errs.New(errs.Invalid, "cannot apply operator %s to type %s and %s: %w", op, x.Type, y.Type, err)

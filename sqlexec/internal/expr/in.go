@@ -78,6 +78,7 @@ func (e *Expr) isSlice() bool {
 }
 
 func (b *Builder) inList(x *Expr, list []*Expr) (*Expr, error) {
+	x = b.speltFor(x, list...)
 	args := append([]*Expr{x}, lists.Map(list, func(item *Expr) *Expr { return b.asStored(item, x, "=") })...)
 	args, common, err := b.agree(args)
 	if err != nil {

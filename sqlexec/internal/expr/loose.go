@@ -225,6 +225,8 @@ func (b *Builder) guesses(args []*Expr) iter.Seq[[]*Expr] {
 
 func (b *Builder) guess(e *Expr) *Expr {
 	switch v := e.Value; {
+	case e.Type.Spells != nil:
+		return b.Spelt(e)
 	case !e.loose || e.isMisencoded():
 	case e.nanos != nil:
 		return e.nanos

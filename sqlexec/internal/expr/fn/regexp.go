@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/regex"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr/like"
-	"github.com/lakesql/lakesql/sqlexec/internal/expr/regex"
 )
 
 var patterns = []overload{
