@@ -55,6 +55,9 @@ func hasHiveNames(fields []page.Field) bool {
 func (m *mapper) column(field page.Field) (*shape, error) {
 	var declared *page.Type
 	position := m.declared.byName(field.Name)
+	if name, renamed := strings.CutSuffix(field.Name, table.StoredSuffix); renamed && position < 0 {
+		position = m.declared.byName(name)
+	}
 	if position >= 0 {
 		declared = m.declared.fields[position].Type
 	}

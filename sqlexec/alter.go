@@ -48,6 +48,9 @@ func (r *run) planAlteration(s syntax.Alterer, name table.Name, d *table.Definit
 			return nil, err
 		}
 		return func(a alterer) error { return a.addColumn(s, *added) }, err
+	case *syntax.AddIdentity:
+		wanted, column, err := r.binder.AddedIdentity(s, name, d)
+		return func(a alterer) error { return a.addIdentity(wanted, column) }, err
 	case *syntax.AddConstraint:
 		if s.IfNotExists && d.Rules.Has(s.Constraint.Name) {
 			return nil, nil
@@ -127,6 +130,21 @@ func (a alterer) fillColumn(s *syntax.AddColumn, rules table.Rules) error {
 		_, err = c.run()
 	}
 	return err
+}
+
+// addIdentity has the counter start past the values that the column holds.
+func (a alterer) addIdentity(wanted table.Definition, column int) error {
+	rows, err := a.tx.current(a.ctx, a.write)
+	if err != nil {
+		return err
+	}
+	field := wanted.Columns[column]
+	identity := wanted.Identities[field.Name]
+	identity.Added = true
+	if wanted.Identities[field.Name], err = enforce.PastStored(a.ctx, a.env, rows, field, identity); err != nil {
+		return err
+	}
+	return a.tighten(wanted)
 }
 
 // tighten gives the table the NOT NULLs and the further constraints of wanted, if its rows keep them.

@@ -55,6 +55,8 @@ type Identity struct {
 	Start  int64  `json:"start"`
 	Step   int64  `json:"step"`
 	Last   *int64 `json:"last,omitempty"` // the furthest value so far
+	// Added says that the column was there before. Delta has no way to say that, so other engines are not told.
+	Added bool `json:"added,omitempty"`
 }
 
 // Raised returns i with Last at least as far as last.

@@ -74,6 +74,9 @@ const (
 	PositionColumn = "$row_position" // within the file, from 0, counting deleted rows
 )
 
+// StoredSuffix follows the name of a table's own column, for a scan, if a hidden one has that name too.
+const StoredSuffix = " (stored)"
+
 // RowIDColumn is a hidden BIGINT of the tables that keep a row's identity through updates and rewrites.
 const RowIDColumn = "$row_id"
 

@@ -230,7 +230,7 @@ func (d *draft) setRules(r table.Rules) error {
 			delete(f.Notes, noteDefault)
 		}
 		maps.DeleteFunc(f.Notes, func(key string, _ json.RawMessage) bool { return strings.HasPrefix(key, "delta.identity.") })
-		if identity, ok := r.Identities[f.Name]; ok && f.Type.Name == "long" { // Spark knows no narrower one
+		if identity, ok := r.Identities[f.Name]; ok && !identity.Added && f.Type.Name == "long" { // Spark knows no narrower one
 			f.Notes[noteStart], f.Notes[noteStep] = strconv.AppendInt(nil, identity.Start, 10), strconv.AppendInt(nil, identity.Step, 10)
 			if f.Notes[noteExplicit] = strconv.AppendBool(nil, !identity.Always); identity.Last != nil {
 				f.Notes[noteLast] = strconv.AppendInt(nil, *identity.Last, 10)

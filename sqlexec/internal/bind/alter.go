@@ -292,3 +292,17 @@ func (p *Pass) newProperties(properties []syntax.Property) (set table.SetPropert
 	})
 	return set
 }
+
+// AddedIdentity returns a table's definition with an identity on a column that it has, and that column's position.
+func (p *Pass) AddedIdentity(s *syntax.AddIdentity, name table.Name, d *table.Definition) (table.Definition, int, error) {
+	at := p.positions(name, d.Columns, []syntax.Ident{s.Column.Name})
+	if !p.OK() {
+		return *d, 0, p.Err
+	}
+	column := d.Columns[at[0]].Name
+	if _, numbered := d.Identities[column]; numbered || d.Defaults[column] != "" {
+		p.invalid("column %q has an identity or a DEFAULT already", column)
+	}
+	wanted, err := p.Declare(name, *d, []syntax.ColumnDef{s.Column}, nil)
+	return wanted, at[0], err
+}

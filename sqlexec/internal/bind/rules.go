@@ -45,7 +45,7 @@ func (p *Pass) rules(d *table.Definition) logical.Rules {
 }
 
 func (p *Pass) key(d *table.Definition, k table.Key) logical.Key {
-	return logical.Key{Name: k.Name, Primary: k.Primary, Columns: lists.Map(k.Columns, func(name string) int {
+	return logical.Key{Name: k.Name, Columns: lists.Map(k.Columns, func(name string) int {
 		i := page.Find(d.Columns, name)
 		if i < 0 {
 			p.invalid("key %q has the column %q, which the table no longer has: drop the constraint", k.Name, name)

@@ -198,7 +198,7 @@ func (p *Pass) read(t *source) relation {
 		value := p.NewColumn(column.Type, column.Name)
 		r.fields = append(r.fields, field{name: column.Name, value: value, hidden: i >= len(own), notNull: column.NotNull})
 		if i < len(own) && shadowsHidden(t.Snapshot, column) { // by its own name, the scan would supply the hidden one
-			if columns[i].Name += " (stored)"; column.Physical == nil {
+			if columns[i].Name += table.StoredSuffix; column.Physical == nil {
 				columns[i].Physical = []string{column.Name}
 			}
 		}

@@ -193,7 +193,7 @@ func (c *Checker) checkValues(row *page.Page) (err error) {
 }
 
 func violation(c logical.RowCheck, columns []page.Field, blocks []*page.Block, row int) error {
-	return errs.New(errs.Constraint, "a row with %s violates the CHECK constraint %q: %s", describe(columns, blocks, row), c.Name, c.Text)
+	return errs.New(errs.Constraint, "a row with %s violates check constraint %q: %s", describe(columns, blocks, row), c.Name, c.Text)
 }
 
 func describe(columns []page.Field, blocks []*page.Block, row int) string {

@@ -1,9 +1,9 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"sync"
@@ -53,14 +53,8 @@ func tableFor(columns []page.Field) *keys.Table {
 }
 
 func duplicate(k logical.Key, columns []page.Field, blocks []*page.Block, row int) error {
-	what := "UNIQUE constraint"
-	if k.Primary {
-		what = "PRIMARY KEY"
-	}
-	if k.Name != "" {
-		what += fmt.Sprintf(" %q", k.Name)
-	}
-	return errs.New(errs.Constraint, "duplicate key %s violates the %s", describe(columns, blocks, row), what)
+	// ent and other libraries know the error by PostgreSQL's words. Another engine's key has no name.
+	return errs.New(errs.Constraint, "duplicate key %s violates unique constraint %q", describe(columns, blocks, row), cmp.Or(k.Name, "PRIMARY KEY"))
 }
 
 // add takes keys that have no NULL.

@@ -81,6 +81,18 @@ func VerifyNotNull(ctx context.Context, e *env.Env, rows table.Snapshot, path ta
 	})
 }
 
+// PastStored moves an identity on past the values that its column has already.
+func PastStored(ctx context.Context, e *env.Env, rows table.Snapshot, column page.Field, identity table.Identity) (table.Identity, error) {
+	c := &counter{Identity: logical.Identity{Identity: identity}, field: column, issued: new(Issued)}
+	err := exec.Into(ctx, e, scanOf(rows, []page.Field{column}, domain.Domain{}), func() exec.Sink {
+		return sinkFunc(func(p *page.Page) error {
+			_, err := c.fill(page.NewConstant(page.Of(page.TinyInt), page.IntValue(int64(table.Update)), p.Len), p.Blocks[0])
+			return err
+		})
+	})
+	return c.Identity.Identity, err
+}
+
 func refuseAny(ctx context.Context, e *env.Env, scan *plan.Scan, refusal sinkFunc) error {
 	return exec.Into(ctx, e, scan, func() exec.Sink { return refusal })
 }

@@ -43,7 +43,6 @@ type RowCheck struct {
 // A Key refuses two rows that are equal in its columns and have no NULL there.
 type Key struct {
 	Name    string
-	Primary bool
 	Columns []int
 	Updated bool // an update may change it
 }

@@ -171,6 +171,12 @@ type SetDefault struct {
 	Value  Expr
 }
 
+// AddIdentity is ALTER COLUMN … ADD GENERATED … AS IDENTITY.
+type AddIdentity struct {
+	Altered
+	Column ColumnDef // its Name and Identity
+}
+
 // AddConstraint is ADD CONSTRAINT or CREATE UNIQUE INDEX.
 type AddConstraint struct {
 	Altered

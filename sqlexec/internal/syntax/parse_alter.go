@@ -84,8 +84,14 @@ func (p *parser) columnChange(a Altered, column Name) Statement {
 		return &SetDefault{Altered: a, Column: column, Value: p.value()}
 	case p.accept("drop", "default"):
 		return &SetDefault{Altered: a, Column: column}
+	case p.accept("add", "generated"):
+		s := &AddIdentity{Altered: a, Column: ColumnDef{Name: Ident{column.Span, column.String()}}}
+		if p.generated(&s.Column); s.Column.Generated != nil {
+			p.unsupported("giving a generation expression to a column that exists")
+		}
+		return s
 	}
-	p.expected("SET DATA TYPE, SET or DROP NOT NULL, or SET or DROP DEFAULT")
+	p.expected("SET DATA TYPE, SET or DROP NOT NULL, SET or DROP DEFAULT, or ADD GENERATED")
 	return nil
 }
 

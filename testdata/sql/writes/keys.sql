@@ -3,14 +3,14 @@
 
 CREATE TABLE t (id bigint PRIMARY KEY, email varchar UNIQUE, n integer CHECK (n >= 0)) WITH (table_type = '$FORMAT');
 INSERT INTO t (id) VALUES (1), (1);
-> error constraint: duplicate key \(id\) = \(1\) violates the PRIMARY KEY "t_pkey"
+> error constraint: duplicate key \(id\) = \(1\) violates unique constraint "t_pkey"
 INSERT INTO t (id) VALUES 1, NULL;
 > error data: NOT NULL
 INSERT INTO t VALUES (1, 'a', 1), (2, NULL, NULL), (3, NULL, 3);
 INSERT INTO t VALUES (4, 'a', 1);
 > error constraint: \(email\) = \(a\).*t_email_key
 INSERT INTO t VALUES (4, 'd', -1);
-> error constraint: \(n\) = \(-1\) violates the CHECK constraint "t_n_check"
+> error constraint: \(n\) = \(-1\) violates check constraint "t_n_check"
 UPDATE t SET id = 1 WHERE id = 2;
 > error constraint
 UPDATE t SET email = 'same' WHERE id > 1;
