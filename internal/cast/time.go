@@ -56,6 +56,16 @@ func Instant(wall page.Stamp, zone page.Zone) page.Stamp {
 	return page.Stamp{Micros: wall.Micros - offset, Nanos: wall.Nanos, Zone: zone}
 }
 
+// Converted is Instant for a value rather than for text. Trino then goes through Joda-Time, which
+// east of Greenwich takes the second of two times.
+func Converted(wall page.Stamp, zone page.Zone) page.Stamp {
+	offset := Offset(zone, wall.Micros-Offset(zone, wall.Micros))
+	if Offset(zone, wall.Micros-offset) != offset {
+		return Instant(wall, zone)
+	}
+	return page.Stamp{Micros: wall.Micros - offset, Nanos: wall.Nanos, Zone: zone}
+}
+
 func (r rules) fromTime(from, to *page.Type) appender {
 	dated := from.Kind == page.Date || isStamp(from)
 	switch {
@@ -104,7 +114,7 @@ func (r rules) toStamp(dst, src *page.Block, i int) error {
 	case r.scanning(): // files differ in how they label the same count from 1970
 		s.Zone = 0
 	case wants:
-		s = Instant(s, r.zone)
+		s = Converted(s, r.zone)
 	default:
 		s = Wall(s)
 	}

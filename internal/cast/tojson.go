@@ -3,7 +3,6 @@ package cast
 import (
 	"bytes"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -52,11 +51,13 @@ func appendAsJSON(dst []byte, b *page.Block, i int) []byte {
 		}
 		return closeJSON(dst, ']')
 	case page.Map:
-		members := map[string][]byte{}
+		start, members := len(dst), []jsonMember(nil)
 		for k, end := b.Span(i); k < end; k++ {
-			members[jsonKey(b.Children[0], k)] = appendAsJSON(nil, b.Children[1], k)
+			key, from := jsonKey(b.Children[0], k), len(dst)
+			dst = appendAsJSON(append(page.AppendQuoted(dst, string(key)), ':'), b.Children[1], k)
+			members = append(members, jsonMember{key, from, len(dst)})
 		}
-		return appendSorted(dst, members)
+		return asObject(dst, start, members)
 	case page.Row:
 		dst = append(dst, '{')
 		for k, child := range b.Children {
@@ -68,11 +69,11 @@ func appendAsJSON(dst []byte, b *page.Block, i int) []byte {
 	return page.AppendJSON(dst, b, i)
 }
 
-func jsonKey(keys *page.Block, k int) string {
+func jsonKey(keys *page.Block, k int) []byte {
 	if isFloat(keys.Type) {
-		return string(AppendJavaFloat(nil, keys.Floats[k], FloatWidth(keys.Type)))
+		return AppendJavaFloat(nil, keys.Floats[k], FloatWidth(keys.Type))
 	}
-	return string(page.AppendText(nil, keys, k))
+	return page.AppendText(nil, keys, k)
 }
 
 // closeJSON ends an array or object in which a comma follows each member.
@@ -80,13 +81,24 @@ func closeJSON(dst []byte, bracket byte) []byte {
 	return append(bytes.TrimSuffix(dst, []byte(",")), bracket)
 }
 
-func appendSorted(dst []byte, members map[string][]byte) []byte {
+// A jsonMember is a key, and where "key":value stands in a buffer.
+type jsonMember struct {
+	key      []byte
+	from, to int
+}
+
+// asObject replaces the members that fill dst from start on by an object that has them in the order
+// of their keys. Of equal keys, the last stays.
+func asObject(dst []byte, start int, members []jsonMember) []byte {
+	slices.SortStableFunc(members, func(a, b jsonMember) int { return bytes.Compare(a.key, b.key) })
+	end := len(dst)
 	dst = append(dst, '{')
-	for _, key := range slices.Sorted(maps.Keys(members)) {
-		dst = append(page.AppendQuoted(dst, key), ':')
-		dst = append(append(dst, members[key]...), ',')
+	for i, m := range members {
+		if i+1 == len(members) || !bytes.Equal(m.key, members[i+1].key) {
+			dst = append(append(dst, dst[m.from:m.to]...), ',')
+		}
 	}
-	return closeJSON(dst, '}')
+	return append(dst[:start], closeJSON(dst, '}')[end:]...)
 }
 
 // appendCanonical copies one value with no spaces, sorted keys and one spelling for each number,
@@ -105,12 +117,14 @@ func appendCanonical(dst []byte, d *jx.Decoder, depth int) (_ []byte, err error)
 		})
 		return closeJSON(dst, ']'), err
 	case jx.Object:
-		members := map[string][]byte{}
-		err = d.Obj(func(d *jx.Decoder, key string) (err error) {
-			members[key], err = appendCanonical(nil, d, depth+1)
+		start, members := len(dst), make([]jsonMember, 0, 16)
+		err = d.ObjBytes(func(d *jx.Decoder, key []byte) (err error) {
+			from := len(dst)
+			dst, err = appendCanonical(append(page.AppendQuoted(dst, string(key)), ':'), d, depth+1)
+			members = append(members, jsonMember{key, from, len(dst)})
 			return err
 		})
-		return appendSorted(dst, members), err
+		return asObject(dst, start, members), err
 	}
 	return AppendJSONScalar(dst, d)
 }
@@ -119,8 +133,8 @@ func appendCanonical(dst []byte, d *jx.Decoder, depth int) (_ []byte, err error)
 func AppendJSONScalar(dst []byte, d *jx.Decoder) ([]byte, error) {
 	next := d.Next()
 	if next == jx.String {
-		text, err := d.Str()
-		return page.AppendQuoted(dst, text), err
+		text, err := d.StrBytes()
+		return page.AppendQuoted(dst, string(text)), err
 	}
 	raw, err := d.Raw()
 	switch raw = bytes.TrimSpace(raw); {

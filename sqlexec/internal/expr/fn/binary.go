@@ -27,7 +27,8 @@ var binaryFunctions = []overload{
 	{sig: "lpad|rpad(varbinary, bigint, varbinary) -> varbinary", row: pad},
 	{sig: "reverse(varbinary) -> varbinary", row: reverseText, traits: total},
 	{sig: "to_utf8(varchar) -> varbinary", row: identity, traits: total, doc: "The bytes of a string."},
-	{sig: "from_utf8(varbinary, varchar?) -> varchar", row: fromUTF8, traits: total, doc: "Invalid bytes become U+FFFD or the given text."},
+	{sig: "from_utf8(varbinary, varchar?) -> varchar", row: fromUTF8, traits: total, doc: "Invalid bytes become U+FFFD or the given text or code point."},
+	{sig: "from_utf8(varbinary, bigint) -> varchar", row: fromUTF8WithCode},
 	{sig: "to_hex(varbinary) -> varchar", row: toHex, traits: total, doc: "Text encodings."},
 	decoder("from_hex", hex.AppendDecode),
 	encoder("to_base64", base64.StdEncoding.AppendEncode),
@@ -88,6 +89,13 @@ func toHex(k *Kernel) error {
 }
 
 func fromUTF8(k *Kernel) error { return k.putMended(k.bytes(0), k.textOr(1, "\uFFFD")) }
+
+func fromUTF8WithCode(k *Kernel) error {
+	if n := k.int(1); n < 0 || n > utf8.MaxRune || !utf8.ValidRune(rune(n)) {
+		return k.fail("not a valid Unicode code point: %d", n)
+	}
+	return k.putMended(k.bytes(0), string(rune(k.int(1))))
+}
 
 // putValid takes decoded bytes as text.
 func (k *Kernel) putValid(text string) error { return k.putMended([]byte(text), "\uFFFD") }

@@ -24,6 +24,9 @@ func shift(k *Kernel) error {
 	_, greatest := cast.IntRange(k.Result)
 	spare := bits.LeadingZeros64(uint64(greatest)) - 1
 	v, by := k.int(0)<<spare, uint64(k.int(1)) // at the top, where 64-bit shifts treat it rightly
+	if k.int(1) < 0 {
+		by &= 63 // as Java does
+	}
 	switch k.name {
 	case "bitwise_left_shift":
 		v <<= by

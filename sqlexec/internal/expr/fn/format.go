@@ -96,11 +96,11 @@ func format(k *Kernel) error {
 		if d.verb[0] < 'a' {
 			text = strings.ToUpper(strings.ReplaceAll(text, "ß", "ss"))
 		}
+		first, last := strings.Repeat(" ", max(d.width-utf8.RuneCountInString(text), 0)), text
 		if d.has('-') {
-			k.out.Data = fmt.Appendf(k.out.Data, "%-*s", d.width, text)
-		} else {
-			k.out.Data = fmt.Appendf(k.out.Data, "%*s", d.width, text)
+			first, last = last, first
 		}
+		k.out.Data = append(append(k.out.Data, first...), last...)
 	}
 	return k.putBuilt()
 }
@@ -145,6 +145,8 @@ func (d *directive) cut(text string) string {
 // plainText spells a value as Java's toString does.
 func plainText(b *page.Block, i int) string {
 	switch b.Type.Kind {
+	case page.Varchar:
+		return b.Text(i)
 	case page.Real, page.Double:
 		return string(cast.AppendJavaFloat(nil, b.Floats[i], cast.FloatWidth(b.Type)))
 	case page.Decimal:

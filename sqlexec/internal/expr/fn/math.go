@@ -95,10 +95,10 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // ln is rounded correctly almost always, as Java's is. math.Log is a bit off for 3, and ceil(log(3, 9)) would show it.
 func ln(x float64) float64 {
-	const ln2High, ln2Low = 0x1.62e42feep-1, math.Ln2 - 0x1.62e42feep-1
 	if !(x > 0) || !isFinite(x) {
 		return math.Log(x)
 	}
+	const ln2High, ln2Low = 0x1.62e42feep-1, math.Ln2 - 0x1.62e42feep-1
 	m, exponent := math.Frexp(x)
 	if m < math.Sqrt2/2 {
 		m, exponent = 2*m, exponent-1
@@ -111,8 +111,9 @@ func ln(x float64) float64 {
 	for _, c := range [...]float64{1. / 23, 1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3} {
 		tail = (tail + c) * s * s
 	}
-	high := k*ln2High + 2*s
-	return high + (k*ln2High - high + 2*s + (2*(s*tail+sLow*(1+s*s)) + k*ln2Low))
+	rough := k*ln2High + 2*s
+	rest := k*ln2High - rough + 2*s + (2*(s*tail+sLow*(1+s*s)) + k*ln2Low)
+	return rough + rest
 }
 
 // log10 is exact at powers of ten, where math.Log10 can fall just short and floor would show it.

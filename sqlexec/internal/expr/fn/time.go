@@ -93,7 +93,7 @@ func (u timeUnit) add(s page.Stamp, n int64) (page.Stamp, bool) {
 	} else {
 		wall.Micros += step
 	}
-	return cast.Instant(wall, s.Zone), true
+	return onWallClock(wall, s), true
 }
 
 // onWallClock returns the instant at which the zone of like shows wall, at like's own offset if it can.
@@ -102,7 +102,7 @@ func onWallClock(wall, like page.Stamp) page.Stamp {
 	if cast.Offset(like.Zone, wall.Micros-offset) == offset {
 		return page.Stamp{Micros: wall.Micros - offset, Nanos: wall.Nanos, Zone: like.Zone}
 	}
-	return cast.Instant(wall, like.Zone)
+	return cast.Converted(wall, like.Zone)
 }
 
 func (u timeUnit) truncate(s page.Stamp) page.Stamp {

@@ -17,7 +17,7 @@ var timeConversions = []overload{
 	{sig: "at time zone|at_timezone(timestamptz, interval day) -> timestamptz",
 		row: func(k *Kernel) error { return k.putAtOffset(k.stamp(0), k.int(1)/(minute/millisecond)) }},
 	{sig: "with_timezone(timestamp, varchar) -> timestamptz", doc: "The instant at which a zone's clocks show a timestamp.",
-		row: withZone(func(k *Kernel, zone page.Zone) error { return k.putMoment(cast.Instant(cast.Wall(k.stamp(0)), zone)) }),
+		row: withZone(func(k *Kernel, zone page.Zone) error { return k.putMoment(cast.Converted(cast.Wall(k.stamp(0)), zone)) }),
 		types: func(params []*page.Type) (*page.Type, error) {
 			return page.Sized(page.TimestampTZ, params[0].Precision), nil
 		}},
@@ -27,6 +27,7 @@ var timeConversions = []overload{
 		row: func(k *Kernel) error { return k.putAtOffset(k.unixTime(), k.int(1)*60+k.int(2)) }},
 	{sig: "from_unixtime_nanos(bigint) -> timestamptz(9)", traits: total,
 		row: func(k *Kernel) error { return k.putInstant(page.StampFromNanos(k.int(0)), k.session.Zone) }},
+	{sig: "from_unixtime_nanos(decimal) -> timestamptz(9)", row: fromWideNanos},
 	{sig: "to_unixtime(timestamptz) -> double", row: toUnixTime, traits: total, doc: "Seconds since 1970."},
 	{sig: "epoch(dated) -> double", row: toUnixTime, traits: total, doc: "The same, with a value that has no zone taken as in UTC. Also `extract(epoch FROM x)`."},
 	{sig: "epoch(interval day) -> double", traits: total, row: func(k *Kernel) error { return k.putFloat(float64(k.int(0)) / 1000) }},
@@ -71,6 +72,14 @@ func (k *Kernel) unixTime() page.Stamp {
 		return page.Stamp{Micros: int64(millis) * millisecond}
 	}
 	return page.Stamp{Micros: math.MaxInt64}
+}
+
+func fromWideNanos(k *Kernel) error {
+	wide, nanos := k.decimal(0).DivRound(page.Pow10(k.Params[0].Scale)).QuoRem(page.Widen(1000))
+	micros, fits := wide.Int64()
+	s := page.StampFromNanos(int64(nanos.Lo))
+	s.Micros, s.Zone = s.Micros+micros, k.session.Zone
+	return k.putShifted(s, fits)
 }
 
 func toUnixTime(k *Kernel) error {
