@@ -79,6 +79,22 @@ func TestInsertWithdrawsExactStatistics(t *testing.T) {
 	}
 }
 
+// Hive 4 records a managed table as an external one that is to be purged.
+func TestDropOwnsTheFilesOfAnExternalTableOnlyIfItIsToBePurged(t *testing.T) {
+	dsn, schema := freshSchema(t)
+	db, c := ct.Open(t, dsn), connect(t, server(t))
+	for _, purge := range []string{"TRUE", "FALSE"} {
+		name := "purge_" + strings.ToLower(purge)
+		db.Run("CREATE TABLE " + name + " WITH (table_type = 'hive') AS SELECT 1 AS id")
+		translated := metastore.Change{Set: map[string]string{"EXTERNAL": "TRUE", "TRANSLATED_TO_EXTERNAL": "TRUE", "external.table.purge": purge}}
+		ct.Must(t, c.AlterTable(t.Context(), &metastore.Table{Schema: schema, Name: name}, translated))
+		db.Run("DROP TABLE " + name)
+		if left := ct.Files(t, filepath.Join(testkit.Address(t, "HMS_DIR"), "warehouse", schema+".db", name)); (len(left) == 0) != (purge == "TRUE") {
+			t.Errorf("with external.table.purge=%s, DROP left %v", purge, left)
+		}
+	}
+}
+
 func TestColumnStatistics(t *testing.T) {
 	dsn, schema := freshSchema(t)
 	db, c := ct.Open(t, dsn), connect(t, server(t)).(*client)
