@@ -13,9 +13,9 @@ import (
 	"github.com/lakesql/lakesql/internal/testkit"
 )
 
-// events spells rows with ids from first on. Their notes do not compress.
+// events spells rows with ids from first on. Customers are in no order, and notes do not compress.
 func events(first, count int) string {
-	return fmt.Sprintf(`SELECT id, id %% 1000 AS customer, id * 0.37e0 AS amount, 'kind ' || CAST(id %% 7 AS varchar) AS kind, to_hex(md5(to_utf8(CAST(id AS varchar)))) AS note
+	return fmt.Sprintf(`SELECT id, id * 1000003 %% 5999993 AS customer, id * 0.37e0 AS amount, 'kind ' || CAST(id %% 7 AS varchar) AS kind, to_hex(md5(to_utf8(CAST(id AS varchar)))) AS note
 		FROM (SELECT %d + a * 100 + b AS id FROM UNNEST(sequence(0, %d)) x(a) CROSS JOIN UNNEST(sequence(0, 99)) y(b))`, first, count/100-1)
 }
 
@@ -73,9 +73,9 @@ func BenchmarkOptimize(b *testing.B) {
 }
 
 // BenchmarkDeleteOneRow reports the CPU time of deleting a row of a file of about 256 MB, on a new
-// sql.DB: by merge-on-read, and then by rewriting the file.
+// sql.DB: by merge-on-read, and then by rewriting the file. Statistics do not help to find the row.
 func BenchmarkDeleteOneRow(b *testing.B) {
-	const rows = 6_000_000
+	const rows = 5_600_000
 	for name, properties := range map[string]string{
 		"delta": "table_type = 'delta'", "iceberg 2": `table_type = 'iceberg', "write.parquet.compression-codec" = 'snappy'`,
 		"iceberg 3": `table_type = 'iceberg', "write.parquet.compression-codec" = 'snappy', format_version = 3`,
@@ -91,7 +91,7 @@ func BenchmarkDeleteOneRow(b *testing.B) {
 					testkit.Run(b, db, "ALTER TABLE t SET PROPERTIES row_changes = '"+way+"'")
 					cold := testkit.Open(b, dir)
 					deleted++
-					spent[way] += testkit.CPUTime(b, func() { testkit.Run(b, cold, fmt.Sprint("DELETE FROM t WHERE id = ", rows/2+deleted)) }).Seconds()
+					spent[way] += testkit.CPUTime(b, func() { testkit.Run(b, cold, fmt.Sprint("DELETE FROM t WHERE customer = ", (rows/2+deleted)*1000003%5999993)) }).Seconds()
 				}
 			}
 			testkit.Want(b, db, "SELECT count(id) FROM t", strconv.Itoa(rows-deleted))
