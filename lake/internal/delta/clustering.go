@@ -10,12 +10,25 @@ import (
 	"github.com/lakesql/lakesql/lake/internal/sparkschema"
 )
 
-const clusterDomain = "delta.clustering"
+// clusterDomain returns the domain that names a table's clustering columns, or "" if it is not clustered.
+func (p *protocol) clusterDomain() string {
+	for _, feature := range []string{featureClustering, featureLiquid} {
+		if p.lists(feature) {
+			return "delta." + feature
+		}
+	}
+	return ""
+}
+
+// A liquidColumn is a clustering column under featureLiquid.
+type liquidColumn struct {
+	Path []string `json:"physicalName"`
+}
 
 // withClustering returns the snapshot of st, with the columns of its liquid clustering.
 func (l *log) withClustering(ctx context.Context, st *state) (*snapshot, error) {
-	s := l.snapshot(st)
-	if !st.protocol.lists(featureClustering) {
+	s, name := l.snapshot(st), st.protocol.clusterDomain()
+	if name == "" {
 		return s, nil
 	}
 	found, err := s.marks(ctx)
@@ -23,18 +36,18 @@ func (l *log) withClustering(ctx context.Context, st *state) (*snapshot, error) 
 		return nil, err
 	}
 	var domain struct{ ClusteringColumns []json.RawMessage }
-	if text := found.domain(clusterDomain); text != "" {
+	if text := found.domain(name); text != "" {
 		if err := json.Unmarshal([]byte(text), &domain); err != nil {
-			return nil, malformed("the domain "+clusterDomain, err)
+			return nil, malformed("the domain "+name, err)
 		}
 	}
 	var keys [][]string
 	for _, column := range domain.ClusteringColumns {
-		var path []string
-		if json.Unmarshal(column, &path) != nil { // Spark writes a path, and the protocol's example a name
-			path = []string{sparkschema.Text(column)}
+		var key liquidColumn
+		if json.Unmarshal(column, &key) != nil && json.Unmarshal(column, &key.Path) != nil { // Spark writes a path, and the protocol's example a name
+			key.Path = []string{sparkschema.Text(column)}
 		}
-		keys = append(keys, path)
+		keys = append(keys, key.Path)
 	}
 	s.clusterBy(keys)
 	return s, nil
@@ -54,7 +67,12 @@ func (s *snapshot) clusterBy(keys [][]string) {
 // We sign none, so that it may take ours.
 func isClustered(split table.Split) bool { return split.Record.(*record).ancestry().Clusterer != "" }
 
-func clusteringLine(keys [][]string) line {
-	columns := string(encodeJSON(append([][]string{}, keys...)))
-	return line{Domain: &domainMetadata{Domain: clusterDomain, Configuration: `{"clusteringColumns":` + columns + `,"domainName":"` + clusterDomain + `"}`}}
+func (s *snapshot) clusteringLine() line {
+	name, columns := s.protocol.clusterDomain(), make([]json.RawMessage, len(s.clustering))
+	for i, path := range s.clustering {
+		if columns[i] = encodeJSON(path); !s.protocol.lists(featureClustering) {
+			columns[i] = encodeJSON(liquidColumn{path})
+		}
+	}
+	return line{Domain: &domainMetadata{Domain: name, Configuration: `{"clusteringColumns":` + string(encodeJSON(columns)) + `,"domainName":"` + name + `"}`}}
 }

@@ -75,7 +75,7 @@ func isLasting(key string) bool {
 // replace keeps the table's id. A mapped column that stays keeps its physical name, so that the
 // change feed finds it in the old files.
 func (d *draft) replace(def table.Definition) error {
-	if len(def.Partitioning) > 0 && d.protocol.lists(featureClustering) {
+	if len(def.Partitioning) > 0 && d.protocol.clusterDomain() != "" {
 		return errs.Unsupportedf("partitioning a clustered table (of the feature %s)", featureClustering)
 	}
 	old, wasMapped := d.tree, d.isMapped()

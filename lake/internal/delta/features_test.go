@@ -88,18 +88,21 @@ func TestV2CheckpointSaysSo(t *testing.T) {
 }
 
 // clustered gives t liquid clustering, as Spark records it.
-func (f fixture) clustered(version int, columns string) {
-	f.commit(version, protocolWith("", `"domainMetadata","clustering"`),
-		fmt.Sprintf(`{"domainMetadata":{"domain":"delta.clustering","configuration":%q,"removed":false}}`, `{"clusteringColumns":`+columns+`}`))
+func (f fixture) clustered(version int, feature, columns string) {
+	f.commit(version, protocolWith("", `"domainMetadata","`+feature+`"`),
+		fmt.Sprintf(`{"domainMetadata":{"domain":"delta.%s","configuration":%q,"removed":false}}`, feature, `{"clusteringColumns":`+columns+`}`))
 }
 
 func TestClusteringColumnsGetStatistics(t *testing.T) {
-	for _, columns := range []string{`[["b"]]`, `["b"]`} {
+	for columns, feature := range map[string]string{`[["b"]]`: "clustering", `["b"]`: "clustering", `[{"physicalName":["b"]}]`: "liquid"} {
 		f := newFixture(t, "CREATE TABLE t (a integer, b integer) WITH (indexed_columns = 0, checkpoint_interval = 2)")
-		f.clustered(1, columns)
+		f.clustered(1, feature, columns)
 		f.Run("INSERT INTO t VALUES (1, 2)")
 		f.cold().Run("INSERT INTO t VALUES (3, 4)") // from the checkpoint
 		f.expectIn(3, "add", `\"minValues\":{\"b\":4}`)
+		f.Run("CREATE OR REPLACE TABLE t (c integer)", "RESTORE TABLE t TO VERSION AS OF 3")
+		f.expectIn(4, "domainMetadata", "delta."+feature, `\"clusteringColumns\":[]`)
+		f.expectIn(5, "domainMetadata", "delta."+feature, `[\"b\"]`)
 	}
 }
 

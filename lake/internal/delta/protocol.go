@@ -34,6 +34,7 @@ const (
 	featureGenerated      = "generatedColumns"
 	featureIdentity       = "identityColumns"
 	featureInvariants     = "invariants"
+	featureLiquid         = "liquid" // the name of clustering on Databricks 13
 	featureNoZone         = "timestampNtz"
 	featureRowTracking    = "rowTracking"
 	featureV2Checkpoint   = "v2Checkpoint"
@@ -49,7 +50,7 @@ var readableFeatures = []string{
 // writerFeatures are those that ask nothing of readers. A writer also needs every readable one, and has them.
 var writerFeatures = []string{
 	featureAppendOnly, featureChangeFeed, featureChecks, featureClustering, featureCommitTimes, featureDomains,
-	featureGenerated, featureIdentity, featureInvariants, featureRowTracking, "allowColumnDefaults",
+	featureGenerated, featureIdentity, featureInvariants, featureLiquid, featureRowTracking, "allowColumnDefaults",
 }
 
 // legacyWriterFeatures holds what each writer version before 7 added.

@@ -263,7 +263,7 @@ func (t *transaction) publish(ctx context.Context, previous *snapshot, changes *
 		lines = append(lines, line{Metadata: next.metadata})
 	}
 	if !slices.EqualFunc(t.view.clustering, t.base.clustering, slices.Equal) {
-		lines = append(lines, clusteringLine(t.view.clustering))
+		lines = append(lines, t.view.clusteringLine())
 	}
 	if s := changes.Sequence; s.App != "" {
 		lines = append(lines, line{App: &appVersion{s.App, s.Number, &lines[0].Info.Timestamp}})

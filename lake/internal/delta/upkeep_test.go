@@ -155,7 +155,7 @@ func TestOptimizeIsNoChangeAndKeepsRowIDs(t *testing.T) {
 
 func TestOptimizeKeepsTheClustering(t *testing.T) {
 	f := newFixture(t, "CREATE TABLE t (a integer, b integer)")
-	f.clustered(1, `[["b"]]`)
+	f.clustered(1, "clustering", `[["b"]]`)
 	f.Run("INSERT INTO t VALUES (0, 0)", "INSERT INTO t VALUES (1, 4), (2, 1)", "INSERT INTO t VALUES (3, 3), (4, 2)")
 	f.commit(5, strings.Replace(f.action(2, "add"), `"size"`, `"clusteringProvider":"liquid","size"`, 1))
 	f.Run("OPTIMIZE t")

@@ -91,7 +91,9 @@ func BenchmarkDeleteOneRow(b *testing.B) {
 					testkit.Run(b, db, "ALTER TABLE t SET PROPERTIES row_changes = '"+way+"'")
 					cold := testkit.Open(b, dir)
 					deleted++
-					spent[way] += testkit.CPUTime(b, func() { testkit.Run(b, cold, fmt.Sprint("DELETE FROM t WHERE customer = ", (rows/2+deleted)*1000003%5999993)) }).Seconds()
+					spent[way] += testkit.CPUTime(b, func() {
+						testkit.Run(b, cold, fmt.Sprint("DELETE FROM t WHERE customer = ", (rows/2+deleted)*1000003%5999993))
+					}).Seconds()
 				}
 			}
 			testkit.Want(b, db, "SELECT count(id) FROM t", strconv.Itoa(rows-deleted))
