@@ -145,3 +145,13 @@ func TestUpsertsReturnRowsInTheirOrder(t *testing.T) {
 		testkit.Must(t, tx.Rollback())
 	}
 }
+
+func TestAMergeLargerThanMemory(t *testing.T) {
+	db := testkit.Open(t, t.TempDir()+"?memory_limit=16MB")
+	rows := fmt.Sprintf("SELECT %%s AS id, lpad('%%s', 100, '.') AS text FROM "+numbers, 200)
+	testkit.Run(t, db, "CREATE TABLE t (id bigint PRIMARY KEY, text varchar)", "INSERT INTO t "+fmt.Sprintf(rows, "2 * n", "old"),
+		"MERGE INTO t USING ("+fmt.Sprintf(rows, "3 * n", "new")+`) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *
+		WHEN NOT MATCHED BY SOURCE AND t.id >= 600 THEN DELETE`)
+	// Below 600, 200 even numbers are no multiples of 3.
+	testkit.Want(t, db, "SELECT ltrim(text, '.'), count(*), count(DISTINCT id) FROM t GROUP BY 1", "new,200000,200000; old,200,200")
+}

@@ -168,5 +168,5 @@ func (t *target) addColumn(ctx context.Context, column page.Field) error {
 }
 
 func (t *target) CheckChange() error {
-	return errs.Unsupportedf("DELETE or UPDATE on Hive table %s, whose files cannot be replaced atomically,", t.site.Name)
+	return errs.Unsupportedf("deleting or changing rows (DELETE, UPDATE, MERGE, OVERWRITE, OR REPLACE) on Hive table %s, whose files cannot be replaced atomically,", t.site.Name)
 }
