@@ -2,6 +2,7 @@ package lake_test
 
 import (
 	"database/sql"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -280,5 +281,25 @@ func TestOpenRefusesWhatItCannotServe(t *testing.T) {
 	for dsn, pkg := range map[string]string{"thrift://localhost:9083": "lake/hms", "glue://": "lake/glue", "s3://bucket": "lake/s3"} {
 		_, err := sql.Open("lake", dsn)
 		ct.WantError(t, err, errs.Unsupported, `import _ "github.com/lakesql/lakesql/`+pkg)
+	}
+}
+
+func TestColumnsOfManyTablesTakeLinearWork(t *testing.T) {
+	file := ct.DataFile(t, "PARQUET", "SELECT 1 AS id")
+	listed := func(tables int) int64 {
+		dir := t.TempDir()
+		for i := range tables {
+			ct.Put(t, filepath.Join(dir, fmt.Sprint("t", i), "a.parquet"), file)
+		}
+		ctx, counters := env.WithCounters(t.Context())
+		var columns int
+		err := ct.Open(t, dir).QueryRowContext(ctx, "SELECT count(*) FROM information_schema.columns WHERE table_schema = 'default'").Scan(&columns)
+		if err != nil || columns != tables {
+			t.Fatalf("got %d columns of %d tables (error: %v)", columns, tables, err)
+		}
+		return counters.Get(env.FilesListed)
+	}
+	if few, many := listed(10), listed(100); few == 0 || many > 11*few {
+		t.Errorf("listed %d files for 10 tables, and %d for 100", few, many)
 	}
 }

@@ -15,12 +15,13 @@ import (
 // reader decodes parts. In each batch it drops the deleted rows, runs the filters one after another
 // on the rows that are left, and decodes every column as late as it can.
 type reader struct {
-	scanner  *scanner
-	buffers  int64        // up to usualBuffers
-	memory   *env.Account // for any more
-	counters *env.Counters
-	filters  []*stage         // the query's
-	spares   []*[2]page.Block // outlive a split, for the next to reuse
+	scanner   *scanner
+	buffers   int64        // up to usualBuffers
+	memory    *env.Account // for any more
+	counters  *env.Counters
+	filters   []*stage         // the query's
+	unordered int              // rows since they were last put in order
+	spares    []*[2]page.Block // outlive a split, for the next to reuse
 
 	// Of the current split.
 	split   *openSplit
@@ -36,22 +37,6 @@ type reader struct {
 	out              page.Page
 	cutter           page.Cutter // of out
 	loan             *page.Page
-}
-
-// A stage is a filter at work.
-type stage struct {
-	inputs []int
-	keep   table.Keep
-	page   page.Page
-	rows   []int32
-}
-
-func newStages(filters []boundFilter) []*stage {
-	stages := make([]*stage, len(filters))
-	for i, filter := range filters {
-		stages[i] = &stage{inputs: filter.inputs, keep: filter.New()}
-	}
-	return stages
 }
 
 func (s *scanner) NewReader() table.PartReader {
@@ -175,6 +160,11 @@ func (r *reader) nextBatch() (rows []int32, err error) {
 		return nil, err
 	}
 	r.counters.Add(env.RowsScanned, int64(r.batch.Len))
+	if r.unordered += r.batch.Len; r.unordered >= reorderRows {
+		r.unordered = 0
+		reorder(r.filters)
+		copy(r.stages[len(r.stages)-len(r.filters):], r.filters)
+	}
 	for i := range r.columns {
 		r.columns[i].block = nil
 	}
@@ -217,7 +207,7 @@ func (r *reader) filter(s *stage, rows []int32) ([]int32, error) {
 	}
 	s.rows = append(s.rows[:0], r.all[:len(rows)]...)
 	kept, err := s.keep(&s.page, s.rows)
-	if err != nil || len(kept) == len(rows) {
+	if s.note(len(kept)); err != nil || len(kept) == len(rows) {
 		return rows, err
 	}
 	if len(rows) < r.batch.Len {

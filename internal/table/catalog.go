@@ -69,6 +69,8 @@ type Catalog interface {
 type Listed struct {
 	Name   string
 	IsView bool
+	// Open, if set, is Lookup without the search, which in a folder would list all the tables again for each.
+	Open func(context.Context) (Entry, error)
 }
 
 // An Entry is a table or a view.

@@ -118,6 +118,7 @@ type Keep func(p *page.Page, rows []int32) ([]int32, error)
 type Filter struct {
 	Columns []page.Field // the blocks of the pages that Keep is given
 	New     func() Keep  // returns a Keep for one goroutine
+	Safe    bool         // it fails on no row, so it may run before the filters that it follows
 }
 
 // A Constraint is what a query wants of a table: the rows that pass all Filters. They all lie in Domain.

@@ -201,11 +201,19 @@ func (f *catalog) Tables(ctx context.Context, name string) (tables []table.Liste
 		if dir != f.root {
 			found = append(found, c.folders[holdsFolders]...)
 		}
-		for _, name := range found {
-			tables = append(tables, table.Listed{Name: name})
+		entries := map[string]storage.Info{}
+		for _, entry := range s.listings[dir] {
+			entries[entry.Name()] = entry
 		}
-		for _, name := range c.folders[holdsView] {
-			tables = append(tables, table.Listed{Name: name, IsView: true})
+		for i, name := range slices.Concat(found, c.folders[holdsView]) {
+			at := place{name: table.Name{Schema: schema.name, Table: name}, entry: entries[name]}
+			tables = append(tables, table.Listed{Name: name, IsView: i >= len(found), Open: func(ctx context.Context) (table.Entry, error) {
+				p, err := f.inspect(ctx, newSurvey(f.store), at)
+				if err != nil {
+					return table.Entry{}, err
+				}
+				return f.open(ctx, p)
+			}})
 		}
 	}
 	return tables, nil

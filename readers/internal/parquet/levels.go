@@ -77,8 +77,22 @@ func (h *hybrid) appendLevels(dst []uint8, n int, highest uint8) ([]uint8, error
 
 const eachByte = 0x0101010101010101
 
+var bitsAsBytes = func() (words [256]uint64) {
+	for i := range words {
+		words[i] = words[i>>1]<<8 | uint64(i&1)
+	}
+	return words
+}()
+
 // unpackLevels gives each of eight packed levels a byte, by halving the word three times.
 func (h *hybrid) unpackLevels(out []uint8, n int) {
+	if h.width == 1 {
+		for packed, shift, i := h.packed[h.at/8:], h.at%8, 0; 8*i < n; i++ {
+			binary.LittleEndian.PutUint64(out[8*i:8*i+8], bitsAsBytes[uint8(binary.LittleEndian.Uint16(packed[i:i+2])>>(shift&7))])
+		}
+		h.at += n
+		return
+	}
 	width := uint(h.width) & 15
 	four, two, one := uint64(1)<<(4*width)-1, (uint64(1)<<(2*width)-1)*(1|1<<32), (uint64(1)<<width-1)*0x0001000100010001
 	for i, bit := 0, uint(h.at)*width; i < n; i, bit = i+8, bit+8*width {

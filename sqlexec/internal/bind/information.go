@@ -109,7 +109,7 @@ func (s *information) list(ctx context.Context, wanted *table.Matcher, rows *pag
 				continue
 			}
 			// One table that cannot be read should not hide all the others.
-			err := s.describe(ctx, table.Name{Schema: schema, Table: t.Name}, t.IsView, rows)
+			err := s.describe(ctx, table.Name{Schema: schema, Table: t.Name}, t, rows)
 			if err != nil && !slices.ContainsFunc(faultsOfOneTable, func(kind error) bool { return errors.Is(err, kind) }) {
 				return err
 			}
@@ -118,23 +118,23 @@ func (s *information) list(ctx context.Context, wanted *table.Matcher, rows *pag
 	return nil
 }
 
-func (s *information) describe(ctx context.Context, name table.Name, isView bool, rows *page.Page) error {
+func (s *information) describe(ctx context.Context, name table.Name, t table.Listed, rows *page.Page) error {
 	add := func(values ...page.Value) {
 		rows.AppendRow(append(texts(s.catalog.Name(), name.Schema, name.Table), values...)...)
 	}
 	switch {
-	case s.name == "tables" && isView:
+	case s.name == "tables" && t.IsView:
 		add(page.TextValue("VIEW"))
 	case s.name == "tables":
 		add(page.TextValue("BASE TABLE"))
-	case s.name == "views" && isView:
-		entry, err := s.catalog.Lookup(ctx, name)
+	case s.name == "views" && t.IsView:
+		entry, err := s.open(ctx, name, t)
 		if err != nil || entry.View == nil {
 			return err
 		}
 		add(page.TextValue(entry.View.SQL))
 	case s.name == "columns":
-		columns, err := s.columnsOf(ctx, name)
+		columns, err := s.columnsOf(ctx, name, t)
 		for i, c := range columns {
 			add(page.TextValue(c.name), page.IntValue(int64(i+1)), c.fallback, page.TextValue(c.nullable), page.TextValue(c.dataType), c.comment, c.extra)
 		}
@@ -143,15 +143,22 @@ func (s *information) describe(ctx context.Context, name table.Name, isView bool
 	return nil
 }
 
+func (s *information) open(ctx context.Context, name table.Name, t table.Listed) (table.Entry, error) {
+	if t.Open != nil {
+		return t.Open(ctx)
+	}
+	return s.catalog.Lookup(ctx, name)
+}
+
 type listedColumn struct {
 	name, dataType, nullable string
 	fallback, comment, extra page.Value
 }
 
-func (s *information) columnsOf(ctx context.Context, name table.Name) ([]listedColumn, error) {
+func (s *information) columnsOf(ctx context.Context, name table.Name, t table.Listed) ([]listedColumn, error) {
 	definition := &table.Definition{Columns: informationColumns[name.Table]}
 	if name.Schema != informationSchema {
-		entry, err := s.catalog.Lookup(ctx, name)
+		entry, err := s.open(ctx, name, t)
 		if err != nil {
 			return nil, err
 		}

@@ -8,12 +8,12 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/logical"
 )
 
-// This file has the only rules that do I/O.
+// This file has all the I/O of the rules.
 
 // countFromMetadata answers count(*) over a whole table, if its metadata gives that exactly.
 func countFromMetadata(ctx context.Context, p *logical.Plan) {
 	bottomUp(p, func(n *logical.Aggregate) logical.Node {
-		if len(n.Keys) > 0 || len(n.Calls) != 1 || n.Calls[0].Func.Name != "count" || logical.Operands(n.Calls...) != nil {
+		if len(n.Keys) > 0 || len(n.Calls) != 1 || !countsRows(n.Calls[0]) {
 			return n
 		}
 		scan, ok := sameRows(n.Input).(*logical.Scan)
@@ -28,6 +28,8 @@ func countFromMetadata(ctx context.Context, p *logical.Plan) {
 	})
 }
 
+func countsRows(c logical.Call) bool { return c.Func.Name == "count" && logical.Operands(c) == nil }
+
 // sameRows skips the operators that neither add nor drop a row.
 func sameRows(n logical.Node) logical.Node {
 	switch n.(type) {
@@ -37,17 +39,24 @@ func sameRows(n logical.Node) logical.Node {
 	return n
 }
 
-// readStatistics reads those of each table, if there is a join to steer. They steer nothing else, so
-// a failure is left for the scan to report.
+// readStatistics reads those of each table, if there is a join to steer.
 func readStatistics(ctx context.Context, p *logical.Plan) {
 	wanted := p.Explained
 	each(p, func(*logical.Join) { wanted = true })
 	each(p, func(n *logical.Scan) {
-		if wanted && n.Table.Stats == nil {
-			stats, _ := table.Estimate(ctx, n.Table.Snapshot)
-			n.Table.Stats = &stats
+		if wanted {
+			statsOf(ctx, n.Table)
 		}
 	})
+}
+
+// statsOf leaves a failure for the scan to report, since statistics only steer.
+func statsOf(ctx context.Context, t *logical.Table) *table.Stats {
+	if t.Stats == nil {
+		stats, _ := table.Estimate(ctx, t.Snapshot)
+		t.Stats = &stats
+	}
+	return t.Stats
 }
 
 func recordEstimates(_ context.Context, p *logical.Plan) {

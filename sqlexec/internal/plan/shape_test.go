@@ -88,6 +88,10 @@ func TestPlanShapes(t *testing.T) {
 		"SELECT 1 FROM a JOIN b ON a.v < b.v AND a.id BETWEEN b.id AND b.id + 1":            `Inner join within id >= id AND id <= \(id \+ 1\) `,
 		"SELECT 1 FROM a LEFT JOIN b ON a.id = b.id JOIN c ON b.v = c.v":                    `^Project 1 Inner join .* Inner join on v = v Scan main.b`,
 		"SELECT 1 FROM a, b WHERE a.k = b.k AND b.v = (SELECT v FROM c)":                    `Scan main.a .*Inner join on v = v Scan main.b .*Scalar join Values`,
+		"SELECT 1 FROM a JOIN b ON a.k = b.k OR a.s = b.s":                                  `Union Inner join on k = k .* Inner join on s = s \| filter`,
+		"SELECT id FROM b LEFT JOIN (SELECT k, max(v) FROM a GROUP BY k) x ON x.k = b.v":    `^Scan main.b \| columns: id$`,
+		"SELECT id FROM b LEFT JOIN (SELECT k, s FROM a GROUP BY k, s) x ON x.k = b.v":      `join`,
+		"SELECT max(v) FROM a WHERE k > 1":                                                  `^Aggregate max\(v\) Sort by v DESC, top 1 Scan`,
 		"SELECT k, s, avg(v) FROM a GROUP BY ROLLUP (k, s)":                                 `Aggregate sum\(sum\(v\)\), sum\(count\(v\)\) by k .* Aggregate sum\(v\), count\(v\) by k, s Scan`,
 		"SELECT * FROM (SELECT row_number() OVER (ORDER BY v) AS n FROM a) WHERE n <= 3":    `Window row_number\(\) order by v, top 3`,
 	} {

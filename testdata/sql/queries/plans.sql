@@ -196,3 +196,25 @@ SELECT count(*), sum(id) FROM spans WHERE d > (SELECT min(d) + 28 FROM spans) OR
 SELECT count(*), sum(id) FROM spans WHERE lo < (SELECT max(v) FROM c);
 > trino: bigint, bigint
 [56, 8499]
+
+-- A join on OR gives each pair once.
+SELECT count(*), sum(x.id * y.id) FROM spans x JOIN spans y ON x.lo = y.lo OR x.hi = y.hi AND x.k > 0 OR x.s = y.s WHERE x.id <= y.id + 100;
+> trino: bigint, bigint
+[2470, 59332140]
+
+-- Extremes that are sought by a sort.
+SELECT min(lo), max(hi), max(s), count(*) FROM spans;
+> trino: bigint, bigint, varchar, bigint
+[0, 188, "9", 300]
+SELECT max(v) FROM a WHERE k IS NULL;
+> trino: bigint
+[5]
+SELECT min(v) FROM a WHERE id = 3;
+> trino: bigint
+[null]
+SELECT min(v), max(s), count(*) FROM e;
+> trino: integer, varchar, bigint
+[null, null, 0]
+SELECT max(d) FROM spans;
+> trino: double
+[15]
