@@ -129,3 +129,6 @@ func (t *Thread) Payer() *atomic.Int64 { return t.payer }
 
 // Batches returns the number of calls of Hold, a measure of work that does not depend on the machine.
 func (t *Thread) Batches() int64 { return t.batches.Load() }
+
+// AddBatches moves batches to t, or from it.
+func (t *Thread) AddBatches(n int64) { t.batches.Add(n) }

@@ -14,16 +14,30 @@ import (
 // inPieces aggregates each block apart, and merges the results as workers do.
 func inPieces(t *testing.T, name string, pieces ...*page.Block) (page.Value, error) {
 	t.Helper()
-	f, err := Resolve(name, []*page.Type{pieces[0].Type})
+	var pages []*page.Page
+	for _, b := range pieces {
+		pages = append(pages, &page.Page{Len: b.Len, Blocks: []*page.Block{b}})
+	}
+	return inPages(t, name, pages...)
+}
+
+// inPages is inPieces for any number of arguments.
+func inPages(t *testing.T, name string, pieces ...*page.Page) (page.Value, error) {
+	t.Helper()
+	var types []*page.Type
+	for _, b := range pieces[0].Blocks {
+		types = append(types, b.Type)
+	}
+	f, err := Resolve(name, types)
 	if err != nil {
 		t.Fatal(err)
 	}
 	total, only := f.accumulator().(Merger), []int32{0}
 	total.Grow(1)
-	for _, b := range pieces {
+	for _, p := range pieces {
 		partial := f.accumulator()
 		partial.Grow(1)
-		if err := errors.Join(partial.Add(make([]int32, b.Len), []*page.Block{b}), total.Merge(only, partial, only)); err != nil {
+		if err := errors.Join(partial.Add(make([]int32, p.Len), p.Blocks), total.Merge(only, partial, only)); err != nil {
 			t.Fatal(err)
 		}
 	}

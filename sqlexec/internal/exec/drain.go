@@ -35,7 +35,8 @@ type drainer struct {
 	sinks      []sink
 	busy       int // sinks that this pipeline has taken
 	helpers    int
-	base, last int // the numbers of this pipeline's first piece, and of the last one claimed
+	longest    int64 // of this pipeline's pieces, in batches
+	base, last int   // the numbers of this pipeline's first piece, and of the last one claimed
 }
 
 func (d *drainer) run(ctx context.Context, p *pipeline) error {
@@ -46,7 +47,7 @@ func (d *drainer) run(ctx context.Context, p *pipeline) error {
 	defer p.end(s)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	d.base, d.helpers, d.busy = d.last+1, 0, 0
+	d.base, d.helpers, d.busy, d.longest = d.last+1, 0, 0, 0
 	payer := d.own.Payer()
 	var (
 		running sync.WaitGroup
@@ -69,6 +70,7 @@ func (d *drainer) run(ctx context.Context, p *pipeline) error {
 	}
 	work(d.own)
 	running.Wait()
+	d.own.AddBatches(d.longest)
 	return cmp.Or(context.Cause(ctx), d.own.Hold(ctx))
 }
 
@@ -102,11 +104,23 @@ func (d *drainer) work(ctx context.Context, w *worker, recruit func()) (err erro
 			take = d.takeSink()
 		}
 		recruit()
+		before := w.thread.Batches()
 		piece = d.number(piece)
 		if err := forEach(ctx, w.next, func(p *page.Page) error { return take(ctx, piece, p) }); err != nil {
 			return err
 		}
+		d.count(w.thread, w.thread.Batches()-before)
 	}
+}
+
+// count books the batches of a piece. Only the longest piece of a pipeline stays on its caller's
+// thread, so that thread ends up with the work that no number of workers could have shared.
+func (d *drainer) count(thread *env.Thread, batches int64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	thread.AddBatches(-batches)
+	d.shareable.Add(min(batches, d.longest))
+	d.longest = max(batches, d.longest)
 }
 
 func (d *drainer) number(piece int) int {

@@ -12,6 +12,7 @@ package exec
 import (
 	"context"
 	"io"
+	"sync/atomic"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -33,10 +34,11 @@ func start(ctx context.Context, c *compiler, root plan.Node) (_ page.Source, err
 
 // A query is what the operators of one run share.
 type query struct {
-	env     *env.Env
-	caller  *env.Thread // of the goroutine that calls Next
-	workers int         // the most for one pipeline
-	keepers []*keeper   // only the caller adds to them
+	env       *env.Env
+	caller    *env.Thread  // of the goroutine that calls Next
+	workers   int          // the most for one pipeline
+	keepers   []*keeper    // only the caller adds to them
+	shareable atomic.Int64 // batches of work; see drainer.count
 }
 
 // limitPerWorker keeps the buffers of many workers from using up a small memory_limit.
