@@ -148,11 +148,11 @@ func TestManyReadersBesideAWriter(t *testing.T) {
 }
 
 func TestQueriesShareOneMemoryLimit(t *testing.T) {
-	db, _ := openDB(t, Config{Location: "mem://", MemoryLimit: 16 << 20})
+	db, c := openDB(t, Config{Location: "mem://", MemoryLimit: 16 << 20})
 	sorted := "SELECT n FROM " + numbers(100_000) + " ORDER BY -n"
 	var open []*sql.Rows
 	var err error
-	for err == nil && len(open) < 100 {
+	for err == nil && len(open) < 30 {
 		var rows *sql.Rows
 		if rows, err = db.Query(sorted); err != nil {
 			t.Fatal(err)
@@ -160,8 +160,8 @@ func TestQueriesShareOneMemoryLimit(t *testing.T) {
 		rows.Next()
 		open, err = append(open, rows), rows.Err()
 	}
-	if !errors.Is(err, ErrLimit) || len(open) < 2 {
-		t.Errorf("%d sorts were held, then: %v", len(open), err)
+	if err != nil || c.env.Reserved() > 16<<20 {
+		t.Errorf("%d sorts hold %d bytes, %v", len(open), c.env.Reserved(), err)
 	}
 	for _, rows := range open {
 		_ = rows.Close()

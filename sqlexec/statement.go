@@ -134,7 +134,7 @@ func (r *run) explain(s *syntax.Explain) (*table.Result, error) {
 	}
 	var note func(plan.Node) string
 	if s.Analyze {
-		figures, err := exec.Analyze(r.ctx, r.env, root)
+		figures, err := exec.Analyze(r.ctx, r.env, root, s.Verbose)
 		if err != nil {
 			return nil, err
 		}

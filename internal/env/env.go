@@ -39,6 +39,7 @@ type Env struct {
 	cache   cache
 	threads chan struct{}
 	waiting atomic.Int64 // for one of threads
+	turns   atomic.Int64 // that have ended
 }
 
 // New fills in the defaults of s.

@@ -83,17 +83,9 @@ func (e *Env) Room(held int64) int64 {
 // LeastRoom is what an operator may hold however little is left, since it cannot work in less.
 func (e *Env) LeastRoom() int64 { return min(e.MemoryLimit/16, 4<<20) }
 
-// IsShort reports whether so little is left that no query should start another worker.
+// IsShort reports whether no query should start another worker: little is left, or readers take much.
 func (e *Env) IsShort() bool {
-	return e.Available()+e.memory.loans.bytes.Load() < e.MemoryLimit/8
-}
-
-// Admit refuses a new query while the least that the open ones need is well past memory_limit.
-func (e *Env) Admit() error {
-	if e.Available() < -max(e.MemoryLimit/8, freeBuffers/2) {
-		return e.outOfMemory("one more query, beside those whose rows are still open,")
-	}
-	return nil
+	return e.Available()+e.memory.loans.bytes.Load() < e.MemoryLimit/8 || e.memory.buffers.Load() > max(e.MemoryLimit/4, freeBuffers/2)
 }
 
 // AddSpilled counts n more bytes, or fewer, in temporary files, and returns the total.
@@ -133,10 +125,13 @@ type Account struct {
 // Account returns an empty account. what is as for Reserve.
 func (e *Env) Account(what string) *Account { return &Account{env: e, what: what} }
 
-// Set makes the reservation size bytes. After an error it is unchanged.
+// Set makes the reservation size bytes. After an error it is unchanged. A little is granted however
+// much others hold, since Admit bounds how many ask.
 func (a *Account) Set(size int64) error {
 	if size <= a.size {
 		a.env.Release(a.size - size)
+	} else if size <= a.env.LeastRoom()/4 {
+		a.env.Overdraw(size - a.size)
 	} else if err := a.env.Reserve(size-a.size, a.what); err != nil {
 		return err
 	}

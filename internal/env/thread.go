@@ -98,6 +98,7 @@ func (t *Thread) Yield() {
 	}
 	if since := t.since.Swap(0); since != 0 {
 		t.busy.Add(clock() - since)
+		t.env.turns.Add(1)
 		<-t.env.threads
 	}
 }

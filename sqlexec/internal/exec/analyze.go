@@ -3,16 +3,19 @@ package exec
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
 
-// Analyze runs a plan to its end, and describes what each node did.
-func Analyze(ctx context.Context, e *env.Env, root plan.Node) (map[plan.Node]string, error) {
+// Analyze runs a plan to its end, and describes what each node did, with the files that it opened if asked.
+func Analyze(ctx context.Context, e *env.Env, root plan.Node, listFiles bool) (map[plan.Node]string, error) {
 	c := newCompiler(e)
 	c.figures = map[plan.Node]*figures{}
 	rows, err := start(ctx, c, root)
@@ -25,6 +28,11 @@ func Analyze(ctx context.Context, e *env.Env, root plan.Node) (map[plan.Node]str
 	notes := make(map[plan.Node]string, len(c.figures))
 	for n, f := range c.figures {
 		notes[n] = f.String()
+		if slices.Sort(f.files); listFiles {
+			for _, path := range slices.Compact(f.files) {
+				notes[n] += "\nfile: " + path
+			}
+		}
 	}
 	return notes, nil
 }
@@ -34,6 +42,9 @@ type figures struct {
 	memory     env.Gauge
 	keepers    []*keeper
 	scans      []*env.Counters // one for each time that a Scan started
+
+	mu    sync.Mutex
+	files []string
 }
 
 func (c *compiler) figuresOf(n plan.Node) *figures {
@@ -67,6 +78,21 @@ func (c *compiler) measured(n plan.Node, f flow) flow {
 			return p, err
 		}
 	})
+}
+
+// A notingScanner lists the files that it opens.
+type notingScanner struct {
+	table.Scanner
+	of *figures
+}
+
+func (s notingScanner) Open(ctx context.Context, split table.Split) ([]table.Part, error) {
+	if split.File.Path != "" {
+		s.of.mu.Lock()
+		s.of.files = append(s.of.files, split.File.Path)
+		s.of.mu.Unlock()
+	}
+	return s.Scanner.Open(ctx, split)
 }
 
 // charge bills f for a worker's time until the function that it returns is called.

@@ -77,7 +77,7 @@ func (g *gather) recruit() {
 	if g.headInline {
 		working++
 	}
-	if working >= g.workers || g.ctx.Err() != nil || !g.supply.spare() {
+	if working >= g.workers || g.ctx.Err() != nil || g.env.IsShort() || !g.supply.spare() {
 		return
 	}
 	h := helper{g, g.env.NewThread()}

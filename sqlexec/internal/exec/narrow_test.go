@@ -88,7 +88,7 @@ func TestManyKeysGiveARangeThatHoldsThemAll(t *testing.T) {
 func TestAnalyzeShowsWhatAJoinSparedItsScan(t *testing.T) {
 	scan, _ := counting(2, 3)
 	join := &plan.Join{Left: scan, Right: values(bigint, page.IntValue(3), page.IntValue(-1)), Keys: []plan.JoinKey{{}}, Output: []int{0}}
-	notes, err := Analyze(t.Context(), env.New(env.Settings{}), join)
+	notes, err := Analyze(t.Context(), env.New(env.Settings{}), join, false)
 	if err != nil || !strings.HasPrefix(notes[join], "rows: 1\ntime: ") || !strings.Contains(notes[join], "memory: ") || !strings.HasPrefix(notes[scan], "rows: 1;") || !strings.Contains(notes[scan], "rows scanned: 6144") {
 		t.Errorf("got %q and %q, %v", notes[join], notes[scan], err)
 	}

@@ -39,6 +39,7 @@ type query struct {
 	workers   int          // the most for one pipeline
 	keepers   []*keeper    // only the caller adds to them
 	shareable atomic.Int64 // batches of work; see drainer.count
+	settle    func()       // nil until the query is admitted
 }
 
 // limitPerWorker keeps the buffers of many workers from using up a small memory_limit.
@@ -48,7 +49,23 @@ func newQuery(e *env.Env) *query {
 	return &query{env: e, caller: e.NewThread(), workers: int(min(int64(e.Threads), e.MemoryLimit/limitPerWorker+1))}
 }
 
+// admit is called before anything that takes memory, and waits the first time if that is used up.
+func (q *query) admit(ctx context.Context) (err error) {
+	if q.settle == nil {
+		q.settle, err = q.env.Admit(ctx)
+	}
+	return err
+}
+
+// begun says that the query's readers count for themselves by now.
+func (q *query) begun() {
+	if q.settle != nil {
+		q.settle()
+	}
+}
+
 func (q *query) close() {
+	q.begun()
 	q.caller.Yield()
 	for _, k := range q.keepers {
 		k.close()
@@ -69,13 +86,19 @@ func (r *result) Next(ctx context.Context) (p *page.Page, err error) {
 	if r.err != nil {
 		return nil, r.err
 	}
+	defer r.begun()
 	defer r.caller.Yield()
 	if done := ctx.Done(); done != nil && done != r.watched {
 		defer context.AfterFunc(ctx, func() { r.cancel(ctx.Err()) })()
 	}
 	if err = ctx.Err(); err == nil {
 		err = env.Guard(func() (err error) {
-			p, err = r.rows.next(r.ctx)
+			if len(r.keepers) > 0 {
+				err = r.admit(r.ctx)
+			}
+			if err == nil {
+				p, err = r.rows.next(r.ctx)
+			}
 			return err
 		})
 	}

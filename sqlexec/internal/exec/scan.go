@@ -39,6 +39,9 @@ func (c *compiler) scan(n *plan.Scan, limited bool) flow {
 		if known.domain.IsNone() {
 			return nothing(), nil
 		}
+		if err := c.admit(ctx); err != nil {
+			return nil, err
+		}
 		if c.figures != nil {
 			var counters *env.Counters
 			ctx, counters = env.WithCounters(ctx)
@@ -56,6 +59,9 @@ func (c *compiler) scan(n *plan.Scan, limited bool) flow {
 		s := &scan{narrowing: known, figures: c.figures[n]}
 		if s.scanner, err = readers.Scan(ctx, request); err != nil {
 			return nil, err
+		}
+		if s.figures != nil {
+			s.scanner = notingScanner{s.scanner, s.figures}
 		}
 		s.ctx, s.cancel = context.WithCancel(ctx)
 		s.files = newOpener(s.ctx, c.env, s.scanner, n.Snapshot.Splits(s.ctx, wanted), limited || known.cutoff != nil)

@@ -10,7 +10,7 @@ import (
 const hashBits = 0xffffffff_00000000
 
 // maxHashedDictionary bounds the dictionaries whose entries are hashed ahead of use.
-const maxHashedDictionary = 1 << 14
+const maxHashedDictionary = 1 << 18
 
 // A hasher hashes rows for one goroutine.
 type hasher struct {
@@ -23,7 +23,21 @@ type hasher struct {
 // fingerprints caches the hashes of a dictionary's entries.
 type fingerprints struct {
 	dict   *page.Block
+	asked  int // rows, until there are enough to pay for hashes
 	hashes []uint64
+}
+
+// cover reports whether p has the hashes of a dictionary block's entries.
+func (p *fingerprints) cover(b *page.Block) bool {
+	if p.dict != b.Dict {
+		p.dict, p.asked, p.hashes = b.Dict, 0, p.hashes[:0]
+	}
+	if p.asked += b.Len; len(p.hashes) == 0 && p.asked >= b.Dict.Len && b.Dict.Len <= maxHashedDictionary {
+		for i := range b.Dict.Len {
+			p.hashes = append(p.hashes, page.Fingerprint(b.Dict, i))
+		}
+	}
+	return len(p.hashes) > 0
 }
 
 func (h *hasher) fit(columns int) {
@@ -43,16 +57,10 @@ func (h *hasher) hash(columns []*page.Block) {
 			b = h.flats[c].Flatten(b)
 		}
 		h.columns[c] = b
-		if b.Shape == page.Flat || b.Dict.Len > maxHashedDictionary {
+		prints := &h.prints[c]
+		if b.Shape == page.Flat || !prints.cover(b) {
 			page.Hash(b, hashes)
 			continue
-		}
-		prints := &h.prints[c]
-		if prints.dict != b.Dict {
-			prints.dict, prints.hashes = b.Dict, page.Resized(prints.hashes, b.Dict.Len)
-			for i := range prints.hashes {
-				prints.hashes[i] = page.Fingerprint(b.Dict, i)
-			}
 		}
 		for i, id := range b.IDs {
 			hashes[i] = page.Mix(hashes[i], prints.hashes[id])

@@ -68,6 +68,7 @@ type Finder struct {
 	table   *Table
 	inserts bool
 	memo    memo
+	runs    runs
 	hasher
 
 	ids     []int32
@@ -83,6 +84,9 @@ type Finder struct {
 func (f *Finder) Find(columns []*page.Block) []int32 {
 	if f.memo.adopt(columns, f.table.ints != nil) {
 		return f.findByDictionary(columns)
+	}
+	if f.table.ints == nil && f.runs.find(columns) {
+		return f.findByRun(columns)
 	}
 	return f.findByValue(columns)
 }

@@ -21,6 +21,15 @@ func TestIDsMatchASortedList(t *testing.T) {
 		var ids []int32
 		for range 6 {
 			p := s.Page(types, 1+s.IntN(300))
+			if seed%3 == 0 {
+				var runs []int32
+				for row := range int32(p.Len) {
+					runs = append(runs, slices.Repeat([]int32{row}, 1+s.IntN(5))...)
+				}
+				drawn := p
+				p = new(page.Page)
+				p.Select(drawn, runs)
+			}
 			found := slices.Clone(table.Finder().Find(p.Blocks))
 			had := int32(table.Len())
 			got, fresh := table.Insert(p.Blocks)

@@ -64,7 +64,7 @@ func (p *parser) otherObject(verb, expected string) Statement {
 
 func (p *parser) explain() Statement {
 	e := &Explain{Analyze: p.accept("analyze")}
-	p.accept("verbose")
+	e.Verbose = p.accept("verbose")
 	if p.at("(", "type") || p.at("(", "format") {
 		p.unsupported("EXPLAIN with options")
 	}

@@ -106,6 +106,7 @@ type Ident struct {
 // Explain is EXPLAIN [ANALYZE].
 type Explain struct {
 	Analyze   bool
+	Verbose   bool
 	Statement Statement
 }
 
