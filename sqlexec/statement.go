@@ -31,6 +31,7 @@ type run struct {
 	args   []table.Argument
 	tx     *transaction
 	binder *bind.Pass
+	haste  *table.Haste // nil if tables must know all their columns
 
 	checking bool // there are no arguments yet
 }
@@ -52,7 +53,12 @@ func (s *statement) Run(ctx context.Context, args []table.Argument) (result *tab
 	}
 	r.start(tx)
 	switch parsed := s.parsed.Statement.(type) {
-	case *syntax.Query, *syntax.Show:
+	case *syntax.Query:
+		if alone {
+			return r.hastyQuery(parsed)
+		}
+		return r.query(parsed)
+	case *syntax.Show:
 		return r.query(parsed)
 	case *syntax.Explain:
 		return r.explain(parsed)
@@ -80,14 +86,16 @@ func (s *statement) Check(ctx context.Context) (err error) {
 	}
 	r, tx := &run{engine: s.session.engine, statement: s, ctx: ctx, checking: true}, s.session.tx
 	if tx == nil {
-		tx = newTransaction(r.catalog, table.TxOptions{ReadOnly: true})
+		if tx = newTransaction(r.catalog, table.TxOptions{ReadOnly: true}); s.Effect() != table.Writes {
+			r.haste = &table.Haste{}
+		}
 	} else if err := tx.usable(); err != nil {
 		return err
 	}
 	r.start(tx)
 	_, err = r.explained(&syntax.Explain{Statement: s.parsed.Statement})
 	// Another error may come only of the missing arguments, or pass before the statement runs.
-	if errors.Is(err, errs.TableNotFound) || errors.Is(err, errs.SchemaNotFound) || r.binder.MetUnknownName() {
+	if errors.Is(err, errs.TableNotFound) || errors.Is(err, errs.SchemaNotFound) || r.binder.MetUnknownName() && (r.haste == nil || !r.haste.Taken) {
 		return err
 	}
 	return ctx.Err()
@@ -96,7 +104,7 @@ func (s *statement) Check(ctx context.Context) (err error) {
 func (r *run) start(tx *transaction) {
 	r.tx = tx
 	r.binder = bind.New(r.ctx, bind.Request{
-		Parsed: r.parsed, Args: r.args, Catalog: r.catalog, Resolve: r.tx.resolve,
+		Parsed: r.parsed, Args: r.args, Catalog: r.catalog, Resolve: r.resolve,
 		Schema: r.session.schema, Zone: r.session.zone, Now: r.env.Clock(), Checking: r.checking,
 	})
 }
@@ -105,6 +113,9 @@ func (r *run) query(s syntax.Statement) (*table.Result, error) {
 	query, err := r.binder.Query(s)
 	if err != nil {
 		return nil, err
+	}
+	if r.haste != nil && r.haste.Blind && r.binder.TookAllColumns() {
+		return nil, table.ErrMisjudged
 	}
 	root, err := r.lower(query)
 	if err != nil {

@@ -111,6 +111,7 @@ type declared struct {
 	commits    []string
 	next       int // the number of the declaration that would replace it
 	unwritable error
+	guessed    bool // from a few files, and stored nowhere
 }
 
 // completed returns the commits that d has completed. d may be nil.
@@ -165,7 +166,7 @@ func parseDeclaration(name string, data []byte) (*declared, error) {
 	def := table.Definition{Type: table.Hive, Format: stored.Format, Columns: columns, Partitioning: stored.PartitionedBy, Comment: stored.Comment}
 	def.Rules, err = table.RulesIn(stored.Properties)
 	def.Defaults = stored.Defaults
-	return &declared{def, stored.Commits, number + 1, err}, nil
+	return &declared{def: def, commits: stored.Commits, next: number + 1, unwritable: err}, nil
 }
 
 // writeDeclaration fails with write.ErrRaced if another writer was first.

@@ -35,7 +35,7 @@ type finding struct {
 func (s Site) find(ctx context.Context, marks home.Marks) (_ *finding, err error) {
 	f := &finding{}
 	if f.declared, err = s.declaration(ctx, marks); f.declared == nil && err == nil {
-		f.listed, err = s.list(ctx, nil, s.listAll)
+		return s.listOrGuess(ctx)
 	}
 	return f, err
 }
@@ -66,6 +66,7 @@ func (t *folderTable) Snapshot(ctx context.Context, point timetravel.Point) (tab
 	if err != nil {
 		return nil, err
 	}
+	t.site.remember(snapshot)
 	return snapshot, nil
 }
 
@@ -114,6 +115,7 @@ type folderSnapshot struct {
 	site       Site
 	keys       []page.Field
 	partitions []*folderPartition
+	unlisted   []*folderPartition // only their folders' names are known
 	declared   *declared
 	chosen     *table.File       // if the files were picked by name: their Format and Loose
 	damaged    map[string]error  // why some files cannot be read, by path

@@ -30,6 +30,11 @@ func (s Site) infer(ctx context.Context, l *listing) (*folderSnapshot, error) {
 		return s.inferLoose(ctx, l.files)
 	}
 	snapshot.Def.Type, snapshot.Def.Location = table.Hive, s.Path
+	for _, dir := range l.skipped {
+		if p := s.partitionAt(dir); p != nil {
+			snapshot.unlisted = append(snapshot.unlisted, p)
+		}
+	}
 	if slices.ContainsFunc(l.files, s.isStreamLog) {
 		snapshot.unwritable = "the output of a Spark stream, whose log would not name the new files"
 	}
@@ -235,9 +240,9 @@ func (s Site) describe(ctx context.Context, split *table.Split) (fileSchema, err
 // if the folders' values fit it, its type.
 func (s *folderSnapshot) addKeys(keys []string) {
 	for _, key := range keys {
-		inferred := page.Field{Name: key, Type: &page.Type{Kind: page.Varchar, Spells: s.spelledType(key)}}
-		if s.allValues(key, isPlainInteger) {
-			inferred.Type = page.Of(page.BigInt)
+		inferred := page.Field{Name: key, Type: page.Of(page.BigInt)}
+		if !s.allValues(key, isPlainInteger) {
+			inferred.Type = &page.Type{Kind: page.Varchar, Spells: s.spelledType(key)}
 		}
 		i := page.Find(s.Def.Columns, key)
 		if i < 0 {
@@ -256,16 +261,21 @@ func (s *folderSnapshot) addKeys(keys []string) {
 	}
 }
 
-// allValues reports whether a key has a value that is not NULL, and all such pass test.
-func (s *folderSnapshot) allValues(key string, test func(string) bool) (passed bool) {
-	for _, p := range s.partitions {
-		if text, ok := p.texts[strings.ToLower(key)]; ok && text != metastore.NullPartition {
-			if passed = test(text); !passed {
-				break
-			}
+// valuesOf returns the texts of a key that are not NULL.
+func (s *folderSnapshot) valuesOf(key string) (texts []string) {
+	key = strings.ToLower(key)
+	for _, p := range slices.Concat(s.partitions, s.unlisted) {
+		if text, ok := p.texts[key]; ok && text != metastore.NullPartition {
+			texts = append(texts, text)
 		}
 	}
-	return passed
+	return slices.Compact(texts)
+}
+
+// allValues reports whether a key has a value that is not NULL, and all such pass test.
+func (s *folderSnapshot) allValues(key string, test func(string) bool) bool {
+	texts := s.valuesOf(key)
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return !test(text) })
 }
 
 // spelledType returns the type of the dates, times or numbers that all of a key's values spell, or nil.

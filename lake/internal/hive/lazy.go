@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +13,6 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
-	"github.com/lakesql/lakesql/lake/internal/home"
 )
 
 // fewFiles is how many a folder may have and still be listed whole, which takes one request of an object store.
@@ -53,19 +51,12 @@ func (s *lazySnapshot) Splits(ctx context.Context, c table.Constraint) iter.Seq2
 	}
 }
 
-// Estimate knows nothing of a large table, whose listing would cost more than a better plan saves.
 func (s *lazySnapshot) Estimate(ctx context.Context) (table.Stats, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.known == nil {
-		if err := s.load(ctx, s.site.listFew); err != nil && !errors.Is(err, errManyFiles) {
-			return table.Stats{}, err
-		}
+	known, err := s.files(ctx, table.Constraint{})
+	if err != nil {
+		return table.Stats{}, err
 	}
-	if s.known == nil || len(s.listed.skipped) > 0 {
-		return table.Stats{}, nil
-	}
-	return s.known.Estimate(ctx)
+	return known.Estimate(ctx)
 }
 
 func (s *lazySnapshot) Stats(ctx context.Context) (table.Stats, error) {
@@ -112,7 +103,11 @@ func (s *lazySnapshot) load(ctx context.Context, find lister) error {
 	if s.listed != nil {
 		l.files = s.listed.extendedBy(l.files)
 	}
-	known, err := s.site.snapshotOf(ctx, l)
+	describe := s.site.snapshotOf
+	if s.declared.guessed {
+		describe = s.site.confirm
+	}
+	known, err := describe(ctx, l)
 	if err == nil {
 		s.listed, s.known = l, known
 	}
@@ -188,9 +183,8 @@ type walker struct {
 
 // wants is true of a folder whose name it cannot read: what is wrong with it shows when its files are sorted.
 func (w *walker) wants(dir string) bool {
-	p := &folderPartition{texts: map[string]string{}}
-	folders := slices.DeleteFunc(strings.Split(home.Within(w.site.Path, storage.Info{Path: dir}), "/"), func(name string) bool { return !IsPartition(name) })
-	if _, err := p.readKeys(folders, nil); err != nil || slices.Contains(slices.Collect(maps.Values(p.texts)), duckNull) {
+	p := w.site.partitionAt(dir)
+	if p == nil {
 		return true
 	}
 	values := map[string]page.Value{}

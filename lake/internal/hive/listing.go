@@ -27,6 +27,7 @@ func (l *listing) digest() [sha256.Size]byte {
 	if l.declared != nil {
 		_, _ = fmt.Fprint(hash, l.declared.commits)
 	}
+	_, _ = fmt.Fprint(hash, l.skipped)
 	for _, file := range l.files {
 		_, _ = fmt.Fprintf(hash, "%s\x00%d\x00", file.Key(), file.ModTime.UnixNano())
 	}

@@ -50,6 +50,7 @@ type Pass struct {
 	growth
 	resolved    map[tableKey]*source
 	unknownName bool // is what Err reports
+	tookAll     bool
 }
 
 // A namespace is the statement or view that is being bound.
@@ -125,6 +126,9 @@ func (p *Pass) unknown(format string, args ...any) {
 
 // MetUnknownName reports whether the error of the pass is that of a column or function that does not exist.
 func (p *Pass) MetUnknownName() bool { return p.unknownName }
+
+// TookAllColumns reports whether the statement means all the columns of some relation, as * and NATURAL do.
+func (p *Pass) TookAllColumns() bool { return p.tookAll }
 
 func (p *Pass) at(s syntax.Span) { p.offset = s.From }
 

@@ -129,6 +129,7 @@ func (p *Pass) join(j *syntax.Join, outer, further *scope) relation {
 	}
 	switch {
 	case j.Natural:
+		p.tookAll = true
 		return p.using(joined, r.fields, len(left.fields), commonNames(left.fields, right.fields, j.Span))
 	case j.Using != nil:
 		return p.using(joined, r.fields, len(left.fields), j.Using)

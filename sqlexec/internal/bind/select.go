@@ -214,6 +214,7 @@ func (b binder) starItems(written syntax.SelectItem) []item {
 }
 
 func (b binder) star(written syntax.SelectItem) []field {
+	b.tookAll = true
 	b.at(written.Span)
 	var fields []field
 	if written.Expr == nil {
