@@ -25,3 +25,13 @@ func TestTrinoReadsTheRecordsThatWeRegister(t *testing.T) {
 		trino.Run("DROP SCHEMA " + schema)
 	}
 }
+
+func TestTrinoReadsOurViews(t *testing.T) {
+	trino, schema := ct.Open(t, "?engine=trino://lakesql@"+testkit.Address(t, "TRINO")+"/hive"), ct.FreshName()
+	db := ct.Open(t, filepath.Join(testkit.Address(t, "TRINO_DIR"), "hive")+"?schema="+schema)
+	trino.Run("CREATE SCHEMA " + schema)
+	db.Run(create("t", "hive"), "CREATE VIEW v AS SELECT id + 1 AS next, ARRAY[p] AS list, CAST(ROW(1.5) AS row(a decimal(3, 1))) AS r FROM t")
+	trino.Want("SELECT next, list[1], r.a FROM "+schema+".v", "2,x,1.5")
+	db.Run("DROP VIEW v", "DROP TABLE t")
+	trino.Run("DROP SCHEMA " + schema)
+}

@@ -133,6 +133,8 @@ INSERT INTO hive_bucketed SELECT id FROM range(20);
 CREATE VIEW spark_view AS SELECT 1 AS one;
 INSERT INTO ours SELECT id + 10, at, p FROM ours;
 SELECT 'ours', id, at, p FROM ours ORDER BY id;
+SET spark.sql.hive.convertMetastoreParquet=false;
+SELECT 'by hive', * FROM plain ORDER BY id;
 `
 
 func TestTablesSharedWithSpark(t *testing.T) {
@@ -140,11 +142,18 @@ func TestTablesSharedWithSpark(t *testing.T) {
 	dsn, schema := freshSchema(t)
 	db := ct.Open(t, dsn+"&metastore_cache_ttl=0s")
 	db.Run(`CREATE TABLE ours WITH (table_type = 'hive', partitioned_by = ARRAY['p']) AS SELECT 1 AS id, TIMESTAMP '2020-01-01 00:00:00.123456' AS "at", 'a/b' AS p`)
+	const row = `DATE '2024-02-29' AS day, TIMESTAMP '2020-01-01 00:00:00.123' AS "at", DECIMAL '1.50' AS price`
+	db.Run("CREATE TABLE plain WITH (table_type = 'hive') AS SELECT 1 AS id, "+row, "INSERT INTO plain SELECT 2, "+row)
 	script := filepath.Join(t.TempDir(), "script.sql")
 	ct.Put(t, script, []byte("USE "+schema+";"+strings.ReplaceAll(sparkScript, "ELSEWHERE", "file:"+t.TempDir())))
 	out, err := exec.CommandContext(t.Context(), spark, dir, script).CombinedOutput()
 	if want := "ours\t1\t2020-01-01 00:00:00.123456\ta/b\nours\t11\t"; err != nil || !strings.Contains(string(out), want) {
 		t.Errorf("Spark's output lacks %q (error: %v):\n%s", want, err, out)
+	}
+	for id := range 2 { // through Hive's own reader
+		if want := fmt.Sprintf("by hive\t%d\t2024-02-29\t2020-01-01 00:00:00.123\t1.50\n", id+1); !strings.Contains(string(out), want) {
+			t.Errorf("Spark's output lacks %q:\n%s", want, out)
+		}
 	}
 
 	db.Want("SELECT id, p FROM ours ORDER BY id", "1,a/b; 11,a/b")

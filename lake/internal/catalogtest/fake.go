@@ -26,11 +26,12 @@ func init() {
 }
 
 // A Metastore serves the records that a test adds, all in the schema "default", and notes its calls.
-// It takes no changes.
+// It takes new tables and partitions, and drops.
 type Metastore struct {
 	metastore.Client
-	DSN string
-	IDs *metastore.WriteIDs
+	DSN      string
+	Location string // of the schema
+	IDs      *metastore.WriteIDs
 
 	mu         sync.Mutex
 	tables     map[string]*metastore.Table
@@ -145,4 +146,32 @@ func (*Metastore) ColumnStats(context.Context, *metastore.Table, []string) ([]ma
 // WriteIDs implements metastore.Client.
 func (m *Metastore) WriteIDs(context.Context, *metastore.Table) (*metastore.WriteIDs, error) {
 	return m.IDs, nil
+}
+
+// Schema implements metastore.Client.
+func (m *Metastore) Schema(_ context.Context, name string) (*metastore.Schema, error) {
+	return &metastore.Schema{Name: name, Location: m.Location}, nil
+}
+
+// CreateTable implements metastore.Client.
+func (m *Metastore) CreateTable(_ context.Context, t *metastore.Table) error {
+	defer m.note("create")()
+	m.tables[t.Name], m.partitions[t.Name] = t, map[string]*metastore.Partition{}
+	return nil
+}
+
+// AddPartitions implements metastore.Client.
+func (m *Metastore) AddPartitions(_ context.Context, t *metastore.Table, partitions []*metastore.Partition) error {
+	defer m.note("add")()
+	for _, p := range partitions {
+		m.partitions[t.Name][metastore.PartitionName(t.PartitionKeys, p.Values)] = p
+	}
+	return nil
+}
+
+// DropTable implements metastore.Client.
+func (m *Metastore) DropTable(_ context.Context, t *metastore.Table) error {
+	defer m.note("drop")()
+	delete(m.tables, t.Name)
+	return nil
 }

@@ -42,6 +42,11 @@ func (f *Format) Move(ctx context.Context, s, to Site) error {
 	})
 }
 
+// MoveBy keeps commits out while move, which returns where the folder lies after it, has another program rename that.
+func (s Site) MoveBy(ctx context.Context, move func() (string, error)) error {
+	return s.alone(ctx, func(hold *home.Hold) error { return hold.Move(move) })
+}
+
 func (f *Format) checkMovable(ctx context.Context, s Site, marks home.Marks) error {
 	switch {
 	case marks.Has(home.Dropping):

@@ -1,10 +1,13 @@
 package hive_test
 
 import (
+	"database/sql"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
+	"github.com/lakesql/lakesql"
 	"github.com/lakesql/lakesql/internal/errs"
 	ct "github.com/lakesql/lakesql/lake/internal/catalogtest"
 )
@@ -139,4 +142,56 @@ func TestUnchangedFolderIsNotDescribedAgain(t *testing.T) {
 	if first.BytesRead == 0 || second.BytesRead != 0 {
 		t.Errorf("the queries took %+v and %+v", first, second)
 	}
+}
+
+func TestStreamLogDecidesWhichFilesCount(t *testing.T) {
+	dir := folder(t, map[string]string{"k=a b/0.parquet": "1 AS id", "k=a b/replayed.parquet": "2 AS id", "k=c/1.parquet": "4 AS id", "k=c/2.parquet": "8 AS id"})
+	batch := func(name string, paths ...string) {
+		text := "v1"
+		for _, path := range paths {
+			text += "\n" + `{"path":"file:///elsewhere/old/` + path + `","size":1,"action":"add"}`
+		}
+		ct.Put(t, filepath.Join(dir, "t/_spark_metadata", name), []byte(text))
+	}
+	batch("8", "k=a%20b/replayed.parquet")
+	batch("9.compact", "k=a%20b/0.parquet", "k=c/1.parquet")
+	db := ct.Open(t, dir)
+	db.Want("SELECT sum(id) FROM t", "5")
+	db.Fails("INSERT INTO t VALUES (1, 'c')", errs.Unsupported, "stream")
+	batch("11", "k=c/2.parquet")
+	db.Fails("SELECT sum(id) FROM t", errs.Corrupt, "batch 10")
+	batch("10", "k=c/gone.parquet")
+	db.Fails("SELECT sum(id) FROM t", errs.FileRemoved, "gone.parquet")
+}
+
+func TestJobMarksDecideWhichFilesCount(t *testing.T) {
+	dir := folder(t, map[string]string{
+		"part-0-tid-1-a.parquet": "1 AS id", "part-0-tid-2-a.parquet": "2 AS id", "part-0-tid-2-retried.parquet": "4 AS id",
+		"part-0-tid-3-a.parquet": "8 AS id", "part-0-tid-4-unmarked.parquet": "16 AS id",
+	})
+	ct.Put(t, dir+"/t/_committed_2", []byte(`{"added":["part-0-tid-2-a.parquet"],"removed":["part-0-tid-1-a.parquet"]}`))
+	ct.Put(t, dir+"/t/_started_3", nil)
+	ct.Open(t, dir).Want("SELECT sum(id) FROM t", "18")
+}
+
+func TestExportersFilesArePassedOver(t *testing.T) {
+	dir := folder(t, map[string]string{"0000_part_00.parquet": "1 AS id"})
+	for _, name := range []string{"manifest", "unload_manifest", "manifest.json", "q-manifest.csv", "README", "README.md", "SHA256SUMS", "0000_part_00.parquet.md5"} {
+		ct.Put(t, dir+"/t/"+name, []byte("not rows"))
+	}
+	ct.Open(t, dir).Want("SELECT * FROM t", "1")
+	ct.Put(t, dir+"/t/0001_part_00", []byte("damaged"))
+	ct.Open(t, dir).Fails("SELECT * FROM t", nil, "0001_part_00")
+}
+
+func TestEmbeddedDeltaTableWithoutItsLog(t *testing.T) {
+	dir := t.TempDir()
+	ct.Open(t, dir).Run("CREATE TABLE t AS SELECT 1 AS id", "UPDATE t SET id = 2")
+	ct.Must(t, os.RemoveAll(dir+"/t/_delta_log"))
+	connector, err := lakesql.NewConnector(lakesql.Config{FS: os.DirFS(dir)})
+	ct.Must(t, err)
+	db := sql.OpenDB(connector)
+	defer db.Close()
+	_, err = db.Exec("SELECT * FROM t")
+	ct.WantError(t, err, errs.Invalid, "go:embed all:")
 }

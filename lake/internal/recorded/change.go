@@ -124,7 +124,20 @@ func (s *Service) Rename(ctx context.Context, from, to table.Name) error {
 	defer s.Cache.ForgetNames()
 	defer s.Cache.Forget(record)
 	defer s.Cache.Forget(&metastore.Table{Schema: to.Schema, Name: to.Table})
-	return s.renamer.Rename(ctx, from, to)
+	site, err := s.siteOf(ctx, record)
+	if err != nil || record.IsExternal() || site.Store.Check(site.Path) != nil {
+		return s.renamer.Rename(ctx, from, to)
+	}
+	// The metastore may move the folder, which no commit may then be halfway through.
+	return site.MoveBy(ctx, func() (string, error) {
+		if err := s.renamer.Rename(ctx, from, to); err != nil {
+			return "", err
+		}
+		if record, err := s.Client.Table(metastore.Uncached(ctx), to.Schema, to.Table); err == nil {
+			site, _ = s.siteOf(ctx, record)
+		}
+		return site.Path, nil
+	})
 }
 
 // CreateView implements source.Source.
