@@ -199,6 +199,20 @@ func TestCreateAdoptsNoFiles(t *testing.T) {
 	}
 }
 
+func TestWhatADropLeavesIsNoTable(t *testing.T) {
+	for _, kind := range kinds {
+		dir := t.TempDir()
+		db := ct.Open(t, dir)
+		db.Run(create("t", kind))
+		ct.Put(t, filepath.Join(dir, "t/export.csv"), []byte("id\n1\n"))
+		db.Run("DROP TABLE t")
+		db.Fails("SELECT * FROM t", errs.TableNotFound, "dropped")
+		ct.Must(t, os.Remove(filepath.Join(dir, "t/export.csv")))
+		db.Run(create("t", "hive"))
+		db.Want("SELECT * FROM t", "1,x")
+	}
+}
+
 func TestDropKeepsTheFilesThatIcebergShares(t *testing.T) {
 	dir := t.TempDir()
 	db := ct.Open(t, dir)

@@ -212,6 +212,6 @@ func (s Site) Exists(ctx context.Context, marks home.Marks) (bool, error) {
 
 // WouldRead reports whether the given files and links, were they all that the folder held, could pass for a table.
 func (s Site) WouldRead(files []storage.Info) bool {
-	return slices.ContainsFunc(files, func(file storage.Info) bool { return file.IsDir || s.isTableFile(file) }) &&
+	return slices.ContainsFunc(files, func(file storage.Info) bool { return file.IsDir || s.isTableFile(file) || s.isLooseFile(file) }) &&
 		!slices.ContainsFunc(files, func(file storage.Info) bool { return errors.Is(s.checkPlain(file), errs.TableNotFound) })
 }
