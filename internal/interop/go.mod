@@ -7,7 +7,9 @@ go 1.26.0
 replace github.com/lakesql/lakesql => ../..
 
 require (
+	entgo.io/ent v0.14.6
 	github.com/apache/iceberg-go v0.7.0
+	github.com/georgysavva/scany/v2 v2.1.4
 	github.com/jmoiron/sqlx v1.4.0
 	github.com/lakesql/lakesql v0.0.0
 	github.com/shopspring/decimal v1.6.0

@@ -7,8 +7,10 @@ package gormlake
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gorm.io/gorm"
@@ -18,7 +20,7 @@ import (
 	"gorm.io/gorm/migrator"
 	"gorm.io/gorm/schema"
 
-	_ "github.com/lakesql/lakesql" // registers the driver
+	"github.com/lakesql/lakesql"
 )
 
 // Open returns a dialector, for gorm.Open, that connects to dsn.
@@ -35,15 +37,52 @@ type dialector struct {
 func (*dialector) Name() string { return "lake" }
 
 func (d *dialector) Initialize(db *gorm.DB) (err error) {
-	callbacks.RegisterDefaultCallbacks(db, &callbacks.Config{})
+	callbacks.RegisterDefaultCallbacks(db, &callbacks.Config{
+		CreateClauses: []string{"INSERT", "VALUES", "ON CONFLICT", "RETURNING"},
+		UpdateClauses: []string{"UPDATE", "SET", "FROM", "WHERE", "RETURNING"},
+		DeleteClauses: []string{"DELETE", "FROM", "WHERE", "RETURNING"},
+	})
+	db.ClauseBuilders["RETURNING"] = buildReturning
 	if db.ConnPool = d.pool; d.pool == nil {
 		db.ConnPool, err = sql.Open("lake", d.dsn)
 	}
 	return err
 }
 
+// buildReturning has an INSERT fail, before it stores anything, if the table leaves NULL a key that
+// GORM expects it to generate.
+func buildReturning(c clause.Clause, builder clause.Builder) {
+	stmt, _ := builder.(*gorm.Statement)
+	returning, _ := c.Expression.(clause.Returning)
+	if _, inserts := stmt.Clauses["INSERT"]; inserts && stmt.Schema != nil {
+		returning.Columns = slices.Clone(returning.Columns)
+		for i, column := range returning.Columns {
+			if field := stmt.Schema.LookUpField(column.Name); field != nil && field.PrimaryKey && !column.Raw {
+				returning.Columns[i] = clause.Column{Raw: true, Name: fmt.Sprintf("coalesce(%[1]s, fail(%[2]s)) AS %[1]s", stmt.Quote(column.Name),
+					literal("the table does not generate the key "+column.Name+": set it, or run AutoMigrate"))}
+			}
+		}
+		c.Expression = returning
+	}
+	c.Builder = nil
+	c.Build(builder)
+}
+
+func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// Translate serves gorm.Config.TranslateError.
+func (*dialector) Translate(err error) error {
+	switch {
+	case !errors.Is(err, lakesql.ErrConstraint):
+		return err
+	case strings.Contains(err.Error(), "duplicate key "):
+		return fmt.Errorf("%w: %w", gorm.ErrDuplicatedKey, err)
+	}
+	return fmt.Errorf("%w: %w", gorm.ErrCheckConstraintViolated, err)
+}
+
 func (d *dialector) Migrator(db *gorm.DB) gorm.Migrator {
-	return lakeMigrator{migrator.Migrator{Config: migrator.Config{DB: db, Dialector: d, CreateIndexAfterCreateTable: true}}}
+	return lakeMigrator{migrator.Migrator{Config: migrator.Config{DB: db, Dialector: d}}}
 }
 
 func (*dialector) DataTypeOf(field *schema.Field) string {

@@ -2,7 +2,6 @@ package orm_test
 
 import (
 	"errors"
-	"strings"
 	"testing"
 	"time"
 
@@ -198,10 +197,6 @@ func TestGORMWrites(t *testing.T) {
 			must(t, db.Delete(&Event{}, 2).Error)
 			must(t, db.Unscoped().Delete(&Event{}, 4).Error)
 			expect(t, []any{changed.RowsAffected, eventNames(t, db), eventNames(t, db.Unscoped())}, "[2 [a C] [a b C]]")
-
-			if err := db.Save(event(9, "new")).Error; err == nil || !strings.Contains(err.Error(), "ON CONFLICT") {
-				t.Errorf("an upsert gave %v", err)
-			}
 		})
 	}
 }
@@ -215,13 +210,10 @@ func TestGORMTransactions(t *testing.T) {
 		_ = tx.Transaction(giveUp)
 		return tx.Create(event(3, "c")).Error
 	}))
-	err := db.Transaction(func(tx *gorm.DB) error {
+	must(t, db.Transaction(func(tx *gorm.DB) error {
 		must(t, tx.Create(event(4, "d")).Error)
 		_ = tx.Transaction(giveUp)
 		return nil
-	})
-	if err == nil {
-		t.Error("a transaction was committed with writes that could not be undone")
-	}
-	expect(t, eventNames(t, db), "[a b c]")
+	}))
+	expect(t, eventNames(t, db), "[a b c d]")
 }

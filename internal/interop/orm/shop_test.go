@@ -4,6 +4,7 @@ package orm_test
 import (
 	"database/sql"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -40,6 +41,27 @@ func openShop(t *testing.T) *sql.DB {
 		must(t, err)
 	}
 	return db
+}
+
+// eachFormat gives a test an empty lake, and the clause that makes a table of one format there.
+func eachFormat(t *testing.T, dsn func() string, test func(t *testing.T, db *sql.DB, with string)) {
+	for _, format := range []string{"delta", "iceberg"} {
+		t.Run(format, func(t *testing.T) {
+			db, err := sql.Open("lake", dsn())
+			must(t, err)
+			t.Cleanup(func() { must(t, db.Close()) })
+			test(t, db, " WITH (table_type = '"+format+"')")
+		})
+	}
+}
+
+func inMemory() string { return "mem://" }
+
+func fails(t *testing.T, err error, part string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), part) {
+		t.Errorf("got %v, want an error with %q", err, part)
+	}
 }
 
 type Address struct{ City, ZipCode string }

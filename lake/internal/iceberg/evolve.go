@@ -272,7 +272,7 @@ func (e *evolution) number(fields []page.Field) ([]fieldJSON, error) {
 
 var typeNames = map[page.Kind]string{
 	page.Boolean: "boolean", page.TinyInt: "int", page.SmallInt: "int", page.Integer: "int", page.BigInt: "long",
-	page.Real: "float", page.Double: "double", page.Varchar: "string", page.Char: "string", page.Varbinary: "binary",
+	page.Real: "float", page.Double: "double", page.Varchar: "string", page.Char: "string", page.JSON: "string", page.Varbinary: "binary",
 	page.Date: "date", page.Time: "time", page.Timestamp: "timestamp", page.TimestampTZ: "timestamptz", page.UUID: "uuid",
 }
 

@@ -1,5 +1,13 @@
 package syntax
 
+import (
+	"encoding/hex"
+	"encoding/json"
+	"strings"
+
+	"github.com/lakesql/lakesql/internal/page"
+)
+
 func (p *parser) operator(from int, op string, args ...Expr) *Operator {
 	return &Operator{Span: p.since(from), Op: op, Args: args}
 }
@@ -173,7 +181,7 @@ func (p *parser) postfix(from int, e Expr) Expr {
 			p.expect("]")
 			e = p.operator(from, "[]", e, index)
 		case p.accept(":", ":"):
-			e = p.castTo(from, e, false)
+			e = p.asInPostgreSQL(p.castTo(from, e, false))
 		case p.at("->"):
 			op, key := p.jsonArrow()
 			e = p.operator(from, op, e, key)
@@ -265,6 +273,26 @@ func (p *parser) castTo(from int, e Expr, try bool) Expr {
 	}
 	t := p.dataType()
 	return &Cast{Span: p.since(from), Arg: e, Type: t, Try: try}
+}
+
+// asInPostgreSQL reads '\x00ff'::bytea as two bytes, and '[1]'::json as an array. CAST takes both for text.
+func (p *parser) asInPostgreSQL(e Expr) Expr {
+	c, isCast := e.(*Cast)
+	if !isCast || p.err != nil {
+		return e
+	}
+	text, isLiteral := c.Arg.(*Literal)
+	if !isLiteral || text.Kind != String {
+		return e
+	}
+	digits, isHex := strings.CutPrefix(text.Text, `\x`)
+	if data, err := hex.DecodeString(digits); c.Type.Kind == page.Varbinary && isHex && err == nil {
+		return &Literal{Span: c.Span, Kind: Binary, Text: string(data)}
+	}
+	if c.Type.Kind == page.JSON && json.Valid([]byte(text.Text)) {
+		return p.call(c.From, "json_parse", text)
+	}
+	return e
 }
 
 func (p *parser) caseExpr(from int) Expr {
