@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"time"
 
 	"github.com/lakesql/lakesql"
@@ -81,6 +82,37 @@ func Example_write() {
 	}
 	fmt.Println(result.RowsAffected())
 	// Output: 2 <nil>
+}
+
+func Example_loadAndUpsert() {
+	dir, err := os.MkdirTemp("", "lake")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	if err := os.CopyFS(dir, os.DirFS("testdata/csv")); err != nil {
+		log.Fatal(err)
+	}
+	db, err := sql.Open("lake", dir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer db.Close()
+
+	for _, statement := range []string{
+		`CREATE TABLE customers AS SELECT * FROM "customers.csv"`,
+		`MERGE INTO customers c USING "changes.csv" n ON c.id = n.id
+		WHEN MATCHED THEN UPDATE SET *
+		WHEN NOT MATCHED THEN INSERT *`,
+	} {
+		if _, err := db.Exec(statement); err != nil {
+			log.Fatal(err)
+		}
+	}
+	var zips string
+	err = db.QueryRow(`SELECT string_agg(zip, ' ' ORDER BY id) FROM customers`).Scan(&zips)
+	fmt.Println(zips, err)
+	// Output: 00501 02134 94103 <nil>
 }
 
 // "all:" includes _delta_log, which go:embed would otherwise leave out.

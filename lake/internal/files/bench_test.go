@@ -14,6 +14,7 @@ import (
 
 const duckDBCost = `import duckdb, sys, time
 db = duckdb.connect(config={"threads": 1})
+db.sql("SET enable_progress_bar = false")
 start = time.process_time()
 db.sql(sys.argv[1]).fetchall()
 print(time.process_time() - start)`

@@ -126,13 +126,17 @@ func (e *evidence) observeCSV(text []byte, scratch *[]byte) {
 	case len(text) == 0:
 	case e.seen&^numbers == 0 && e.numbers.observe(text, scratch):
 		e.seen = numbers
-	case e.seen&^booleans == 0 && (strings.EqualFold(borrowed(text), "true") || strings.EqualFold(borrowed(text), "false")):
+	case e.seen&^booleans == 0 && isBoolean(borrowed(text)):
 		e.seen = booleans
 	case e.seen&^dates == 0 && e.dates.observe(text, scratch):
 		e.seen = dates
 	default:
 		e.seen |= texts
 	}
+}
+
+func isBoolean(text string) bool {
+	return text == "true" || text == "false" || len(text) <= len("false") && (strings.EqualFold(text, "true") || strings.ToLower(text) == "false")
 }
 
 // settle takes the file's decimal mark from the columns that leave no doubt, unless they disagree.

@@ -3,7 +3,6 @@ package loose
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/lakesql/lakesql/internal/errs"
 )
@@ -20,6 +19,23 @@ type splitter struct {
 func (s splitter) split(w *window, cells []cell) ([]cell, error) {
 	data, i := w.data, w.at
 	for {
+		// The usual field: unquoted, and ended by a separator well inside the window.
+		for end := i; end+16 < len(data) && len(cells) < maxColumns && !s.spaced && data[i] != s.quote; {
+			word := binary.LittleEndian.Uint64(data[end:])
+			found := equal(word, s.separator) | below(word, '\r'+1)
+			if end += firstMarked(found); found == 0 {
+				continue
+			}
+			if data[end] == '\n' {
+				w.at = end + 1
+				return append(cells, cell{from: int32(i), to: int32(end)}), nil
+			} else if data[end] != s.separator {
+				break
+			}
+			cells = append(cells, cell{from: int32(i), to: int32(end)})
+			end++
+			i = end
+		}
 		for s.spaced && i < len(data) && data[i] == ' ' {
 			i++
 		}
@@ -30,7 +46,10 @@ func (s splitter) split(w *window, cells []cell) ([]cell, error) {
 			}
 			cells, i = append(cells, c), end
 		} else {
-			end := s.fieldEnd(data, i)
+			end := i
+			for end < len(data) && !s.endsField(data[end]) {
+				end++
+			}
 			cells, i = append(cells, cell{from: int32(i), to: int32(end)}), end
 		}
 		switch {
@@ -51,23 +70,6 @@ func (s splitter) split(w *window, cells []cell) ([]cell, error) {
 			return cells, nil
 		}
 	}
-}
-
-// fieldEnd finds the next separator or line ending, eight bytes at a time.
-func (s splitter) fieldEnd(data []byte, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	separators := ones * uint64(s.separator)
-	for ; i+8 <= len(data); i += 8 {
-		word := binary.LittleEndian.Uint64(data[i:])
-		a, b, c := word^separators, word^(ones*'\n'), word^(ones*'\r')
-		if found := ((a-ones)&^a | (b-ones)&^b | (c-ones)&^c) & highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
-		}
-	}
-	for i < len(data) && !s.endsField(data[i]) {
-		i++
-	}
-	return i
 }
 
 func (s splitter) endsField(c byte) bool { return c == s.separator || c == '\n' || c == '\r' }

@@ -27,6 +27,7 @@ const maxFields = 1000
 // evidence is what the values of a column, a field or a whole file have shown.
 type evidence struct {
 	name    string
+	key     string // as JSON usually spells it, with its colon
 	seen    kinds
 	numbers numberEvidence
 	dates   dateEvidence
@@ -48,7 +49,7 @@ func (e *evidence) field(name string) int {
 			e.byName = map[string]int{}
 		}
 		i, name = len(e.fields), strings.Clone(name)
-		e.fields, e.byName[name] = append(e.fields, &evidence{name: name}), i
+		e.fields, e.byName[name] = append(e.fields, &evidence{name: name, key: string(page.AppendQuoted(nil, name)) + ":"}), i
 	}
 	return i
 }

@@ -86,28 +86,18 @@ func (g *json) newSurveyor() (step, *evidence) {
 	return func(w *window) (bool, error) { return g.record(w, &s.scanner, members) }, root
 }
 
-// next returns the position of a key, which is usually the one after that of the key before it.
-func (e *evidence) next(key []byte, expected int) (int, bool) {
-	if expected < len(e.fields) && e.fields[expected].name == string(key) {
-		return expected, true
-	}
-	i, known := e.byName[string(key)]
-	return i, known
-}
-
 func (s *surveyor) object(e *evidence, most, depth int) {
 	s.objects++
 	id, expected := s.objects, 0
 	for first := true; s.more(first, '}'); first = false {
-		key := s.key()
-		i, known := e.next(key, expected)
-		switch {
+		i, key := s.member(e, expected)
+		switch known := i >= 0; {
 		case s.err != nil:
 		case !known && len(e.fields) >= most:
 			e.seen |= documents
 			s.value(&evidence{seen: texts}, depth)
 		case known && e.fields[i].object == id:
-			s.stop(errs.Corruptf("an object has the key %.100q twice", key))
+			s.stop(errs.Corruptf("an object has the key %.100q twice", e.fields[i].name))
 		default:
 			if !known {
 				i = e.field(borrowed(key))
@@ -143,25 +133,33 @@ func (s *surveyor) value(e *evidence, depth int) {
 }
 
 func (s *surveyor) scalar(e *evidence) {
-	from := s.at
-	d, length := scanNumber(s.data[from:])
-	s.at += length
-	switch word := s.word(); {
-	case s.at == len(s.data):
+	word := s.word()
+	if s.at == len(s.data) {
 		s.stop(errShort)
-	case length > 0 && len(word) == 0:
-		e.seen |= numbers
-		e.numbers.integers.add(d)
-	case length == 0 && isNull(word):
-	case length == 0 && (string(word) == "true" || string(word) == "false"):
-		e.seen |= booleans
-	case length == 0 && isUnbounded(word): // as Python writes them
-		e.seen |= numbers
-		e.numbers.integers.flags |= unbounded | finite
-	default:
-		s.at = from
-		s.fail("a value")
+		return
 	}
+	_, whole, scale, ok := shortNumber(word)
+	d := digits{whole, scale, finite}
+	switch {
+	case ok && scale > 0:
+		d.flags |= fractional
+	case ok:
+	case isNull(word):
+		return
+	case string(word) == "true" || string(word) == "false":
+		e.seen |= booleans
+		return
+	case isUnbounded(word): // as Python writes them
+		d.flags |= unbounded
+	default:
+		var length int
+		if d, length = scanNumber(word); length == 0 || length < len(word) {
+			s.at -= len(word)
+			s.fail("a value")
+		}
+	}
+	e.seen |= numbers
+	e.numbers.integers.add(d)
 }
 
 func (g *json) settle(root *evidence) error {
@@ -181,9 +179,16 @@ func (g *json) newCutter(root *evidence) cutter {
 	members := func() {
 		clear(cells)
 		for first, expected := true, 0; s.more(first, '}'); first = false {
-			i, known := root.next(s.key(), expected)
-			if value := s.skip(); known {
-				cells[i], expected = cell{from: int32(s.at - len(value)), to: int32(s.at)}, i+1
+			i, _ := s.member(root, expected)
+			var value []byte
+			var escaped bool
+			if s.peek() == '"' {
+				value, escaped = s.str()
+			} else {
+				value = s.skip()
+			}
+			if i >= 0 {
+				cells[i], expected = cell{from: int32(s.at - len(value)), to: int32(s.at), escaped: escaped}, i+1
 			}
 		}
 	}

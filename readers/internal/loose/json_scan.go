@@ -3,7 +3,6 @@ package loose
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/go-faster/jx"
 
@@ -41,6 +40,9 @@ func (s *scanner) stop(err error) {
 
 // peek returns the next byte that is not white space, or 0 at the end.
 func (s *scanner) peek() byte {
+	if s.at < len(s.data) && s.data[s.at] > ' ' {
+		return s.data[s.at]
+	}
 	for ; s.at < len(s.data); s.at++ {
 		if c := s.data[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\r' && c != '\t' {
 			return c
@@ -70,14 +72,12 @@ func (s *scanner) more(first bool, closing byte) bool {
 
 // str returns the string that starts here, with its quotes.
 func (s *scanner) str() (quoted []byte, escaped bool) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	data, from := s.data, s.at
 	for i := from + 1; i < len(data); i++ {
 		for ; i+8 < len(data); i += 8 {
 			word := binary.LittleEndian.Uint64(data[i:])
-			a, b := word^(ones*'"'), word^(ones*'\\')
-			if found := ((a-ones)&^a | (b-ones)&^b) & highs; found != 0 {
-				i += bits.TrailingZeros64(found) / 8
+			if found := equal(word, '"') | equal(word, '\\'); found != 0 {
+				i += firstMarked(found)
 				break
 			}
 		}
@@ -110,6 +110,22 @@ func (s *scanner) text() []byte {
 	return s.plain
 }
 
+// member reads a name and the colon after it, and finds that field of e. It is usually the expected
+// one, which comes after the one before it. name is for one that e lacks.
+func (s *scanner) member(e *evidence, expected int) (field int, name []byte) {
+	if s.peek(); expected < len(e.fields) {
+		if key, rest := e.fields[expected].key, s.data[s.at:]; len(rest) > len(key) && string(rest[:len(key)]) == key {
+			s.at += len(key)
+			return expected, nil
+		}
+	}
+	name = s.key()
+	if field, known := e.byName[string(name)]; known {
+		return field, nil
+	}
+	return -1, name
+}
+
 // key reads a member's name and the colon after it.
 func (s *scanner) key() []byte {
 	if s.peek() != '"' {
@@ -129,11 +145,16 @@ var endsWord = [256]bool{',': true, '}': true, ']': true, ' ': true, '\n': true,
 
 // word returns the number or literal that starts here.
 func (s *scanner) word() []byte {
-	from := s.at
-	for s.at < len(s.data) && !endsWord[s.data[s.at]] {
-		s.at++
+	data, from, end := s.data, s.at, s.at
+	for found := uint64(0); found == 0 && end+8 <= len(data); end += firstMarked(found) {
+		word := binary.LittleEndian.Uint64(data[end:])
+		found = below(word, ','+1) | equal(word|0x20*ones, '}')
 	}
-	return s.data[from:s.at]
+	for end < len(data) && !endsWord[data[end]] {
+		end++
+	}
+	s.at = end
+	return data[from:end]
 }
 
 // skip returns the next value, whose syntax the survey has checked.

@@ -13,7 +13,15 @@ type valueReader func(dst *page.Block, s *scanner) error
 
 func (*json) newParser(column *evidence, t *page.Type) parser {
 	read, s := newValueReader(column, t), &scanner{}
-	return func(dst *page.Block, text []byte, _ cell) error {
+	convert, isPlain := newConverter(column, t), !t.IsNested() && !takesJSON(t)
+	return func(dst *page.Block, text []byte, c cell) error {
+		switch {
+		case !isPlain || c.escaped || text[0] == 'n':
+		case text[0] == '"':
+			return convert(dst, text[1:len(text)-1])
+		default:
+			return convert(dst, text)
+		}
 		s.reset(text, 0)
 		if err := read(dst, s); err != nil {
 			return err
@@ -45,11 +53,15 @@ func newValueReader(e *evidence, t *page.Type) valueReader {
 	}
 }
 
+func takesJSON(t *page.Type) bool {
+	return t.Kind == page.JSON || t.Kind == page.Variant || t.Kind == page.Map
+}
+
 // scalarReader gives a text column any other value as it is spelt.
 func scalarReader(e *evidence, t *page.Type) valueReader {
-	convert, takesJSON := newConverter(e, t), t.Kind == page.JSON || t.Kind == page.Variant || t.Kind == page.Map
+	convert := newConverter(e, t)
 	return func(dst *page.Block, s *scanner) error {
-		if s.peek() == '"' && !takesJSON {
+		if s.peek() == '"' && !takesJSON(t) {
 			return convert(dst, s.text())
 		}
 		value := s.skip()
@@ -87,8 +99,8 @@ func rowReader(e *evidence, t *page.Type) valueReader {
 	}
 	return func(dst *page.Block, s *scanner) error {
 		for first, expected := true, 0; s.more(first, '}'); first = false {
-			i, known := e.next(s.key(), expected)
-			if expected = i + 1; !known || targets[i].read == nil {
+			i, _ := s.member(e, expected)
+			if expected = i + 1; i < 0 || targets[i].read == nil {
 				s.skip()
 			} else if err := targets[i].read(dst.Children[targets[i].child], s); err != nil {
 				return fmt.Errorf("field %q: %w", e.fields[i].name, err)

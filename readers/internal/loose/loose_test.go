@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -98,6 +99,29 @@ func TestAnyCutGivesTheSameRows(t *testing.T) {
 				t.Fatalf("round %d, layout %d: %d rows of %d: %v, %v", round, i, len(got), len(want), err, readErr)
 			}
 		}
+	}
+}
+
+func TestShortNumbersAreThoseOfStrconv(t *testing.T) {
+	random, accepted := rand.New(rand.NewPCG(3, 4)), 0
+	for range 200_000 {
+		text := make([]byte, 20)
+		for i := range text {
+			text[i] = "0123456789012345678901234567890123456789...-/:\x80"[random.IntN(47)]
+		}
+		text = text[:random.IntN(11)]
+		unscaled, whole, scale, ok := shortNumber(text)
+		if !ok {
+			continue
+		}
+		want, err := strconv.ParseFloat(string(text), 64)
+		d, length := scanNumber(text)
+		if accepted++; err != nil || float64(unscaled)/powersOfTen[scale] != want || length != len(text) || d.whole != whole || d.scale != scale {
+			t.Fatalf("%q: got %d with %d and %d digits", text, unscaled, whole, scale)
+		}
+	}
+	if accepted < 50_000 {
+		t.Errorf("only %d were read", accepted)
 	}
 }
 

@@ -156,6 +156,14 @@ type numberEvidence struct {
 
 // observe reports whether text is a number under either mark.
 func (e *numberEvidence) observe(text []byte, scratch *[]byte) bool {
+	if _, whole, scale, ok := shortNumber(text); ok && (scale == 0 || e.comma.flags&misspelt != 0) {
+		if scale == 0 {
+			e.integers.add(digits{whole: whole, flags: finite})
+		} else {
+			e.point.add(digits{whole, scale, finite | fractional})
+		}
+		return true
+	}
 	d, length := scanNumber(text)
 	plain := length == len(text) && length > 0
 	switch {

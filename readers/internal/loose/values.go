@@ -30,6 +30,8 @@ func newConverter(column *evidence, t *page.Type) converter {
 		return func(dst *page.Block, text []byte) error { dst.AppendBytes(text); return nil }
 	case t.IsText():
 		return appendBounded
+	case t.Kind == page.Boolean && column.seen == booleans:
+		return func(dst *page.Block, text []byte) error { dst.AppendBool(text[0]|0x20 == 't'); return nil }
 	case t.IsNumeric():
 		return numberConverter(column, t)
 	case t.Kind == page.Date || t.Storage() == page.StoreStamp:
@@ -64,15 +66,18 @@ func numberConverter(column *evidence, t *page.Type) converter {
 	switch {
 	case t.Kind == page.BigInt:
 		return func(dst *page.Block, text []byte) error {
-			if v, scale, ok := shortNumber(text); ok && scale == 0 {
+			if v, _, scale, ok := shortNumber(text); ok && scale == 0 {
 				dst.AppendInt(v)
-				return nil
+			} else if v, err := strconv.ParseInt(borrowed(text), 10, 64); err == nil {
+				dst.AppendInt(v)
+			} else {
+				return respell(dst, text)
 			}
-			return respell(dst, text)
+			return nil
 		}
 	case t.Kind == page.Double && !column.comma.Value:
 		return func(dst *page.Block, text []byte) error {
-			if v, scale, ok := shortNumber(text); ok && v != 0 && max(v, -v) < 1<<53 {
+			if v, _, scale, ok := shortNumber(text); ok && v != 0 {
 				dst.AppendFloat(float64(v) / powersOfTen[scale]) // both are exact, so the quotient is rounded once
 			} else if v, err := strconv.ParseFloat(borrowed(text), 64); err == nil && column.seen == numbers {
 				dst.AppendFloat(v)
@@ -85,31 +90,7 @@ func numberConverter(column *evidence, t *page.Type) converter {
 	return respell
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17}
-
-// shortNumber reads up to 18 digits with at most a sign and a point.
-func shortNumber(text []byte) (unscaled int64, scale int, ok bool) {
-	negative := len(text) > 1 && text[0] == '-'
-	if negative {
-		text = text[1:]
-	}
-	if len(text) == 0 || len(text) > page.MaxShortDecimal {
-		return 0, 0, false
-	}
-	for i, c := range text {
-		if isDigit(c) {
-			unscaled = unscaled*10 + int64(c-'0')
-		} else if c != '.' || scale > 0 || i == len(text)-1 {
-			return 0, 0, false
-		} else {
-			scale = len(text) - i - 1
-		}
-	}
-	if negative {
-		unscaled = -unscaled
-	}
-	return unscaled, scale, true
-}
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 func dateConverter(column *evidence) converter {
 	var iso []byte
