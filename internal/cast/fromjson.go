@@ -22,7 +22,17 @@ func (r rules) fromJSON(to *page.Type) appender {
 	if to.Kind == page.Unknown {
 		return nil
 	}
-	return func(dst, src *page.Block, i int) error { return p.appendDocument(dst, src.Text(i)) }
+	return func(dst, src *page.Block, i int) error {
+		text := src.Text(i)
+		if r.mode == Assign && to.IsText() && strings.IndexAny(text, "[{") == 0 { // tables store JSON as its text
+			dst.Data = append(dst.Data, text...)
+			if lost := endText(dst); len(lost) > 0 {
+				return errTooLong
+			}
+			return nil
+		}
+		return p.appendDocument(dst, text)
+	}
 }
 
 // appendDocument reads text, which must be one JSON value, as dst's type.
