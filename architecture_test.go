@@ -29,7 +29,7 @@ var layers = [][]string{
 	{"lake/internal", "sqlexec/internal"},
 	{"lake/internal/delta", "lake/internal/iceberg", "lake/internal/hive", "sqlexec/internal/logical"},
 	{"lake/internal/format", "lake/internal/source", "sqlexec/internal/bind", "sqlexec/internal/optimize", "sqlexec/internal/plan"},
-	{"lake/internal/recorded", "sqlexec/internal/exec"},
+	{"lake/internal/files", "lake/internal/recorded", "sqlexec/internal/exec"},
 	{"lake/internal/folder"},
 	{"sqlexec/internal/arrange", "sqlexec/internal/enforce"},
 	{"lake", "lake/ingest", "sqlexec"},
