@@ -8,18 +8,17 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 )
 
-// A chainer is a Merger with small states, whose Merge takes its groups one after another. So it may
-// merge from itself, and one call makes running totals.
-type chainer interface {
-	Merger
-	chains()
+// chains reports whether acc is a Merger with small states, which can merge from itself one group
+// after another. Then one call of Merge makes running totals.
+func chains(acc Accumulator) bool {
+	switch acc := acc.(type) {
+	case *counter, *intSum, *wideSum, *floatSum, *numberExtreme[int64], *numberExtreme[float64]:
+		return true
+	case *picker:
+		return !slices.ContainsFunc(acc.held, func(b *page.Block) bool { return b.Type.Storage() >= page.StoreBytes })
+	}
+	return false
 }
-
-func (*counter) chains()          {}
-func (*intSum) chains()           {}
-func (*wideSum) chains()          {}
-func (*floatSum) chains()         {}
-func (*numberExtreme[T]) chains() {}
 
 // distinctFrames drops each frame that repeats the one before. It also reports whether neither end of
 // the frames ever moves back, and whether they share no row either.
@@ -62,8 +61,8 @@ func (r *framer) inOnePass(frames []Span) (*page.Block, error) {
 // frame has one: it is then a suffix of the rows before that pivot, and a prefix of those after.
 func (r *framer) byChains(frames []Span) (*page.Block, error) {
 	rows := int32(len(r.w.Frames))
-	suffixes, prefixes := r.f.accumulator().(chainer), r.f.accumulator().(chainer)
-	for _, acc := range []chainer{suffixes, prefixes} {
+	suffixes, prefixes := r.f.accumulator().(Merger), r.f.accumulator().(Merger)
+	for _, acc := range []Merger{suffixes, prefixes} {
 		acc.Grow(int(rows))
 		if err := r.addRows(acc, 0, rows, func(row int32) int32 { return row }); err != nil {
 			return nil, err
@@ -96,7 +95,7 @@ func (r *framer) byChains(frames []Span) (*page.Block, error) {
 				return nil, err
 			}
 		}
-		for side, acc := range []chainer{suffixes, prefixes} {
+		for side, acc := range []Merger{suffixes, prefixes} {
 			if err := links[side].run(acc, acc); err != nil {
 				return nil, err
 			}

@@ -29,9 +29,9 @@ type framer struct {
 func aggregateFrames(ctx context.Context, f *Function, w *Window) (*page.Block, error) {
 	r := framer{ctx: ctx, f: f, w: w}
 	frames, rising, apart := distinctFrames(w.Frames)
-	if _, chains := f.accumulator().(chainer); apart && w.Earlier == nil {
+	if apart && w.Earlier == nil {
 		return r.inOnePass(frames)
-	} else if rising && chains && !w.Distinct {
+	} else if rising && !w.Distinct && chains(f.accumulator()) {
 		return r.byChains(frames)
 	}
 	values, ids := page.NewBlock(f.Result), make([]int32, len(w.Frames))

@@ -1,6 +1,8 @@
 package agg
 
 import (
+	"cmp"
+
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
@@ -33,10 +35,14 @@ func newPicker(d direction, types ...*page.Type) *picker {
 	return p
 }
 
+// key sorts the best first. As in Trino, NaN loses in both directions.
+func (p *picker) key() order.Key {
+	return order.Key{Descending: p.direction == greatest, NullsFirst: p.direction == greatest}
+}
+
 func (p *picker) Add(groups []int32, args []*page.Block) error {
 	by, stored := args[len(args)-1], p.held[len(args)-1]
-	// As in Trino, NaN loses in both directions.
-	key := order.Key{Descending: p.direction == greatest, NullsFirst: p.direction == greatest}
+	key := p.key()
 	if p.direction == first {
 		p.words = page.Resized(p.words, len(groups))
 		clear(p.words)
@@ -101,8 +107,27 @@ func (p *picker) pickedRows(from *picker, groups []int32) []int32 {
 
 func (p *picker) Merge(into []int32, other Accumulator, from []int32) error {
 	o := other.(*picker)
+	if o == p {
+		for i, group := range into {
+			if rival := p.of[from[i]]; p.beats(rival, p.of[group]) {
+				p.of[group] = rival
+			}
+		}
+		return nil
+	}
 	p.theirs.Select(&page.Page{Blocks: o.held}, p.pickedRows(o, from))
 	return p.Add(into, p.theirs.Blocks)
+}
+
+func (p *picker) beats(a, b pick) bool {
+	if a.row == 0 || b.row == 0 {
+		return b.row == 0
+	}
+	side := cmp.Compare(a.word, b.word)
+	if stored := p.held[len(p.held)-1]; side == 0 && p.direction != first {
+		side = p.key().Compare(stored, int(a.row), stored, int(b.row))
+	}
+	return side < 0 || side == 0 && a.row < b.row
 }
 
 func (p *picker) Result(out *page.Block, groups []int32) error {

@@ -1,9 +1,12 @@
 package exec
 
 import (
+	"context"
 	"sort"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
@@ -11,13 +14,18 @@ import (
 var errFrameOffset = errs.New(errs.Invalid, "window frame offset value must not be negative or null")
 
 // frames returns the frame of each row.
-func (w *windowed) frames(frame plan.Frame) ([]agg.Span, error) {
+func (w *windowed) frames(ctx context.Context, frame plan.Frame) ([]agg.Span, error) {
 	f := framing{windowed: w, unit: frame.Unit}
 	if frame.Unit == plan.Groups {
 		f.numberGroups()
 	}
 	frames := make([]agg.Span, w.rows.Len)
 	for row := range frames {
+		if row%page.BatchRows == 0 {
+			if err := env.Proceed(ctx); err != nil {
+				return nil, err
+			}
+		}
 		from, err := f.edge(frame.Start, row, false)
 		if err != nil {
 			return nil, err

@@ -21,8 +21,8 @@ const (
 	unbounded               // all, or the query fails
 )
 
-// cachedGroups is the size past which a table that seldom meets a group twice does more harm than good.
-const cachedGroups = 48 * page.BatchRows
+// cachedGroups is how many groups the processor's caches hold with ease.
+const cachedGroups = 96 * page.BatchRows
 
 // groups is one worker's table of groups, numbered as they first appear.
 type groups struct {
@@ -156,7 +156,7 @@ func (t *groups) review() error {
 	}
 	t.memory.Overdraw(size)
 	switch share := t.share(); {
-	case t.intake == open && (size > share/3 || t.level == 0 && t.count() > cachedGroups && t.seen < 3*t.count() && !t.table.IsDense()):
+	case t.intake == open && (size > share/3 || t.doesLittleGood()):
 		t.intake, t.finder, t.mostBytes, t.seen = known, t.table.Finder(), max(share*2/3, size+size/4), 0
 	case t.intake == open:
 	case size > t.mostBytes: // states such as sketches grow with their rows
@@ -168,6 +168,15 @@ func (t *groups) review() error {
 		t.seen, t.missed = 0, 0
 	}
 	return nil
+}
+
+// doesLittleGood reports whether a first table has outgrown the caches, and seldom meets a group twice.
+func (t *groups) doesLittleGood() bool {
+	most := cachedGroups
+	if t.workers == 1 {
+		most *= 3 // it will need no merging
+	}
+	return t.level == 0 && t.count() > most && t.seen < 3*t.count() && !t.table.IsDense()
 }
 
 // merge takes in some groups of another table, which it only reads.

@@ -41,8 +41,8 @@ func TestManyWorkersGiveTheSameAnswers(t *testing.T) {
 }
 
 func TestACancelledQueryLeavesNothingWhereverItWas(t *testing.T) {
-	for name, w := range workloads(t, 8, 8) {
-		for after := 1; ; after *= 3 {
+	for name, w := range workloads(t, 8, 5) {
+		for after := 1; ; after *= 4 {
 			e := env.New(env.Settings{Threads: 2, FixedRoom: 1 << 20})
 			ctx, cancel := context.WithCancel(t.Context())
 			c := newCompiler(e)

@@ -69,7 +69,7 @@ func (p *probe) next(ctx context.Context) (_ *page.Page, err error) {
 			}
 			p.lookUp()
 		}
-		if err := p.step(); err != nil {
+		if err := p.step(ctx); err != nil {
 			return nil, err
 		}
 		if len(p.pairs.left) > 0 {
@@ -121,13 +121,15 @@ func (p *probe) recall() {
 func (p *probe) isFinal() bool { return p.tally == nil || !p.tally.more }
 
 // step leaves in pairs the next rows to yield, which may be none.
-func (p *probe) step() error {
+func (p *probe) step(ctx context.Context) error {
 	if p.needsOnlyKeys() {
 		for row, id := range p.ids {
 			p.hit[row] = p.hit[row] || id != keys.Absent && p.count > 0
 		}
 		if p.row = p.left.Len; p.NullAware {
-			p.doubt()
+			if err := p.doubt(ctx); err != nil {
+				return err
+			}
 		}
 		p.chooseLeft()
 		return nil
@@ -311,11 +313,14 @@ func (p *probe) mark(b *page.Block) {
 }
 
 // doubt notes the unmatched left rows for which IN is NULL.
-func (p *probe) doubt() {
+func (p *probe) doubt(ctx context.Context) error {
 	key, stored, anyNull := p.left.Blocks[p.leftKeys[0]], p.keys[0], p.anyNull.Load()
 	for row, hit := range p.hit {
 		unsure := anyNull || p.unsure[row] || p.anyRight && key.IsNull(row)
 		if !hit && !unsure && key.Type.IsNested() {
+			if err := env.Proceed(ctx); err != nil { // one row may be compared with all
+				return err
+			}
 			unsure = slices.ContainsFunc(p.uncertain, func(other int32) bool { return mayEqual(key, row, stored, int(other)) })
 			for other, holed := 0, hasNull(key, row, false); holed && !unsure && other < stored.Len; other++ {
 				unsure = mayEqual(key, row, stored, other)
@@ -323,4 +328,5 @@ func (p *probe) doubt() {
 		}
 		p.unsure[row] = unsure
 	}
+	return nil
 }

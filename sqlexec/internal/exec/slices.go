@@ -190,7 +190,7 @@ func (s *slicer) advance(ctx context.Context) error {
 	for i := range s.calls {
 		var err error
 		if c := &s.calls[i]; c.Func.Reach() == agg.InFrame && !c.whole {
-			frames[i], err = s.frames(c.Frame)
+			frames[i], err = s.frames(ctx, c.Frame)
 		}
 		if err != nil {
 			return err

@@ -121,7 +121,7 @@ func (w *windowed) inputOf(call plan.WindowCall) *agg.Window {
 func (w *windowed) evaluate(ctx context.Context, call plan.WindowCall) (_ *page.Block, err error) {
 	input := w.inputOf(call)
 	if call.Func.Reach() == agg.InFrame {
-		if input.Frames, err = w.frames(call.Frame); err != nil {
+		if input.Frames, err = w.frames(ctx, call.Frame); err != nil {
 			return nil, err
 		}
 	}

@@ -36,6 +36,26 @@ func (f *Finder) noteDiffering(b, stored *page.Block, rows []int32) {
 	f.differs = differs
 }
 
+// noteDifferingEntries is noteDiffering for a dictionary, which compares no entry with a key twice running.
+func (f *Finder) noteDifferingEntries(c int) {
+	b, stored, p := f.columns[c], f.table.Keys[c], &f.prints[c]
+	had := len(p.equals)
+	p.equals = Spacious(p.equals, stored.Len-had)[:stored.Len]
+	clear(p.equals[had:])
+	rows, n := page.Resized(f.sifted, len(f.matched)), 0
+	for _, row := range f.matched {
+		if rows[n] = row; p.equals[f.ids[row]] != b.IDs[row]+1 {
+			n++
+		}
+	}
+	before := len(f.differs)
+	if f.sifted, f.differs = rows, f.differingTexts(b, stored, rows[:n]); len(f.differs) == before {
+		for _, row := range rows[:n] {
+			p.equals[f.ids[row]] = b.IDs[row] + 1
+		}
+	}
+}
+
 func (f *Finder) differingTexts(b, stored *page.Block, rows []int32) []int32 {
 	ids, differs, values := f.ids, f.differs, b
 	if b.Shape == page.Dictionary {

@@ -25,12 +25,19 @@ type fingerprints struct {
 	dict   *page.Block
 	asked  int // rows, until there are enough to pay for hashes
 	hashes []uint64
+	// equals has for each key of a table the entry, plus one, that it was last found equal to.
+	equals []int32
+}
+
+// endures reports whether b has the dictionary of many batches before it.
+func (p *fingerprints) endures(b *page.Block) bool {
+	return b.Shape == page.Dictionary && b.Dict == p.dict && p.asked > 8*page.BatchRows
 }
 
 // cover reports whether p has the hashes of a dictionary block's entries.
 func (p *fingerprints) cover(b *page.Block) bool {
 	if p.dict != b.Dict {
-		p.dict, p.asked, p.hashes = b.Dict, 0, p.hashes[:0]
+		p.dict, p.asked, p.hashes, p.equals = b.Dict, 0, p.hashes[:0], p.equals[:0]
 	}
 	if p.asked += b.Len; len(p.hashes) == 0 && p.asked >= b.Dict.Len && b.Dict.Len <= maxHashedDictionary {
 		for i := range b.Dict.Len {

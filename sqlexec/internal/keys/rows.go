@@ -20,6 +20,9 @@ func (x *rowIndex) reserve(keys int) {
 		return
 	}
 	width := bits.Len(uint(2 * keys))
+	if len(x.slots) > 0 && len(x.slots) < cachedSlots {
+		width++ // a table that has grown once is likely to again
+	}
 	old := x.slots
 	x.slots, x.shift = make([]uint64, 1<<width), uint8(64-width)
 	mask := uint64(len(x.slots) - 1)
@@ -55,7 +58,11 @@ func (f *Finder) findRows(columns []*page.Block) {
 	}
 	f.differs = f.differs[:0]
 	for c, stored := range t.Keys {
-		f.noteDiffering(f.columns[c], stored, f.matched)
+		if f.inserts && f.prints[c].endures(f.columns[c]) {
+			f.noteDifferingEntries(c)
+		} else {
+			f.noteDiffering(f.columns[c], stored, f.matched)
+		}
 	}
 	if len(f.differs) == 0 {
 		return
@@ -92,6 +99,7 @@ func (f *Finder) reorderFresh() {
 		}
 	}
 	for c, stored := range t.Keys {
+		f.prints[c].equals = f.prints[c].equals[:min(int(had), len(f.prints[c].equals))]
 		stored.Truncate(int(had))
 		stored.AppendRows(f.columns[c], t.fresh)
 	}

@@ -44,6 +44,9 @@ func (t *Table) indexSize() int64 {
 	if t.ints != nil {
 		size += t.ints.size()
 	}
+	for _, p := range t.writer.prints {
+		size += 4*int64(cap(p.equals)) + 8*int64(cap(p.hashes))
+	}
 	if t.ranked != nil {
 		size += t.ranked.size()
 	}

@@ -3,6 +3,7 @@ package keys
 import (
 	"math"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/page"
@@ -88,6 +89,32 @@ func TestCollidingHashes(t *testing.T) {
 			for i, id := range ids {
 				if int(id) != from+i {
 					t.Fatalf("row %d has id %d", from+i, id)
+				}
+			}
+		}
+	}
+}
+
+// One dictionary serves every batch, with each text in it twice, and enough keys share a hash.
+func TestKeysFromALastingDictionary(t *testing.T) {
+	const texts, count = 1000, 200 * page.BatchRows
+	integer, text := page.Of(page.BigInt), page.Of(page.Varchar)
+	table, numbers, words := New(integer, text), new(page.Block), &page.Block{Type: text, Len: page.BatchRows, Shape: page.Dictionary, Dict: page.NewBlock(text)}
+	for entry := range 2 * texts {
+		words.Dict.AppendText(strconv.Itoa(entry % texts))
+	}
+	for round := range 3 {
+		for from := 0; from < count; from += page.BatchRows {
+			numbers.Reset(integer)
+			words.IDs = words.IDs[:0]
+			for row := from; row < from+page.BatchRows; row++ {
+				numbers.AppendInt(int64(row / texts))
+				words.IDs = append(words.IDs, int32(row%texts+round/2*texts))
+			}
+			ids, _ := table.Insert([]*page.Block{numbers, words})
+			for i, id := range ids {
+				if int(id) != from+i {
+					t.Fatalf("round %d: row %d has id %d", round, from+i, id)
 				}
 			}
 		}
