@@ -67,22 +67,26 @@ func (r *recursion) next(ctx context.Context) (*page.Page, error) {
 		if r.rounds++; r.rounds > r.node.MaxRounds {
 			return nil, errs.New(errs.Limit, "recursion depth limit exceeded: WITH RECURSIVE ran more than %d rounds", r.node.MaxRounds)
 		}
-		r.forget(r.node.Step, r.node.Previous)
+		r.forget(r.node.Step, r.node.Previous, map[plan.Node]bool{})
 		r.stored[r.node.Previous] = r.coming.ways[0]
 		r.begin(r.node.Step)
 	}
 }
 
 // forget drops the stored rows of the nodes under n that read previous, and reports whether n does.
-func (c *compiler) forget(n plan.Node, previous *plan.Previous) bool {
+func (c *compiler) forget(n plan.Node, previous *plan.Previous, visited map[plan.Node]bool) bool {
+	if reads, known := visited[n]; known {
+		return reads
+	}
 	reads := n == plan.Node(previous)
 	for _, input := range plan.Inputs(n) {
-		reads = c.forget(input, previous) || reads
+		reads = c.forget(input, previous, visited) || reads
 	}
 	if rows := c.stored[n]; reads && rows != nil {
 		rows.drop()
 		delete(c.stored, n)
 	}
+	visited[n] = reads
 	return reads
 }
 
