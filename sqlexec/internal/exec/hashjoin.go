@@ -33,10 +33,10 @@ func (j *joining) newHashJoin(ctx context.Context, right *spool) (*hashJoin, err
 	if err != nil {
 		return nil, err
 	}
-	size, err := h.takeKeys(loaded)
-	if err != nil {
-		return nil, err
+	for _, c := range j.rightKeys {
+		h.keys = append(h.keys, loaded.Blocks[c].Slice(0, h.count))
 	}
+	var size int64
 	for _, c := range j.wanted {
 		if h.right[j.spooled[c]] = loaded.Blocks[c]; pads(j.Kind) {
 			appendNull(loaded.Blocks[c])
@@ -89,25 +89,6 @@ func (h *hashJoin) load(ctx context.Context, right *spool) (*page.Page, error) {
 		}
 		return err
 	})
-}
-
-// takeKeys returns the bytes of those that it had to make flat.
-func (h *hashJoin) takeKeys(loaded *page.Page) (size int64, err error) {
-	for _, c := range h.rightKeys {
-		b := loaded.Blocks[c]
-		if b.Shape != page.Flat {
-			flat := b.FlatBytes(0, b.Len)
-			if err := keys.CheckBytes(flat); err != nil {
-				return 0, err
-			}
-			if err := h.memory.Grow(flat); err != nil {
-				return 0, err
-			}
-			b, size = new(page.Block).Flatten(b), size+flat
-		}
-		h.keys = append(h.keys, b.Slice(0, h.count))
-	}
-	return size, nil
 }
 
 func appendNull(b *page.Block) {

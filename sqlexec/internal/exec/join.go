@@ -45,7 +45,7 @@ func (j *joining) needsOnlyKeys() bool { return testsLeft(j.Kind) && j.Filter ==
 
 func (c *compiler) join(n *plan.Join, limited bool) flow {
 	j := newJoining(n, c.newKeeper(n, "a join"))
-	probed, right := c.compile(n.Left, limited), c.compile(n.Right, false)
+	probed, right := c.compile(n.Left, limited), c.compile(n.Right, false).through(cut)
 	for i, p := range probed {
 		start := p.start
 		p.start = func(ctx context.Context) (supply, error) {
@@ -115,12 +115,16 @@ func fitsJoin(right *spool, room int64) bool {
 
 func (j *joining) newRightSink(d *deal) sink {
 	var view page.Page
+	flats := make([]page.Block, len(j.spooled))
 	take := d.newDealer().add
 	if j.needsOnlyKeys() && len(j.Keys) > 0 {
 		take = withFewerRepeats(d, take)
 	}
 	return func(ctx context.Context, piece int, p *page.Page) error {
 		p = pick(&view, p, j.spooled)
+		for _, c := range j.rightKeys { // the index needs them flat, so the spool must foresee that size
+			p.Blocks[c] = flats[c].Flatten(p.Blocks[c])
+		}
 		for row := 0; j.NullAware && p.Blocks[0].MayHaveNulls() && row < p.Len && !j.anyNull.Load(); row++ {
 			if p.Blocks[0].IsNull(row) {
 				j.anyNull.Store(true)

@@ -33,14 +33,6 @@ func CheckRows(n int) error {
 	return nil
 }
 
-// CheckBytes refuses more than a block can hold.
-func CheckBytes(n int64) error {
-	if n > page.MaxBlockBytes {
-		return errTooLarge
-	}
-	return nil
-}
-
 // CheckSize refuses flat blocks that have grown too large for their offsets.
 func CheckSize(blocks ...*page.Block) error {
 	for _, b := range blocks {
