@@ -27,7 +27,10 @@ var (
 			return w
 		}},
 	}
-	zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithLowerEncoderMem(true)) })
+	zstdEncoders = sync.Pool{New: func() any {
+		w, _ := zstd.NewWriter(nil, zstd.WithLowerEncoderMem(true), zstd.WithEncoderConcurrency(1)) // only a bad option fails
+		return w
+	}}
 )
 
 // Append adds src, compressed, to dst. It is safe for concurrent use.
@@ -39,10 +42,8 @@ func (c Codec) Append(dst, src []byte) ([]byte, error) {
 		dst, space := room(dst, snappy.MaxEncodedLen(len(src)))
 		return append(dst, snappy.Encode(space, src)...), nil
 	case Zstd:
-		encoder, err := zstdEncoder()
-		if err != nil {
-			return nil, err
-		}
+		encoder := zstdEncoders.Get().(*zstd.Encoder) // the pool holds nothing else
+		defer zstdEncoders.Put(encoder)
 		return encoder.EncodeAll(src, dst), nil
 	case Deflate, Gzip:
 		out := bytes.NewBuffer(dst)
