@@ -15,8 +15,9 @@ import (
 // A cutoff is the worst value of the first sort key that can still get into a top-N. Workers share
 // it with each other, and with the scan that reads that key.
 type cutoff struct {
-	key   order.Key
-	worst atomic.Pointer[page.Block] // one flat row; nil until some worker has enough rows
+	key    order.Key
+	anyTie bool                       // so a row group that can at best equal worst is not worth reading
+	worst  atomic.Pointer[page.Block] // one flat row; nil until some worker has enough rows
 }
 
 func (c *cutoff) tighten(b *page.Block, row int) {
@@ -42,9 +43,9 @@ func (c *cutoff) domain(column page.Field, worst *page.Block) domain.Domain {
 	if v.IsNull() || v.IsNaN() {
 		return domain.Domain{}
 	}
-	better := domain.Range{High: v}
+	better := domain.Range{High: v, HighOpen: c.anyTie}
 	if c.key.Descending {
-		better = domain.Range{Low: v}
+		better = domain.Range{Low: v, LowOpen: c.anyTie}
 	}
 	return domain.Of(domain.Column(column.Name), domain.Ranges(better).WithNull(c.key.NullsFirst).WithNaN(c.key.Descending != c.key.NullsFirst))
 }

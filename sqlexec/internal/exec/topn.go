@@ -35,7 +35,7 @@ type best struct {
 }
 
 func (c *compiler) topN(n *plan.Sort, input flow, s *sorting, skip int64) flow {
-	types, shared := n.Types(), &cutoff{key: n.Keys[0]}
+	types, shared := n.Types(), &cutoff{key: n.Keys[0], anyTie: n.AnyTie}
 	c.origins(n.Input, n.Keys[0].Column, true, func(scan *narrowing, column page.Field) { scan.cutoff, scan.cutoffColumn = shared, column })
 	s.keys = append(slices.Clip(n.Keys), order.Key{Column: len(types)})
 	return flowOfJobs(func(ctx context.Context) ([]job, error) {

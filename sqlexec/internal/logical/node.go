@@ -94,8 +94,9 @@ type Window struct {
 
 // Sort orders its input.
 type Sort struct {
-	Input Node
-	Keys  []order.Key
+	Input  Node
+	Keys   []order.Key
+	AnyTie bool // of rows that tie in the one key, any will do under a Limit
 }
 
 // Limit skips Offset rows, and then yields at most Count unless that is None.

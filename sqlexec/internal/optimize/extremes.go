@@ -62,6 +62,6 @@ func isExtreme(b *logical.Builder, c logical.Call) bool {
 
 func sought(n *logical.Aggregate) *logical.Aggregate {
 	key := order.Key{Column: n.Calls[0].Args[0], Descending: n.Calls[0].Func.Name == "max"}
-	n.Input = &logical.Limit{Input: &logical.Sort{Input: n.Input, Keys: []order.Key{key}}, Count: 1}
+	n.Input = &logical.Limit{Input: &logical.Sort{Input: n.Input, Keys: []order.Key{key}, AnyTie: true}, Count: 1}
 	return n
 }

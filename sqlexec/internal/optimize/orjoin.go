@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/lists"
 	"github.com/lakesql/lakesql/sqlexec/internal/logical"
@@ -14,12 +15,12 @@ const (
 	leastSplitRows   = 100 // on each side; with fewer, trying every pair is as quick
 )
 
-// splitOrJoins turns an inner join on "a = b OR c = d", which has no key to hash, into a union of
-// joins that have one each. A pair comes from the first branch that it passes.
+// splitOrJoins turns a join on "a = b OR c = d", which has no key to hash, into joins that have one each.
 func splitOrJoins(_ context.Context, p *logical.Plan) {
 	sizes := newEstimator(p)
 	bottomUp(p, func(n *logical.Join) logical.Node {
-		if n.Kind != logical.Inner || !slices.ContainsFunc(n.Conditions, func(e *expr.Expr) bool { return e.Op == expr.OpOr }) {
+		if n.NullAware || !slices.Contains([]logical.JoinKind{logical.Inner, logical.Semi, logical.Anti, logical.Mark}, n.Kind) ||
+			!slices.ContainsFunc(n.Conditions, func(e *expr.Expr) bool { return e.Op == expr.OpOr }) {
 			return n
 		}
 		sides := [2]logical.Set{logical.Columns(n.Sides[0]), logical.Columns(n.Sides[1])}
@@ -36,10 +37,14 @@ func splitOrJoins(_ context.Context, p *logical.Plan) {
 			min(sizes.rows(n.Sides[0]), sizes.rows(n.Sides[1])) < leastSplitRows {
 			return n
 		}
+		if n.Kind != logical.Inner {
+			return splitTest(p.Builder, n, at, sides[1].Sorted())
+		}
 		return splitJoin(p.Builder, n, at, [2][]int{sides[0].Sorted(), sides[1].Sorted()})
 	})
 }
 
+// splitJoin yields a pair from the first branch that it passes.
 func splitJoin(b *logical.Builder, n *logical.Join, at int, columns [2][]int) logical.Node {
 	shared := [2]*logical.Shared{b.Share(n.Sides[0]), b.Share(n.Sides[1])}
 	union := &logical.Union{Defines: slices.Concat(columns[:]...)}
@@ -55,4 +60,23 @@ func splitJoin(b *logical.Builder, n *logical.Join, at int, columns [2][]int) lo
 		others = append(others, expr.Not(b.Call("coalesce", branch, expr.Bool(false))))
 	}
 	return union
+}
+
+// splitTest asks of each branch in turn whether a left row has a match.
+func splitTest(b *logical.Builder, n *logical.Join, at int, right []int) logical.Node {
+	marked, shared := n.Sides[0], b.Share(n.Sides[1])
+	found := expr.Or(lists.Map(n.Conditions[at].Args, func(branch *expr.Expr) *expr.Expr {
+		use, mark := &logical.Use{Shared: shared, Sources: right, Defines: b.Copies(right)}, b.NewColumn(page.Of(page.Boolean), "found")
+		conditions := slices.Replace(slices.Clone(n.Conditions), at, at+1, branch)
+		join := logical.Joined(logical.Mark, marked, use, lists.Map(conditions, logical.Substitute(right, b.Refs(use.Defines)).Apply)...)
+		marked, join.Defines = join, []int{mark.Index}
+		return mark
+	})...)
+	switch n.Kind {
+	case logical.Semi:
+		return logical.Filtered(marked, found)
+	case logical.Anti:
+		return logical.Filtered(marked, expr.Not(found))
+	}
+	return logical.Extended(marked, n.Defines, []*expr.Expr{found})
 }

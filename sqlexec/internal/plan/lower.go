@@ -116,7 +116,7 @@ func (l *lowerer) operator(node logical.Node, needed func(int) bool, limit int64
 	case *logical.Sort:
 		l.add(logical.Reads(n)...)
 		in := l.trimmed(n.Input, None)
-		return lowered{&Sort{Input: in.node, Keys: logical.RenumberedKeys(n.Keys, logical.Positions(in.ids)), Limit: limit}, in.ids}
+		return lowered{&Sort{Input: in.node, Keys: logical.RenumberedKeys(n.Keys, logical.Positions(in.ids)), Limit: limit, AnyTie: n.AnyTie}, in.ids}
 	case *logical.Limit:
 		return l.limit(n)
 	case *logical.Join:

@@ -121,9 +121,10 @@ type AggregateCall struct {
 // Sort orders its input. With a Limit it keeps only that many rows, and must not allocate by it.
 type Sort struct {
 	Estimate
-	Input Node
-	Keys  []order.Key
-	Limit int64 // or None
+	Input  Node
+	Keys   []order.Key
+	Limit  int64 // or None
+	AnyTie bool  // of rows that tie in the one key, any will do
 }
 
 // Limit skips Offset rows and then yields at most Count.

@@ -92,6 +92,7 @@ func TestPlanShapes(t *testing.T) {
 		"SELECT id FROM b LEFT JOIN (SELECT k, max(v) FROM a GROUP BY k) x ON x.k = b.v":    `^Scan main.b \| columns: id$`,
 		"SELECT id FROM b LEFT JOIN (SELECT k, s FROM a GROUP BY k, s) x ON x.k = b.v":      `join`,
 		"SELECT max(v) FROM a WHERE k > 1":                                                  `^Aggregate max\(v\) Sort by v DESC, top 1 Scan`,
+		"SELECT 1 FROM a WHERE EXISTS (SELECT 1 FROM b WHERE a.k = b.k OR a.s = b.s)":       `Mark join on s = s Mark join on k = k`,
 		"SELECT k, s, avg(v) FROM a GROUP BY ROLLUP (k, s)":                                 `Aggregate sum\(sum\(v\)\), sum\(count\(v\)\) by k .* Aggregate sum\(v\), count\(v\) by k, s Scan`,
 		"SELECT * FROM (SELECT row_number() OVER (ORDER BY v) AS n FROM a) WHERE n <= 3":    `Window row_number\(\) order by v, top 3`,
 	} {

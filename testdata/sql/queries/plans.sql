@@ -201,6 +201,12 @@ SELECT count(*), sum(id) FROM spans WHERE lo < (SELECT max(v) FROM c);
 SELECT count(*), sum(x.id * y.id) FROM spans x JOIN spans y ON x.lo = y.lo OR x.hi = y.hi AND x.k > 0 OR x.s = y.s WHERE x.id <= y.id + 100;
 > trino: bigint, bigint
 [2470, 59332140]
+SELECT count(*), sum(id) FROM spans x WHERE EXISTS (SELECT 1 FROM spans y WHERE (x.lo = y.hi OR x.hi = y.lo AND y.k = 1) AND y.id < x.id);
+> trino: bigint, bigint
+[214, 38740]
+SELECT count(*), sum(id) FROM spans x WHERE NOT EXISTS (SELECT 1 FROM spans y WHERE y.id > 90 AND (x.lo = y.id OR x.hi = y.id));
+> trino: bigint, bigint
+[263, 39257]
 
 -- Extremes that are sought by a sort.
 SELECT min(lo), max(hi), max(s), count(*) FROM spans;
