@@ -17,7 +17,7 @@ const (
 	manyGroupsCost = 2 // of a table that outgrows the processor's caches
 	manyGroups     = 1 << 16
 
-	leastReduction   = 3       // rows for each early group
+	leastReduction   = 2       // rows for each early group
 	leastGroupedRows = 100_000 // below which nothing is worth a longer plan
 )
 

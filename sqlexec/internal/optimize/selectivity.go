@@ -33,7 +33,9 @@ func (p *estimator) share(conjuncts []*expr.Expr, narrowed map[int]float64) floa
 			share *= setShare(set, unknownColumn(nil, 1))
 			continue
 		}
-		passing := setShare(set, p.valuesOf(p.Ref(id), math.MaxFloat32))
+		c := p.valuesOf(p.Ref(id), math.MaxFloat32)
+		c.whole = c.distinct // above a scan, only these are left
+		passing := setShare(set, c)
 		if share *= passing; narrowed != nil {
 			narrowed[id] = passing
 		}
