@@ -150,3 +150,20 @@ func TestPrepareReportsUnknownNames(t *testing.T) {
 	}
 	testkit.Want(t, db, "SELECT count(*) FROM t", "0")
 }
+
+func TestALongFilterLetsOtherQueriesRun(t *testing.T) {
+	db := openDSN(t, "mem://lake?threads=1")
+	run(t, db, "CREATE TABLE t AS SELECT rpad('', 20, 'a') || CAST(i AS varchar) s FROM UNNEST(sequence(1, 1000)) t (i)")
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() {
+		_, _, err := testkit.Values(ctx, db, `SELECT count(*) FROM t WHERE regexp_like(s, '(a+)+\1[bc]')`)
+		ended <- err
+	}()
+	for range 20 {
+		testkit.Want(t, db, "SELECT count(*) FROM t WHERE s LIKE '%a7'", "1")
+	}
+	if cancel(); !errors.Is(<-ended, context.Canceled) {
+		t.Error("the short queries waited for the long one to end")
+	}
+}

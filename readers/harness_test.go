@@ -72,5 +72,5 @@ func filterOn(column page.Field, pass func(page.Value) bool) table.Filter {
 	keep := func(p *page.Page, rows []int32) ([]int32, error) {
 		return slices.DeleteFunc(rows, func(row int32) bool { return !pass(p.Blocks[0].Value(int(row))) }), nil
 	}
-	return table.Filter{Columns: []page.Field{column}, New: func() table.Keep { return keep }}
+	return table.Filter{Columns: []page.Field{column}, New: func(context.Context) table.Keep { return keep }}
 }

@@ -40,7 +40,7 @@ type reader struct {
 }
 
 func (s *scanner) NewReader() table.PartReader {
-	return &reader{scanner: s, memory: s.env.Account("reading a file"), filters: newStages(s.wishes.filters)}
+	return &reader{scanner: s, memory: s.env.Account("reading a file")}
 }
 
 func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
@@ -48,8 +48,11 @@ func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
 	r.finishPart()
 	defer blame(&err, next.path)
 	defer errs.Recover(&err, errs.Corrupt)
+	if r.filters == nil {
+		r.filters = newStages(ctx, r.scanner.wishes.filters)
+	}
 	if next.openSplit != r.split {
-		if err := r.turnTo(next.openSplit); err != nil {
+		if err := r.turnTo(ctx, next.openSplit); err != nil {
 			return err
 		}
 	}
@@ -70,10 +73,10 @@ func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
 }
 
 // turnTo sets up the cursor and columns of another split.
-func (r *reader) turnTo(split *openSplit) (err error) {
+func (r *reader) turnTo(ctx context.Context, split *openSplit) (err error) {
 	r.dropSplit()
 	l, wishes, e := split.layout, r.scanner.wishes, r.scanner.env
-	r.stages = append(newStages(l.deletes), r.filters...)
+	r.stages = append(newStages(ctx, l.deletes), r.filters...)
 	// Columns are lazy if a filter on the file's own values may spare them. Deletes seldom do.
 	first := slices.IndexFunc(wishes.filters, func(f boundFilter) bool { return !l.isConstant(f) })
 	lazy := slices.Repeat([]bool{first >= 0}, len(l.origins))

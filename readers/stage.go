@@ -1,6 +1,8 @@
 package readers
 
 import (
+	"context"
+
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -16,10 +18,10 @@ type stage struct {
 	tested, dropped, work float64 // lately
 }
 
-func newStages(filters []boundFilter) []*stage {
+func newStages(ctx context.Context, filters []boundFilter) []*stage {
 	stages := make([]*stage, len(filters))
 	for i, filter := range filters {
-		stages[i] = &stage{inputs: filter.inputs, keep: filter.New(), safe: filter.Safe}
+		stages[i] = &stage{inputs: filter.inputs, keep: filter.New(ctx), safe: filter.Safe}
 	}
 	return stages
 }

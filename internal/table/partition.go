@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/domain"
@@ -60,7 +61,7 @@ func (m *Matcher) MayMatch(values map[string]page.Value) bool {
 func (m *Matcher) rejects(i int, values map[string]page.Value) bool {
 	columns := m.filters[i].Columns
 	if m.keeps[i] == nil {
-		m.keeps[i], m.inputs[i] = m.filters[i].New(), page.NewPage(columns)
+		m.keeps[i], m.inputs[i] = m.filters[i].New(context.Background()), page.NewPage(columns)
 	}
 	input := m.inputs[i]
 	input.Len = 1

@@ -116,9 +116,9 @@ type Keep func(p *page.Page, rows []int32) ([]int32, error)
 
 // A Filter is a deterministic condition on rows.
 type Filter struct {
-	Columns []page.Field // the blocks of the pages that Keep is given
-	New     func() Keep  // returns a Keep for one goroutine
-	Safe    bool         // it fails on no row, so it may run before the filters that it follows
+	Columns []page.Field               // the blocks of the pages that Keep is given
+	New     func(context.Context) Keep // returns a Keep for the one goroutine whose context this is
+	Safe    bool                       // it fails on no row, so it may run before the filters that it follows
 }
 
 // A Constraint is what a query wants of a table: the rows that pass all Filters. They all lie in Domain.

@@ -173,7 +173,7 @@ func withImages(split table.Split, before bool) table.Split {
 		}), nil
 	}
 	split.Deletes = func(context.Context) (table.Deletes, error) {
-		return table.Deletes{Filters: []table.Filter{{Columns: feedColumns[:1], New: func() table.Keep { return keep }}}}, nil
+		return table.Deletes{Filters: []table.Filter{{Columns: feedColumns[:1], New: func(context.Context) table.Keep { return keep }}}}, nil
 	}
 	return split
 }

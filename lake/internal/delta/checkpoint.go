@@ -113,7 +113,7 @@ func anyPresent(kinds []page.Field) table.Filter {
 			return !slices.ContainsFunc(p.Blocks, func(b *page.Block) bool { return holdsAction(b, int(row)) })
 		}), nil
 	}
-	filter.New = func() table.Keep { return keep }
+	filter.New = func(context.Context) table.Keep { return keep }
 	return filter
 }
 

@@ -170,7 +170,7 @@ func (d *deletedRows) eventFilter(deleted []rowID) table.Deletes {
 			return !d.writes.Committed(write) || holds(deleted, id)
 		}), nil
 	}
-	return table.Deletes{Filters: []table.Filter{{Columns: eventColumns, New: func() table.Keep { return keep }}}}
+	return table.Deletes{Filters: []table.Filter{{Columns: eventColumns, New: func(context.Context) table.Keep { return keep }}}}
 }
 
 const deletesConsumer = "the deleted rows of a transactional table"

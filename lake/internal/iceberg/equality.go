@@ -90,7 +90,7 @@ func (g *equalityGroup) acquire(ctx context.Context, sequence int64) (table.Filt
 	}
 	g.users++
 	deleted := g.keys.sequences
-	return table.Filter{Columns: g.columns, New: func() table.Keep {
+	return table.Filter{Columns: g.columns, New: func(context.Context) table.Keep {
 		var key []byte
 		return func(p *page.Page, rows []int32) ([]int32, error) {
 			return slices.DeleteFunc(rows, func(row int32) bool {

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -34,7 +35,7 @@ func (c *cutoff) tighten(b *page.Block, row int) {
 // filter lets a scan leave the other columns of hopeless rows undecoded.
 func (c *cutoff) filter(column page.Field) table.Filter {
 	keep := func(p *page.Page, rows []int32) ([]int32, error) { return c.keep(p.Blocks[0], rows), nil }
-	return table.Filter{Columns: []page.Field{column}, New: func() table.Keep { return keep }}
+	return table.Filter{Columns: []page.Field{column}, New: func(context.Context) table.Keep { return keep }}
 }
 
 // domain holds the values of column that are at least as good as worst.

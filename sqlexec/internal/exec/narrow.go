@@ -78,7 +78,7 @@ func (j *hashJoin) indexOf(ctx context.Context, k int) (*keys.Index, error) {
 
 // memberFilter keeps at least the rows whose column is in members.
 func memberFilter(column page.Field, members *keys.Index) table.Filter {
-	return table.Filter{Columns: []page.Field{column}, Safe: true, New: func() table.Keep {
+	return table.Filter{Columns: []page.Field{column}, Safe: true, New: func(context.Context) table.Keep {
 		finder, tested, passed := members.Finder(), 0, 0
 		return func(p *page.Page, rows []int32) ([]int32, error) {
 			if tested > trialRows && passed > tested/2 {

@@ -72,7 +72,9 @@ func (c *compiler) scan(n *plan.Scan, limited bool) flow {
 func scanFilter(e *expr.Expr, columns []page.Field) table.Filter {
 	used := e.Columns()
 	e = e.Remap(func(c int) int { return slices.Index(used, c) })
-	return table.Filter{Columns: pickFrom(columns, used), Safe: !e.MayFail(), New: func() table.Keep { return expr.NewFilter(e).Keep }}
+	return table.Filter{Columns: pickFrom(columns, used), Safe: !e.MayFail(), New: func(ctx context.Context) table.Keep {
+		return expr.NewFilter(e).Under(ctx).Keep
+	}}
 }
 
 func (s *scan) newCursor(thread *env.Thread) cursor {

@@ -5,10 +5,12 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
 )
 
 // A mosaic puts together a result whose rows were computed in separate pieces.
 type mosaic struct {
+	pace        *fn.Pace
 	pieces, out page.Block
 	place       []int32 // by row of the page: where in pieces its value is
 	order       []int32
@@ -21,17 +23,18 @@ func (m *mosaic) begin(t *page.Type, p *page.Page) {
 }
 
 // add takes b as the values of rows, overriding any given before.
-func (m *mosaic) add(b *page.Block, rows []int32) {
+func (m *mosaic) add(b *page.Block, rows []int32) error {
 	if b.Shape == page.Constant {
 		m.point(rows, m.pieces.Len)
 		m.pieces.AppendFrom(b, 0)
-		return
+		return m.pace.Admit(b.FlatBytes(0, len(rows)))
 	}
 	place, first := m.place, int32(m.pieces.Len)
 	for i, r := range rows {
 		place[r] = first + int32(i)
 	}
 	m.pieces.AppendRange(b, 0, len(rows))
+	return nil
 }
 
 func (m *mosaic) point(rows []int32, at int) {
@@ -65,7 +68,7 @@ func (c *compiler) choice(e *Expr) node {
 			thens = append(thens, c.node(arg))
 		}
 	}
-	result := mosaic{labels: labelsOf(e)}
+	result := mosaic{pace: c.pace, labels: labelsOf(e)}
 	var rest, chosen []int32
 	return func(p *page.Page, rows []int32) (_ *page.Block, err error) {
 		result.begin(e.Type, p)
@@ -83,7 +86,9 @@ func (c *compiler) choice(e *Expr) node {
 				if err != nil || len(chosen) == len(rows) {
 					return b, err
 				}
-				result.add(b, chosen)
+				if err := result.add(b, chosen); err != nil {
+					return nil, err
+				}
 			}
 			rest = without(rest, chosen)
 		}
@@ -106,7 +111,7 @@ func labelsOf(e *Expr) *page.Block {
 
 func (c *compiler) coalesce(e *Expr) node {
 	args := append([]node{c.node(e.Args[0])}, c.branch().operands(e.Args[1:]).nodes...)
-	var result mosaic
+	result := mosaic{pace: c.pace}
 	var rest []int32
 	return func(p *page.Page, rows []int32) (*page.Block, error) {
 		result.begin(e.Type, p)
@@ -116,7 +121,9 @@ func (c *compiler) coalesce(e *Expr) node {
 			if err != nil || i == 0 && !b.MayHaveNulls() {
 				return b, err
 			}
-			result.add(b, rest)
+			if err := result.add(b, rest); err != nil {
+				return nil, err
+			}
 			n := 0
 			for at, r := range rest {
 				rest[n] = r

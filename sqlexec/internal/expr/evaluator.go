@@ -129,7 +129,7 @@ func NewFilter(e *Expr) *Filter {
 	c := compiler{pace: new(fn.Pace), dictionaries: true}
 	f := &Filter{stride: stride{pace: c.pace}, test: c.test(e)}
 	e.Walk(func(e *Expr) bool {
-		f.builds = f.builds || e.Op == OpCall && e.Type.Storage() >= page.StoreBytes
+		f.builds = f.builds || (e.Op == OpCall || e.Op == OpCase || e.Op == OpCoalesce) && e.Type.Storage() >= page.StoreBytes
 		return !f.builds
 	})
 	return f

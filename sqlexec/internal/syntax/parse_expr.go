@@ -183,6 +183,9 @@ func (p *parser) postfix(from int, e Expr) Expr {
 		case p.accept(":", ":"):
 			e = p.asInPostgreSQL(p.castTo(from, e, false))
 		case p.at("->"):
+			if c, ok := e.(*Cast); ok && c.Type.Kind == page.JSON {
+				e = c.Arg // text::json->'a' means the document in the text, of which Trino's cast would make one string
+			}
 			op, key := p.jsonArrow()
 			e = p.operator(from, op, e, key)
 		case p.accept("at", "time", "zone"):

@@ -15,6 +15,9 @@ func (p *parser) statement() Statement {
 	case p.accept("show"):
 		return p.show()
 	case p.acceptAny("describe", "desc") != "":
+		if p.at("query", "select") || p.at("query", "with") {
+			p.next()
+		}
 		if p.atAny("select", "with", "values", "(") {
 			return &Show{What: ShowColumns, Query: p.query()}
 		}

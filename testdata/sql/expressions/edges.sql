@@ -40,3 +40,6 @@ SELECT to_iso8601(date_add('day', 1, TIMESTAMP '2021-03-13 02:30:00 America/New_
 SELECT to_iso8601(date_trunc('day', TIMESTAMP '2018-11-04 12:00:00 America/Sao_Paulo')), to_iso8601(date_trunc('hour', TIMESTAMP '2021-11-07 06:30:00 UTC' AT TIME ZONE 'America/New_York')), to_iso8601(TIMESTAMP '2021-10-31 02:30:00 Europe/Berlin'), to_iso8601(with_timezone(TIMESTAMP '2021-10-31 02:30:00', 'Europe/Berlin')), to_iso8601(parse_datetime('2021-10-31 02:30 Europe/Berlin', 'yyyy-MM-dd HH:mm ZZZ')), to_iso8601(CAST('2021-11-07 01:30:00 America/New_York' AS timestamp with time zone));
 > trino: varchar, varchar, varchar, varchar, varchar, varchar
 ["2018-11-04T01:00:00-02:00", "2021-11-07T01:00:00-05:00", "2021-10-31T02:30:00+02:00", "2021-10-31T02:30:00+01:00", "2021-10-31T02:30:00.000+02:00", "2021-11-07T01:30:00.000-04:00"]
+SELECT trim('éabéxa', rpad('a', 99, 'éb')), map(sequence(1, 99), sequence(1, 99)) = map(sequence(99, 1), sequence(99, 1)), map(sequence(1, 99), sequence(1, 99)) = map(sequence(2, 100), sequence(2, 100)), map(sequence(1, 99), sequence(1, 99)) = map(sequence(99, 1), sequence(1, 99));
+> trino: varchar, boolean, boolean, boolean
+["x", true, false, false]

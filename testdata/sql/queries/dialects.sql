@@ -101,6 +101,10 @@ SELECT id, CAST(doc->'n' AS varchar) IS NULL FROM sales WHERE (doc->>'n') = 'two
 > duckdb: bigint, boolean
 [2, false]
 [3, true]
+SELECT id, doc::json->>'n', '{"a":1}'::json->>'a' FROM sales WHERE id < 3;
+> duckdb: bigint, varchar, varchar
+[1, "1", "1"]
+[2, "two", "1"]
 SELECT item, string_agg(shop, '|' ORDER BY id DESC), median(qty), ifnull(min(shop), '?') FROM sales GROUP BY 1;
 > duckdb: varchar, varchar, double, varchar
 ["tea", "north|south|south|north", 5.5, "north"]
@@ -172,3 +176,5 @@ SELECT current_timezone();
 CREATE TABLE noted (id bigint COMMENT 'the key', day varchar) WITH (table_type = 'hive', partitioned_by = ARRAY['day']);
 SELECT column_name, comment, extra_info FROM information_schema.columns WHERE table_name = 'noted' ORDER BY 1;
 > matches: ^day,NULL,partition key; id,the key,NULL$
+DESCRIBE QUERY SELECT 1 a;
+> matches: ^a,integer,,$

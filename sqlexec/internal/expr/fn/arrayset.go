@@ -22,7 +22,10 @@ type index struct {
 
 // index returns the kernel's nth index, emptied, with room for size rows of items.
 func (k *Kernel) index(n int, items *page.Block, size int) *index {
-	x := &k.indexes[n]
+	return k.indexes[n].reset(items, size)
+}
+
+func (x *index) reset(items *page.Block, size int) *index {
 	x.items, x.slots = items, page.Resized(x.slots, 2<<bits.Len(uint(size)))
 	clear(x.slots)
 	return x
@@ -51,8 +54,10 @@ func (x *index) add(b *page.Block, i int) (at int, added bool) {
 }
 
 // indexOf indexes l in place. Of equal items, it keeps the last.
-func (k *Kernel) indexOf(l list) *index {
-	x := k.index(1, l.items, l.len())
+func (k *Kernel) indexOf(l list) *index { return k.indexes[1].fill(l) }
+
+func (x *index) fill(l list) *index {
+	x.reset(l.items, l.len())
 	for at := l.from; at < l.to; at++ {
 		*x.slot(l.items, at) = int32(at + 1)
 	}

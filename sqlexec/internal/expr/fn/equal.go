@@ -42,6 +42,9 @@ func Equals(a *page.Block, i int, b *page.Block, j int) (same, null bool) {
 	return v == equal, v == unknown
 }
 
+// mostSearched is the size of a map in which a search for each key still costs less than an index.
+const mostSearched = 16
+
 // compareDeep stops at the first NULL when ordering. Otherwise a later difference still decides.
 func compareDeep(a *page.Block, i int, b *page.Block, j int, ordering bool) verdict {
 	a, i = a.At(i)
@@ -73,10 +76,14 @@ func compareDeep(a *page.Block, i int, b *page.Block, j int, ordering bool) verd
 	if x.len() != y.len() && !ordering {
 		return unordered
 	}
+	find := y.find
+	if a.Type.Kind == page.Map && y.len() > mostSearched {
+		find = new(index).fill(y).find
+	}
 	for n := range min(x.len(), y.len()) {
 		partner := y.from + n
 		if a.Type.Kind == page.Map {
-			if partner = y.find(x.items, x.from+n); partner < 0 {
+			if partner = find(x.items, x.from+n); partner < 0 {
 				return unordered
 			}
 		}

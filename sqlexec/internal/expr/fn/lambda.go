@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/page"
@@ -179,7 +180,8 @@ func reduce(k *Kernel) (err error) {
 		}
 		k.scratch[0].Copy(state) // the result may be held itself
 		state = &k.scratch[0]
-		if err := k.spend(callWork + int(state.FlatBytes(0, state.Len))); err != nil {
+		size := state.FlatBytes(0, state.Len)
+		if err := cmp.Or(k.pace.Admit(size), k.spend(callWork+int(size))); err != nil {
 			return err
 		}
 	}

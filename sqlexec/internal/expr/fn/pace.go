@@ -32,6 +32,14 @@ type Pace struct {
 	work int
 }
 
+// Admit fails with ErrWide if results of so many bytes should come in smaller batches.
+func (p *Pace) Admit(bytes int64) error {
+	if bytes > wideBatchBytes && p.Divisible {
+		return ErrWide
+	}
+	return nil
+}
+
 // spend counts work, and now and then fails if the statement has ended.
 func (k *Kernel) spend(work int) error {
 	if k.pace.work += work; k.pace.work < workPerPause {
@@ -41,11 +49,12 @@ func (k *Kernel) spend(work int) error {
 }
 
 func (k *Kernel) pause() error {
-	switch k.pace.work = 0; {
-	case k.pace.Worker != nil:
+	k.pace.work = 0
+	if statement := k.session.Context; statement != nil && statement.Err() != nil {
+		return statement.Err()
+	}
+	if k.pace.Worker != nil {
 		return env.Proceed(k.pace.Worker)
-	case k.session.Context != nil:
-		return k.session.Context.Err()
 	}
 	return nil
 }
@@ -73,10 +82,10 @@ func (k *Kernel) checkSize(bytes int64) error {
 func (k *Kernel) checkBatch() error {
 	size := len(k.out.Data) + int(sizeOf(k.out.Children))
 	grown := size - k.built
-	switch k.built = size; {
-	case size > wideBatchBytes && k.pace.Divisible:
-		return ErrWide
-	case size > maxBatchBytes:
+	k.built = size
+	if err := k.pace.Admit(int64(size)); err != nil {
+		return err
+	} else if size > maxBatchBytes {
 		return errs.New(errs.Limit, "the results of %s pass the limit of %d MiB", k.name, maxBatchBytes>>20)
 	}
 	return k.spend(grown)

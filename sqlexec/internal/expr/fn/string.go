@@ -1,6 +1,7 @@
 package fn
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -177,7 +178,11 @@ func isJavaSpace(r rune) bool {
 func trim(k *Kernel) error {
 	text, unwanted := k.text(0), isJavaSpace
 	if k.has(1) {
-		unwanted = func(r rune) bool { return strings.ContainsRune(k.text(1), r) }
+		listed, err := compileOnce(k, k.text(1), func(text string) ([]rune, error) { return slices.Sorted(slices.Values([]rune(text))), nil })
+		if err != nil {
+			return err
+		}
+		unwanted = func(r rune) bool { _, found := slices.BinarySearch(listed, r); return found }
 	}
 	if k.name != "rtrim" {
 		text = strings.TrimLeftFunc(text, unwanted)
