@@ -127,8 +127,8 @@ func killedAtEachStep(t *testing.T, setUp []string, statement string, check func
 func TestKilledDropIsFinishedByTheNext(t *testing.T) {
 	for _, kind := range kinds {
 		killedAtEachStep(t, []string{create("t", kind), "INSERT INTO t VALUES (2, 'y')"}, "DROP TABLE t", func(db ct.DB, dir string, _ bool) {
-			if rows, _, err := db.Text("SELECT * FROM t ORDER BY id"); err == nil && rows != "1,x; 2,y" {
-				t.Errorf("%s: a part of the table is left: %s", kind, rows)
+			if rows, _, err := db.Text("SELECT * FROM t ORDER BY id"); !errors.Is(err, errs.TableNotFound) && rows != "1,x; 2,y" {
+				t.Errorf("%s: a part of the table is left: %s (error: %v)", kind, rows, err)
 			}
 			db.Run("DROP TABLE IF EXISTS t")
 			if left := withoutMarks(ct.Files(t, dir)); len(left) > 0 {
@@ -302,6 +302,9 @@ func TestRenameBesideInserts(t *testing.T) {
 					close(started)
 				}
 				if _, err := other.Exec("INSERT INTO t VALUES (1, 'y')"); err != nil && acknowledged >= 3 {
+					if !isRaceLost(err) {
+						t.Errorf("%s: %v", kind, err)
+					}
 					return
 				}
 			}

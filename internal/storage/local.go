@@ -49,7 +49,13 @@ func stage(name string) (*localWriter, error) {
 
 func (w *localWriter) Write(p []byte) (int, error) { return w.file.Write(p) }
 
-func (w *localWriter) Close() error { return w.publish(os.Rename) }
+func (w *localWriter) Close() error {
+	err := w.publish(os.Rename)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errs.New(errs.Conflict, "conflict: its folder was dropped or renamed during the write: %w", err)
+	}
+	return err
+}
 
 func (w *localWriter) publish(give func(from, to string) error) error {
 	defer w.Abort()

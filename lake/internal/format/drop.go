@@ -13,8 +13,10 @@ import (
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
+	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/lake/internal/home"
 	"github.com/lakesql/lakesql/lake/internal/metastore"
+	"github.com/lakesql/lakesql/timetravel"
 )
 
 const maxDoomSize = 4 << 30
@@ -31,6 +33,27 @@ type doomed struct {
 
 func (s Site) doomed(file storage.Info) doomed {
 	return doomed{home.Within(s.Path, file), file.Size, file.ModTime.Unix()}
+}
+
+// droppable is a table whose metadata looks damaged while a DROP removes it.
+type droppable struct {
+	table.Table
+	format *Format
+	site   Site
+}
+
+func (d droppable) Snapshot(ctx context.Context, point timetravel.Point) (table.Snapshot, error) {
+	snapshot, err := d.Table.Snapshot(ctx, point)
+	if !errors.Is(err, errs.Corrupt) && !errors.Is(err, errs.FileRemoved) && !errors.Is(err, fs.ErrNotExist) {
+		return snapshot, err
+	}
+	if marks, _ := d.site.Marks(ctx); marks.Has(home.Dropping) {
+		return nil, errs.New(errs.TableNotFound, "table %q does not exist: it is being dropped", d.site.Name)
+	}
+	if found, failure := d.format.Detect(ctx, d.site.Store, d.site.Path); d.site.Record == nil && !found && failure == nil {
+		return nil, metastore.NoTable(d.site.Name.Schema, d.site.Name.Table)
+	}
+	return nil, err
 }
 
 // Drop removes a table that only its folder describes. Another Drop, or a Create, finishes one that is cut short.
@@ -140,7 +163,7 @@ func (s Site) outsideOtherTables(contents []storage.Info) []storage.Info {
 }
 
 // purge removes the metadata before the data, and its newest file last, so that a reader who knows nothing of
-// the mark finds the whole table, an error or no table.
+// the mark finds the whole table, damage or no table.
 func (s Site) purge(ctx context.Context, owned possessions, contents []storage.Info) error {
 	older := max(0, len(owned.versions)-1)
 	steps := append(slices.Collect(slices.Chunk(owned.versions[:older], home.Width)), owned.versions[older:], owned.others)

@@ -100,7 +100,9 @@ func Around(ctx context.Context, store *storage.Store, dir string) string {
 // Open returns the table at s or, for a plain folder, the view that it may hold.
 func (f *Format) Open(ctx context.Context, s Site) (table.Entry, error) {
 	entry, err := f.open(ctx, s)
-	entry.Name = s.Name
+	if entry.Name = s.Name; f.Metadata != "" {
+		entry.Table = droppable{entry.Table, f, s}
+	}
 	return entry, err
 }
 
