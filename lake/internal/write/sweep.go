@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -74,10 +75,11 @@ type Sweep struct {
 	Owns func(file storage.Info, relative string) bool
 }
 
-// Find lists the whole folder before it returns anything. It leaves out other tables that lie inside.
+// Find lists the whole folder before it returns anything. It leaves out other tables that lie inside,
+// and both ends of a symbolic link: what lies behind one may be another's, or needed under the link's name.
 func (s Sweep) Find(ctx context.Context) ([]storage.Info, error) {
 	var found []storage.Info
-	foreign := map[string]bool{}
+	foreign, linked, realDir := map[string]bool{}, map[string]bool{}, realPath(s.Dir)
 	for file, err := range s.Store.List(ctx, s.Dir, storage.Listing{Recursive: true}) {
 		if err != nil {
 			return nil, err
@@ -85,6 +87,9 @@ func (s Sweep) Find(ctx context.Context) ([]storage.Info, error) {
 		relative, inside := storage.Relative(s.Dir, file.Path)
 		if root := tableAround(relative); root != "" {
 			foreign[root] = true
+		}
+		if target := realPath(file.Path); target != "" && target != path.Join(realDir, relative) {
+			linked[target], linked[path.Join(realDir, relative)] = true, true
 		}
 		if inside && !file.IsDir && !file.ModTime.IsZero() && file.ModTime.Before(s.Before) && !s.Needed.Contains(file.Path) && s.Owns(file, relative) {
 			found = append(found, file)
@@ -97,8 +102,17 @@ func (s Sweep) Find(ctx context.Context) ([]storage.Info, error) {
 				return true
 			}
 		}
-		return false
+		return linked[path.Join(realDir, relative)]
 	}), nil
+}
+
+// realPath follows the symbolic links in a local path. It is empty for any other, and for a file that is gone.
+func realPath(location string) string {
+	if !storage.IsLocal(location) {
+		return ""
+	}
+	target, _ := filepath.EvalSymlinks(location)
+	return filepath.ToSlash(target)
 }
 
 // tableAround returns the folder of the table that a file's place shows it to describe, or "".
