@@ -120,3 +120,11 @@ func TestCopyIsWholeOrAbsentWhereverTheStoreDies(t *testing.T) {
 		}
 	}
 }
+
+func TestCopiedTextIsNotTakenForSeparators(t *testing.T) {
+	db := testkit.Open(t, "mem://")
+	for _, mark := range []string{",", ";", "|", "\t"} {
+		testkit.Run(t, db, `COPY (SELECT 'x`+mark+`y' AS "a`+mark+`b") TO 'out.csv' WITH (overwrite = true)`)
+		testkit.Want(t, db, `SELECT length("a`+mark+`b") FROM "out.csv"`, "3")
+	}
+}

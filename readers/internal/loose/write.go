@@ -134,7 +134,10 @@ func (c *csvRows) appendRow(dst []byte, p *page.Page, row int) []byte {
 }
 
 func (c *csvRows) appendField(dst, text []byte) []byte {
-	isSpecial := func(b byte) bool { return b == c.separator || b == '"' || b == '\n' || b == '\r' }
+	// Unquoted, any of the usual separators could be taken for the file's.
+	isSpecial := func(b byte) bool {
+		return b == c.separator || b == '"' || b == '\n' || b == '\r' || b == ',' || b == ';' || b == '\t' || b == '|'
+	}
 	if len(text) > 0 && text[0] != ' ' && text[len(text)-1] != ' ' && !slices.ContainsFunc(text, isSpecial) {
 		return append(dst, text...)
 	}
