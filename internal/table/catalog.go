@@ -129,4 +129,6 @@ type Definition struct {
 	Version     Known[int64] // as FOR VERSION AS OF takes it
 	SortedBy    []SortKey    // the order that OPTIMIZE keeps
 	ClusteredBy []string     // the columns by whose Z-order it does so otherwise
+	Inferred    bool         // the columns' types were worked out from the values of CSV or JSON files
+	Blank       []string     // the columns that had no value to go by
 }

@@ -2,7 +2,9 @@ package table
 
 import (
 	"context"
+	"iter"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/page"
@@ -36,6 +38,35 @@ type Evidence interface {
 	Merge(Evidence) Evidence
 	// Columns have types that hold each value exactly.
 	Columns() []page.Field
+	// Blank names the columns that are NULL in every row.
+	Blank() []string
+}
+
+// Retyped returns an Inferred table whose text is read straight into other types, one for each of its columns.
+func Retyped(s Snapshot, columns []page.Field) Snapshot {
+	r := &retyped{s, *s.Definition()}
+	r.definition.Columns = columns
+	return r
+}
+
+type retyped struct {
+	Snapshot
+	definition Definition
+}
+
+func (r *retyped) Definition() *Definition { return &r.definition }
+
+func (r *retyped) Splits(ctx context.Context, wanted Constraint) iter.Seq2[Split, error] {
+	stored := slices.DeleteFunc(slices.Clone(r.definition.Columns), func(c page.Field) bool {
+		return slices.Contains(r.definition.Partitioning, c.Name)
+	})
+	return func(yield func(Split, error) bool) {
+		for split, err := range r.Snapshot.Splits(ctx, wanted) {
+			if split.Columns = stored; !yield(split, err) {
+				return
+			}
+		}
+	}
 }
 
 // LooseName takes apart the name of a CSV or JSON file: its format, or none, and the ending that says

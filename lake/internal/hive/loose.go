@@ -131,7 +131,7 @@ func (s *folderSnapshot) surveyFiles(ctx context.Context) error {
 	}
 	columns := s.chosen.Loose.Columns
 	if columns == nil {
-		columns = all.Columns()
+		columns, s.Def.Inferred, s.Def.Blank = all.Columns(), true, all.Blank()
 	}
 	for _, split := range splits {
 		split.Columns = columns

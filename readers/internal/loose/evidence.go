@@ -118,6 +118,15 @@ func (e *evidence) Columns() (columns []page.Field) {
 	return columns
 }
 
+func (e *evidence) Blank() (names []string) {
+	for _, field := range e.fields {
+		if field.seen == 0 {
+			names = append(names, field.name)
+		}
+	}
+	return names
+}
+
 func (e *evidence) sqlType() *page.Type {
 	switch {
 	case e.seen == booleans:

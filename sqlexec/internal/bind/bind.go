@@ -49,6 +49,7 @@ type Pass struct {
 	namespace
 	growth
 	resolved    map[tableKey]*source
+	load        load
 	unknownName bool // is what Err reports
 	tookAll     bool
 }

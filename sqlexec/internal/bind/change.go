@@ -2,8 +2,10 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/lists"
@@ -92,6 +94,9 @@ func (b binder) deletion(s *syntax.Delete, t *target) effect {
 
 func (b binder) merge(s *syntax.Merge, t *target) effect {
 	e := effect{operation: table.Merge, old: b.oldRows(t)}
+	if slices.ContainsFunc(s.Clauses, func(c syntax.MergeClause) bool { return c.Star }) {
+		b.load = loadOf(s.Source, t.Columns, true)
+	}
 	from := b.beside(t, e.old, s.Source)
 	if !b.OK() {
 		return e
@@ -126,7 +131,9 @@ func (b binder) merge(s *syntax.Merge, t *target) effect {
 		}
 		a := b.mergeAction(c, t, e.old, from)
 		if a.when = applies; c.Condition != nil { // CASE, so that it cannot fail on the rows of another clause
-			a.when = b.Choose(applies, b.in("WHEN").predicate(c.Condition), expr.Bool(false))
+			condition := b.in("WHEN").predicate(c.Condition)
+			b.block.confine(applies, condition)
+			a.when = b.Choose(applies, condition, expr.Bool(false))
 		}
 		e.actions = append(e.actions, a)
 	}
@@ -170,7 +177,8 @@ func (b binder) starAction(c syntax.MergeClause, t *target, old, from relation) 
 		return source.named(name) != nil
 	})
 	value := func(_, i int) *expr.Expr {
-		return b.assigned(b.resolve(source, []string{t.Columns[i].Name}), t.Columns[i])
+		column := t.Columns[i]
+		return b.assigned(b.inOrderOf(column, b.resolve(source, []string{column.Name})), column)
 	}
 	if c.Verb == "insert" {
 		return action{operation: table.Insert, row: b.completed(t, given, value)}
@@ -179,4 +187,41 @@ func (b binder) starAction(c syntax.MergeClause, t *target, old, from relation) 
 		b.checkAssignable(t, i)
 	}
 	return action{operation: table.Update, row: b.changed(t, old, given, value)}
+}
+
+// inOrderOf arranges the named fields of a value's ROWs, at any depth, as a column has them. A cast goes by position.
+func (p *Pass) inOrderOf(column page.Field, value *expr.Expr) *expr.Expr {
+	from, to := value.Type, column.Type
+	if !p.OK() || linesUp(from, to) {
+		return value
+	}
+	each := func(function string, list *expr.Expr, part int) *expr.Expr {
+		return p.Call(function, list, expr.Lambda(len(to.Fields), func(params []*expr.Expr) (*expr.Expr, error) {
+			return p.inOrderOf(page.Field{Name: column.Name, Type: to.Fields[part].Type}, params[part]), p.Err
+		}))
+	}
+	switch to.Kind {
+	case page.Array:
+		return each("transform", value, 0)
+	case page.Map:
+		return each("transform_values", each("transform_keys", value, 0), 1)
+	}
+	fields := make([]*expr.Expr, len(to.Fields))
+	for n, f := range to.Fields {
+		i := page.Find(from.Fields, f.Name)
+		if i < 0 || len(from.Fields) != len(fields) {
+			p.invalid("* matches the fields of column %q by name, and %s has other names than %s", column.Name, from, to)
+			return value
+		}
+		fields[n] = p.inOrderOf(page.Field{Name: column.Name, Type: f.Type}, expr.FieldAt(value, i))
+	}
+	row := p.Call("row", fields...)
+	return p.Choose(expr.IsNull(value), expr.NullOf(row.Type), row)
+}
+
+// linesUp reports whether matching two types' fields by position pairs no different names.
+func linesUp(from, to *page.Type) bool {
+	return from.Kind != to.Kind || slices.EqualFunc(from.Fields, to.Fields, func(a, b page.Field) bool {
+		return (to.Kind != page.Row || a.Name == "" || strings.EqualFold(a.Name, b.Name)) && linesUp(a.Type, b.Type)
+	})
 }

@@ -70,6 +70,7 @@ func (p *Pass) insertedRows(s *syntax.Insert, t *target) (relation, []int) {
 	}
 	given, values := p.listed(t, s.Columns), bareValues(s.Query)
 	if values == nil || !p.OK() {
+		p.load = loadOf(allOf(s.Query), lists.Pick(t.Columns, given), false)
 		return p.query(s.Query, t.outer), given
 	}
 	if param, ok := values.Rows[0].(*syntax.Param); ok && len(values.Rows) == 1 && s.Columns == nil {
@@ -157,7 +158,9 @@ func (b binder) upsert(c *syntax.OnConflict, t *target, input logical.Node, row 
 	b.scope = t.outer.with(excluded).with(e.old.fields)
 	isNew := expr.IsNull(e.old.hidden(table.PositionColumn))
 	e.operation, e.input = table.Merge, logical.Joined(logical.Left, e.input, e.old.node, sameKey(e.old, arbiters[0])...)
-	e.actions = []action{{isNew, table.Insert, row}, {b.in("WHERE").predicate(c.Where), table.Update, b.updated(t, e.old, c.Set)}}
+	where := b.in("WHERE").predicate(c.Where)
+	b.block.confine(expr.Not(isNew), where)
+	e.actions = []action{{isNew, table.Insert, row}, {where, table.Update, b.updated(t, e.old, c.Set)}}
 	if !slices.ContainsFunc(t.rules.Keys, func(k logical.Key) bool { return k.Name == arbiters[0].Name }) {
 		t.rules.Keys = append(t.rules.Keys, arbiters[0]) // NOT ENFORCED, but this statement relies on it
 	}

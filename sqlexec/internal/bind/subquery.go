@@ -55,6 +55,16 @@ func (k *block) usedBy(exprs []*expr.Expr) (used, rest []*subquery) {
 	return lists.Partition(k.subqueries, isWanted)
 }
 
+// confine keeps the scalar subqueries of exprs from failing for the rows that do not meet a condition.
+func (k *block) confine(condition *expr.Expr, exprs ...*expr.Expr) {
+	used, _ := k.usedBy(exprs)
+	for _, s := range used {
+		if s.join.Kind == logical.Single {
+			s.join.Conditions = append(s.join.Conditions, condition)
+		}
+	}
+}
+
 // filter applies a condition, the parts of it without subqueries first.
 func (k *block) filter(input logical.Node, predicate *expr.Expr) logical.Node {
 	results := logical.Set{}

@@ -176,7 +176,7 @@ func (p *Pass) table(ref *syntax.TableRef, outer *scope) relation {
 	if t == nil {
 		return p.placeholder()
 	}
-	r := p.read(t)
+	r := p.read(p.loaded(ref, t))
 	r.fields = requalified(r.fields, p.qualifierOf(t, ref.Name.Last()))
 	return r
 }

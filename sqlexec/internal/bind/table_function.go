@@ -32,7 +32,7 @@ func (p *Pass) tableFunction(f *syntax.TableFunction) relation {
 	if t == nil || !p.OK() {
 		return p.placeholder()
 	}
-	return p.read(t)
+	return p.read(p.loaded(f, t))
 }
 
 // parameterAliases are the names that Trino's table_changes has for an Iceberg table.

@@ -235,6 +235,9 @@ func (b binder) choose(t *target, e effect) (input logical.Node, operation *expr
 	}
 	number := b.Must(b.Expr.Case(nil, arms, expr.BigInt(logical.None)))
 	input, number = b.Define(b.block.attach(e.input, number), number)
+	for n, a := range e.actions {
+		b.block.confine(b.Call("=", number, expr.BigInt(int64(n))), a.row...)
+	}
 	pick := func(column page.Field, of func(action) *expr.Expr) *expr.Expr {
 		var picked *expr.Expr
 		for n, a := range slices.Backward(e.actions) {

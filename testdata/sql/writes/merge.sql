@@ -124,3 +124,37 @@ INSERT OVERWRITE t SELECT id + 1, name, n FROM t WHERE id = 9;
 SELECT * FROM t;
 > spec: bigint, varchar, integer
 [10, null, 0]
+
+-- A subquery is held to one row only for the rows of its own clause.
+CREATE TABLE few (id integer PRIMARY KEY, n integer) WITH (table_type = '$FORMAT');
+CREATE TABLE many WITH (table_type = '$FORMAT') AS SELECT * FROM (VALUES (1, 10), (2, 20), (2, 21), (3, 30), (3, 31)) v (k, x);
+INSERT INTO few VALUES (1, 0);
+MERGE INTO few USING (VALUES 1, 2) v (id) ON few.id = v.id
+WHEN MATCHED AND (SELECT x FROM many WHERE k = v.id) > 0 THEN UPDATE SET n = (SELECT x FROM many WHERE k = v.id)
+WHEN NOT MATCHED THEN INSERT VALUES (v.id, (SELECT x FROM many WHERE x = 31))
+WHEN NOT MATCHED BY SOURCE THEN UPDATE SET n = (SELECT x FROM many);
+INSERT INTO few VALUES (1, 0), (3, 3) ON CONFLICT (id) DO UPDATE SET n = few.n + (SELECT x FROM many WHERE k = excluded.id)
+WHERE (SELECT x FROM many WHERE k = excluded.id) > 0;
+SELECT * FROM few;
+> spec: integer, integer
+[1, 20]
+[2, 31]
+[3, 3]
+MERGE INTO few USING (VALUES 2, 4) v (id) ON few.id = v.id
+WHEN MATCHED THEN UPDATE SET n = (SELECT x FROM many WHERE k = v.id) WHEN NOT MATCHED THEN INSERT VALUES (v.id, 0);
+> error data: multiple rows
+
+-- As in Spark, * matches nested fields by name too.
+CREATE TABLE places (id integer, spot row(lat integer, lon integer), path array(row(lat integer, lon integer)),
+  named map(varchar, row(lat integer, lon integer))) WITH (table_type = '$FORMAT');
+MERGE INTO places USING (
+  SELECT id, spot, ARRAY[spot] AS path, MAP(ARRAY['k'], ARRAY[spot]) AS named
+  FROM (VALUES (1, CAST(ROW(20, 10) AS row(lon integer, lat integer))), (2, NULL)) v (id, spot)
+) v ON false WHEN NOT MATCHED THEN INSERT *;
+SELECT id, spot IS NULL, spot.lat, path[1].lat, named['k'].lat FROM places;
+> spec: integer, boolean, integer, integer, integer
+[1, false, 10, 10, 10]
+[2, true, null, null, null]
+MERGE INTO places USING (SELECT 1 AS id, CAST(ROW(1, 2) AS row(x integer, lon integer)) AS spot, NULL AS path, NULL AS named) v
+ON places.id = v.id WHEN MATCHED THEN UPDATE SET *;
+> error invalid: by name
