@@ -20,8 +20,9 @@ const module = "github.com/lakesql/lakesql"
 var layers = [][]string{
 	{"internal/errs"},
 	{"internal/page", "internal/regex"},
-	{"internal/env", "timetravel"},
+	{"internal/env"},
 	{"internal/cast", "internal/domain", "internal/spill", "internal/storage"},
+	{"timetravel"},
 	{"internal/table", "internal/variant"},
 	{"internal/govalue"},
 	{"internal/bulk", "readers/internal"},

@@ -126,7 +126,10 @@ func ReadMoment(text string) (Moment, bool) { return parser{lenient: true}.momen
 func (p parser) moment(text string) (m Moment, ok bool) {
 	c := cursor{rest: text}
 	m.days = c.date()
-	if len(c.rest) > 1 && isDigit(c.rest[1]) && (c.take(' ') || p.lenient && c.take('T')) {
+	for p.lenient && strings.HasPrefix(c.rest, "  ") {
+		c.take(' ')
+	}
+	if len(c.rest) > 1 && isDigit(c.rest[1]) && (c.take(' ') || p.lenient && (c.take('T') || c.take('t'))) {
 		m.nanos, m.Digits = c.clock()
 		m.HasTime = true
 	}
