@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/lakesql/lakesql/internal/testkit"
 )
 
 func TestTimeTravel(t *testing.T) {
@@ -122,4 +124,11 @@ func begin(t *testing.T, db *sql.DB, options *sql.TxOptions) *sql.Tx {
 	}
 	t.Cleanup(func() { _ = tx.Rollback() })
 	return tx
+}
+
+func TestSlicesAmongOtherItemsOfIn(t *testing.T) {
+	db := openDSN(t, "mem://lake")
+	for _, none := range [][]int64{nil, {}} {
+		testkit.Want(t, db, "SELECT x FROM (VALUES 1, 2, 3, 4) t (x) WHERE x NOT IN (?, 1, ?)", "4", none, []int{2, 3})
+	}
 }

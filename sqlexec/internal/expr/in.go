@@ -11,10 +11,18 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/lists"
 )
 
-// In returns x IN (list). A list that is one Go slice stands for its elements.
+// In returns x IN (list). A Go slice in the list stands for its elements.
 func (b *Builder) In(x *Expr, list []*Expr) (*Expr, error) {
-	if len(list) == 1 && list[0].isSlice() && x.Type.Kind != page.Array {
-		list = list[0].members()
+	if x.Type.Kind != page.Array && slices.ContainsFunc(list, (*Expr).isSlice) {
+		var spread []*Expr
+		for _, item := range list {
+			if item.isSlice() {
+				spread = append(spread, item.members()...)
+			} else {
+				spread = append(spread, item)
+			}
+		}
+		list = spread
 	}
 	if len(list) == 1 || AllConst(list) {
 		return b.inList(x, list)
