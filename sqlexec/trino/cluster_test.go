@@ -115,6 +115,16 @@ func TestBothEnginesGiveTheSameValues(t *testing.T) {
 		MAP(ARRAY[DATE '2020-01-02'], ARRAY[JSON 'null']), ARRAY[TIMESTAMP '2020-01-02 03:04:05 UTC'], 1e300, REAL '3.4028235e38'`)
 }
 
+func TestATimeThatComesTwiceIsNotGuessed(t *testing.T) {
+	p := newPair(t, "iceberg", "")
+	inBerlin := func(utc string) string { return "at_timezone(TIMESTAMP '2021-10-31 " + utc + " UTC', 'Europe/Berlin')" }
+	for _, utc := range []string{"00:00:00", "01:59:59"} {
+		testkit.Fails(t, p.cluster, "SELECT ARRAY["+inBerlin(utc)+"]", lakesql.ErrData, "twice", "AT TIME ZONE 'UTC'")
+		p.agree(t, "SELECT "+inBerlin(utc)+" AT TIME ZONE 'UTC'")
+	}
+	p.agree(t, "SELECT "+inBerlin("02:00:00")+", "+inBerlin("00:00:00")+" - INTERVAL '1' SECOND")
+}
+
 func TestArgumentsStayValues(t *testing.T) {
 	p := newPair(t, "hive", "")
 	berlin, err := time.LoadLocation("Europe/Berlin")

@@ -133,9 +133,20 @@ func appendScalar(dst *page.Block, text []byte) (err error) {
 	case page.IntervalDay:
 		return appendInterval(dst, string(text), 1, 24, 60, 60, 1000)
 	default:
-		return cast.AppendParsed(dst, unsafe.String(unsafe.SliceData(text), len(text)), 0)
+		err = cast.AppendParsed(dst, unsafe.String(unsafe.SliceData(text), len(text)), 0)
+		if err == nil && dst.Type.Kind == page.TimestampTZ && isRepeated(dst.Stamps[len(dst.Stamps)-1]) {
+			return fmt.Errorf("its zone's clocks show %s twice, and Trino does not say which time is meant: select it AT TIME ZONE 'UTC'", text)
+		}
 	}
 	return err
+}
+
+// isRepeated reports whether clocks are put back so that they show an instant's time again.
+func isRepeated(first page.Stamp) bool {
+	const microsPerDay = 24 * 60 * 60 * 1_000_000
+	later := cast.Offset(first.Zone, first.Micros+microsPerDay)
+	back := cast.Offset(first.Zone, first.Micros) - later
+	return back > 0 && cast.Offset(first.Zone, first.Micros+back) == later
 }
 
 // appendInterval reads -1-2 or -1 02:03:04.005. Each part has the given number of steps in the one before.
