@@ -3,6 +3,7 @@ package iceberg
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -189,7 +190,7 @@ func (t *target) setOptions(set table.SetProperties) error {
 		if name == versionOption || name == sortedByOption {
 			continue
 		}
-		if err := setOption(properties, name, options[name]); err != nil {
+		if err := cmp.Or(setOption(properties, name, options[name]), t.view.checkFolderOption(name, options[name])); err != nil {
 			return err
 		}
 	}
@@ -197,6 +198,28 @@ func (t *target) setOptions(set table.SetProperties) error {
 		return errs.New(errs.Invalid, "merge-on-read needs %s 2 or 3", versionOption)
 	}
 	return t.update(t.view.propertyUpdates(properties)...)
+}
+
+// checkFolderOption keeps a statement from sending a table's files where the DSN may not write. Under a
+// catalog service, nothing else confines a local table.
+func (v *version) checkFolderOption(name, location string) error {
+	if property := cmp.Or(aliases[name], name); location == "" || property != dataPathProperty && property != metadataPathProperty {
+		return nil
+	}
+	store, own := v.store, cmp.Or(v.site.Dir, v.Location)
+	switch {
+	case v.site.Pointer == nil && v.site.Service == nil:
+	case !storage.IsLocal(location):
+		return nil
+	case own == "":
+		store = store.RemoteOnly()
+	default:
+		store = store.Confined(storage.Clean(own))
+	}
+	if err := store.Check(storage.Clean(location)); err != nil {
+		return fmt.Errorf("%s %s: %w", name, location, err)
+	}
+	return nil
 }
 
 func (t *target) setVersion(text string) error {

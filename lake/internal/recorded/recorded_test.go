@@ -83,6 +83,24 @@ func TestLocationsOnThisMachine(t *testing.T) {
 	db.Want("SELECT * FROM t", "7")
 }
 
+func TestIcebergsOtherFoldersOnThisMachine(t *testing.T) {
+	fake, dir := onDisk(t)
+	db, outside := ct.Open(t, fake.DSN), t.TempDir()
+	db.Run("CREATE TABLE t WITH (table_type = 'iceberg', data_location = '" + dir + "/t/rows') AS SELECT 1 AS id")
+	for _, property := range []string{"data_location", `"write.data.path"`, `"write.metadata.path"`} {
+		for _, location := range []string{outside, "file:" + outside, dir + "/t/../other"} {
+			setting := property + " = '" + location + "'"
+			db.Fails("CREATE TABLE u WITH (table_type = 'iceberg', "+setting+") AS SELECT 1 AS id", errs.Denied, "allow_outside_paths")
+			db.Fails("CREATE OR REPLACE TABLE t WITH ("+setting+") AS SELECT 2 AS id", errs.Denied, "allow_outside_paths")
+			db.Fails("ALTER TABLE t SET PROPERTIES "+setting, errs.Denied, "allow_outside_paths")
+		}
+	}
+	ct.Open(t, fake.DSN+"?allow_outside_paths=true").Run("CREATE TABLE u WITH (table_type = 'iceberg', data_location = '" + outside + "') AS SELECT 1 AS id")
+	if files := ct.Files(t, outside); len(files) != 1 {
+		t.Errorf("the folder that was allowed holds %q", files)
+	}
+}
+
 func TestHadoopsSchemeIsKept(t *testing.T) {
 	s3, fake := ct.NewS3(t), ct.NewMetastore(t)
 	fake.Location = "s3a://bucket/db"
