@@ -28,16 +28,21 @@ func (c *catalog) explain(ctx context.Context, typed table.Name, err error) erro
 		if typed.Table != "" {
 			listErr = fmt.Errorf("table %q: %w", name, listErr)
 		}
-		return fmt.Errorf("%w%s", listErr, errs.Suggest(name.Schema, schemas))
+		return fmt.Errorf("%w%s", listErr, errs.Suggest(name.Schema, without(schemas, name.Schema)))
 	}
 	if errors.Is(err, errs.SchemaNotFound) && typed.Schema == "" && c.env.Schema == "" {
 		err = errs.New(errs.TableNotFound, "table %q has no schema: name one, or set schema= in the DSN", typed.Table)
 	}
-	near := errs.Suggest(typed.Table, slices.DeleteFunc(tables, func(other string) bool { return strings.EqualFold(other, typed.Table) }))
+	near := errs.Suggest(typed.Table, without(tables, typed.Table))
 	if near == "" && typed.Schema == "" {
 		near = c.suggestElsewhere(ctx, name)
 	}
 	return fmt.Errorf("%w%s", err, near)
+}
+
+// without drops the missing name itself from candidates, where a folder of another kind may have it.
+func without(candidates []string, name string) []string {
+	return slices.DeleteFunc(candidates, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 func (c *catalog) suggestElsewhere(ctx context.Context, name table.Name) string {

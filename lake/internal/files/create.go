@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -27,6 +28,11 @@ func (f Folder) CreateFile(ctx context.Context, name string, columns []page.Fiel
 	location, store, err := f.locate(name)
 	if err != nil {
 		return nil, err
+	}
+	if _, inside := storage.Relative(f.Root, location); inside && f.Root != "" {
+		if err := cmp.Or(home.CheckNewRoot(ctx, f.Store, f.Root), format.CheckOutside(ctx, f.Store, f.Root)); err != nil {
+			return nil, err
+		}
 	}
 	if err := f.checkOutsideTables(ctx, store, location); err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
+	"github.com/lakesql/lakesql/lake/internal/format"
 	"github.com/lakesql/lakesql/lake/internal/hive"
 	"github.com/lakesql/lakesql/lake/internal/home"
 )
@@ -41,7 +42,7 @@ func (f Folder) locate(name string) (string, *storage.Store, error) {
 }
 
 // ReadFiles takes a file, a folder, or a pattern in which ** stands for any folders.
-func (f Folder) ReadFiles(ctx context.Context, pattern string, format table.Format, how table.Loose) (table.Snapshot, error) {
+func (f Folder) ReadFiles(ctx context.Context, pattern string, kind table.Format, how table.Loose) (table.Snapshot, error) {
 	location, store, err := f.locate(pattern)
 	if err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (f Folder) ReadFiles(ctx context.Context, pattern string, format table.Form
 	site := hive.Site{Folder: home.Folder{Env: f.Env, Store: store, Name: table.Name{Table: pattern}, Path: location}}
 	info, err := store.Stat(ctx, location)
 	if err == nil && !info.IsDir {
-		return site.OpenChosen(ctx, []storage.Info{info}, format, how)
+		return site.OpenChosen(ctx, []storage.Info{info}, kind, how)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -59,10 +60,14 @@ func (f Folder) ReadFiles(ctx context.Context, pattern string, format table.Form
 		parts, site.Path = slices.Insert(parts, 0, path.Base(site.Path)), storage.Dir(site.Path)
 	}
 	var found []storage.Info
+	passed := format.Tables{}
 	if parts == nil {
-		found, err = site.FilesOf(ctx, format)
+		found, err = site.FilesOf(ctx, kind)
 	} else {
-		found, err = matching(ctx, store, site.Path, parts)
+		found, err = matching(ctx, store, site.Path, parts, passed)
+	}
+	if err == nil && kind == table.Parquet {
+		err = passed.CheckOutside(ctx, f.Store, site.Path, found)
 	}
 	if err == nil && len(found) == 0 {
 		err = errs.New(errs.TableNotFound, "no file matches %q", pattern)
@@ -70,11 +75,11 @@ func (f Folder) ReadFiles(ctx context.Context, pattern string, format table.Form
 	if err != nil {
 		return nil, err
 	}
-	return site.OpenChosen(ctx, found, format, how)
+	return site.OpenChosen(ctx, found, kind, how)
 }
 
 // matching lists the files under dir that the parts of a pattern lead to. Hidden and empty ones are left out.
-func matching(ctx context.Context, store *storage.Store, dir string, parts []string) (found []storage.Info, _ error) {
+func matching(ctx context.Context, store *storage.Store, dir string, parts []string, passed format.Tables) (found []storage.Info, _ error) {
 	for _, part := range parts {
 		if _, err := path.Match(part, ""); err != nil {
 			return nil, errs.New(errs.Invalid, "%q: %w", part, err)
@@ -84,6 +89,7 @@ func matching(ctx context.Context, store *storage.Store, dir string, parts []str
 		if err != nil {
 			return nil, err
 		}
+		passed.Note(file)
 		if !file.IsDir && file.Size > 0 && matches(parts, strings.Split(home.Within(dir, file), "/")) {
 			found = append(found, file)
 		}

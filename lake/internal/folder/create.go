@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -31,12 +30,10 @@ func (f *catalog) checkIsCatalog(ctx context.Context, s *survey) error {
 	if described || slices.ContainsFunc(entries, func(e storage.Info) bool { return e.IsDir && hive.IsTableContent(e) }) {
 		return errs.New(errs.Invalid, "%s is one table's folder: open the folder above it to create others", f.root)
 	}
-	if parent := storage.Dir(f.root); err == nil && len(entries) == 0 && storage.HasFolders(f.root) {
-		if _, err := f.outside.Stat(ctx, parent); errors.Is(err, fs.ErrNotExist) { // more likely a typo than a new warehouse
-			return errs.New(errs.Invalid, "the catalog's folder %s does not exist, nor does the one above it: make %s first", f.root, parent)
-		}
+	if err == nil && len(entries) == 0 {
+		err = home.CheckNewRoot(ctx, f.outside, f.root)
 	}
-	return cmp.Or(err, f.checkOutsideTables(ctx))
+	return cmp.Or(err, format.CheckOutside(ctx, f.outside, f.root))
 }
 
 func (f *catalog) CreateSchema(ctx context.Context, name, location string) error {

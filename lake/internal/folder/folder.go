@@ -187,7 +187,10 @@ func (f *catalog) find(ctx context.Context, name table.Name) (place, error) {
 			within, _ := storage.Relative(dir, entry.Path)
 			p, err := f.inspect(ctx, s, place{name: table.Name{Schema: schema.name, Table: within}, entry: entry})
 			if err == nil && (p.format == format.Hive || !entry.IsDir) {
-				err = f.checkOutsideTables(ctx)
+				err = format.CheckOutside(ctx, f.outside, f.root)
+				if err == nil && home.IsLink(entry.Path) {
+					err = format.CheckOutside(ctx, f.outside, entry.Path)
+				}
 			}
 			return p, err
 		}
@@ -199,20 +202,12 @@ func (f *catalog) find(ctx context.Context, name table.Name) (place, error) {
 			return place{}, err
 		}
 	} else if mayBeSelf && (slices.ContainsFunc(entries, hive.IsTableContent) || isFiledByDate(entries) || hive.AreLoose(entries)) {
-		return self, f.checkOutsideTables(ctx)
+		return self, format.CheckOutside(ctx, f.outside, f.root)
 	}
 	if isDefault(name.Schema) {
 		return place{}, errs.New(errs.TableNotFound, "table %q does not exist", name.Table)
 	}
 	return place{}, metastore.NoTable(name.Schema, name.Table)
-}
-
-// checkOutsideTables refuses a root among the files of a Delta or Iceberg table, some of which are not live.
-func (f *catalog) checkOutsideTables(ctx context.Context) error {
-	if dir := format.Around(ctx, f.outside, f.root); dir != "" {
-		return errs.New(errs.Invalid, "%s lies inside the table in %s, whose metadata alone says which files are live: open that folder", f.root, dir)
-	}
-	return nil
 }
 
 // isFiledByDate reports whether a folder's subfolders are all named like 2024 or 2024-01-31. Those are

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lakesql/lakesql/internal/env"
+	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/storage"
 	"github.com/lakesql/lakesql/internal/table"
 )
@@ -78,3 +79,13 @@ func (m Marks) Of(kinds ...string) Marks {
 
 // Has reports whether a mark's name starts with one of kinds.
 func (m Marks) Has(kinds ...string) bool { return len(m.Of(kinds...)) > 0 }
+
+// CheckNewRoot refuses a catalog's folder whose parent is missing, which is more likely a typo than a new warehouse.
+func CheckNewRoot(ctx context.Context, store *storage.Store, root string) error {
+	if parent := storage.Dir(root); storage.HasFolders(root) {
+		if _, err := store.Stat(ctx, parent); errors.Is(err, fs.ErrNotExist) {
+			return errs.New(errs.Invalid, "the catalog's folder %s does not exist, nor does the one above it: make %s first", root, parent)
+		}
+	}
+	return nil
+}
