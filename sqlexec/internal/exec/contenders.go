@@ -81,7 +81,7 @@ func contenderSieve(n *plan.Window) func(context.Context, *page.Page) ([]int32, 
 			return nil, err
 		}
 		kept := contenders(n, p, partitions, count)
-		if len(kept) > p.Len/3 {
+		if len(kept) > p.Len-p.Len/3 {
 			resting = rest
 		}
 		return kept, nil
