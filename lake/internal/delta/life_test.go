@@ -53,7 +53,7 @@ func TestDeltalakeReadsAfterEachStatement(t *testing.T) {
 	testkit.Must(t, peer.Wait())
 }
 
-// Trino 434 has no v2 checkpoints, and fails on deletion vectors in a partitioned table.
+// Trino 434 has no v2 checkpoints, and fails on any writer's deletion vectors in a partitioned table (trinodb/trino#21737).
 func TestTrinoReadsAfterEachStatement(t *testing.T) {
 	for _, life := range lives[:2] {
 		t.Run(life.Name, func(t *testing.T) {
