@@ -52,7 +52,7 @@ func (r *run) planAlteration(s syntax.Alterer, name table.Name, d *table.Definit
 		wanted, column, err := r.binder.AddedIdentity(s, name, d)
 		return func(a alterer) error { return a.addIdentity(wanted, column) }, err
 	case *syntax.AddConstraint:
-		if s.IfNotExists && d.Rules.Has(s.Constraint.Name) {
+		if s.IfNotExists && d.Has(s.Constraint.Name) {
 			return nil, nil
 		}
 		wanted, err := r.binder.Declare(name, *d, nil, []syntax.Constraint{s.Constraint})
@@ -97,7 +97,7 @@ func (a alterer) addColumn(s *syntax.AddColumn, added table.AddColumn) error {
 	}
 	filled, err := a.binder.Declare(a.name, *rows.Definition(), []syntax.ColumnDef{s.Column}, nil)
 	switch {
-	case err != nil || filled.Rules.Equal(rows.Definition().Rules):
+	case err != nil || filled.Equal(rows.Definition().Rules):
 	case added.Column.Default.IsNull():
 		err = a.fillColumn(s, filled.Rules)
 	default:
@@ -179,7 +179,7 @@ func (a alterer) tighten(wanted table.Definition) error {
 			steps = append(steps, table.SetNotNull{Path: table.ColumnPath{column.Name}, NotNull: true})
 		}
 	}
-	if !wanted.Rules.Equal(d.Rules) {
+	if !wanted.Equal(d.Rules) {
 		steps = append(steps, table.SetRules{Rules: wanted.Rules})
 	}
 	return a.take(steps...)

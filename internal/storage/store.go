@@ -126,7 +126,7 @@ func (s *Store) route(ctx context.Context, location string) (FS, string, error) 
 }
 
 func (s *Store) backend(ctx context.Context, target Target) (FS, error) {
-	key := target.Scheme + "://" + target.Authority + "/" + target.Grant.ID
+	key := target.Scheme + "://" + target.Authority + "/" + target.ID
 	s.mu.Lock()
 	if s.opened[key] == nil && target.Scheme == memScheme {
 		s.opened[key] = NewMemory(s.env.Clock)

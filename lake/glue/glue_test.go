@@ -52,7 +52,7 @@ func TestOnlyWantedPartitionsAreListed(t *testing.T) {
 
 	tx, err := db.Begin()
 	ct.Must(t, err)
-	defer tx.Rollback()
+	defer tx.Rollback() //nolint:errcheck // it fails only after Commit
 	count := func(where string) (n int) {
 		ct.Must(t, tx.QueryRow("SELECT count(id) FROM t WHERE "+where).Scan(&n))
 		return n

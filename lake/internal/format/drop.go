@@ -90,13 +90,14 @@ func (f *Format) DropRecord(ctx context.Context, s Site, withFiles bool) error {
 		return forget()
 	}
 	return s.alone(ctx, func(hold *home.Hold) error {
-		if now, err := s.Registry.Client.Table(metastore.Uncached(ctx), s.Record.Schema, s.Record.Name); err != nil {
+		now, err := s.Registry.Client.Table(metastore.Uncached(ctx), s.Record.Schema, s.Record.Name)
+		if err != nil {
 			return err
-		} else if now.Storage.Location != s.Record.Storage.Location || now.Format() != s.Record.Format() || now.IsExternal() != s.Record.IsExternal() {
-			return s.ErrGone()
-		} else {
-			s.Record = now
 		}
+		if now.Storage.Location != s.Record.Storage.Location || now.Format() != s.Record.Format() || now.IsExternal() != s.Record.IsExternal() {
+			return s.ErrGone()
+		}
+		s.Record = now
 		owned, contents, err := f.inventory(ctx, s, hold.Marks)
 		if err != nil {
 			s.Env.Logger.WarnContext(ctx, "the files of a dropped table were kept", "table", s.Record.String(), "error", err)

@@ -183,7 +183,7 @@ func (w *watch) isAlive(mark storage.Info) bool {
 
 // isIdle reports whether no commit is inside the fence.
 func (w *watch) isIdle(m Marks) bool {
-	return !slices.ContainsFunc(m.Of(sharerMark), w.isAlive) && !(canLock(w.Path) && isLocked(w.Path))
+	return !slices.ContainsFunc(m.Of(sharerMark), w.isAlive) && (!canLock(w.Path) || !isLocked(w.Path))
 }
 
 // until returns marks that were listed after done first held.

@@ -60,3 +60,15 @@ func inflateSymbols(d *deflateDecoder, src []byte, literals, distances *huffman)
 	d.pending, d.count, d.at, d.dst = pending, count, d.at+at, dst[:n]
 	return stop
 }
+
+func (e entry) codeWidth() uint { return uint(e >> 8 & 15) }
+
+// number returns the length or distance at the low end of pending.
+func (e entry) number(pending uint64) int {
+	return int(e>>16) + int(pending&(1<<e.width()-1)>>e.codeWidth())
+}
+
+// follow looks up the rest of a long code.
+func (h *huffman) follow(link entry, rest uint64) entry {
+	return h[(uint64(link>>16)+rest&(1<<link.codeWidth()-1))%uint64(len(h))]
+}

@@ -14,13 +14,7 @@ const (
 	isInvalid
 )
 
-func (e entry) width() uint     { return uint(e & 63) }
-func (e entry) codeWidth() uint { return uint(e >> 8 & 15) }
-
-// number returns the length or distance at the low end of pending.
-func (e entry) number(pending uint64) int {
-	return int(e>>16) + int(pending&(1<<e.width()-1)>>e.codeWidth())
-}
+func (e entry) width() uint { return uint(e & 63) }
 
 const (
 	maxCodeWidth = 15
@@ -30,11 +24,6 @@ const (
 
 // A huffman table has room for a second level under every symbol.
 type huffman [1 << 13]entry
-
-// follow looks up the rest of a long code.
-func (h *huffman) follow(link entry, rest uint64) entry {
-	return h[(uint64(link>>16)+rest&(1<<link.codeWidth()-1))%uint64(len(h))]
-}
 
 // build fills the table from the width of each symbol's code, as in RFC 1951, 3.2.2. It reports
 // whether there are enough codes of those widths.

@@ -77,7 +77,7 @@ func (w *window) slide() error {
 	for len(w.data) < cap(w.data) && !w.final {
 		n, err := w.src.Read(w.data[len(w.data):cap(w.data)])
 		w.data = w.data[:len(w.data)+n]
-		if w.final = err == io.EOF; err != nil && !w.final { //nolint:errorlint // a wrapped EOF is a failure, not the end
+		if w.final = err == io.EOF; err != nil && !w.final {
 			return explain(page.NotEOF(err))
 		}
 	}

@@ -148,7 +148,7 @@ func (p *Pass) checkUnused(d *table.Definition, column, change string) {
 
 // rulesIfChanged returns the step that gives a table other rules, if it needs one.
 func rulesIfChanged(d *table.Definition, rules table.Rules) []table.Alteration {
-	if d.Rules.Equal(rules) {
+	if d.Equal(rules) {
 		return nil
 	}
 	return []table.Alteration{table.SetRules{Rules: rules}}
@@ -269,7 +269,7 @@ func (p *Pass) withoutConstraint(s *syntax.DropConstraint, name table.Name, d *t
 	case wanted == "":
 		p.invalid("table %s has no PRIMARY KEY", name)
 	default:
-		p.invalid("table %s has no constraint %q%s", name, wanted, errs.Suggest(wanted, d.Rules.Names()))
+		p.invalid("table %s has no constraint %q%s", name, wanted, errs.Suggest(wanted, d.Names()))
 	}
 	return steps
 }

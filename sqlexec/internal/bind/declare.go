@@ -145,7 +145,7 @@ func (p *Pass) declareConstraint(name table.Name, d *table.Definition, c syntax.
 // constraintName gives a constraint that has no name the one that PostgreSQL would, which migrations count on.
 func (p *Pass) constraintName(name table.Name, d *table.Definition, c syntax.Constraint, columns []string) string {
 	if c.Name != "" {
-		if d.Rules.Has(c.Name) {
+		if d.Has(c.Name) {
 			p.Fail(errs.New(errs.AlreadyExists, "table %s already has a constraint %q", name, c.Name))
 		}
 		return c.Name
@@ -156,7 +156,7 @@ func (p *Pass) constraintName(name table.Name, d *table.Definition, c syntax.Con
 	suffix := [...]string{syntax.PrimaryKey: "pkey", syntax.Unique: "key", syntax.ForeignKey: "fkey", syntax.Check: "check"}[c.Kind]
 	stem := strings.ToLower(fmt.Sprint(strings.Join(append([]string{name.Table}, columns...), "_"), "_", suffix))
 	free := stem
-	for n := 1; d.Rules.Has(free); n++ {
+	for n := 1; d.Has(free); n++ {
 		free = stem + strconv.Itoa(n)
 	}
 	return free

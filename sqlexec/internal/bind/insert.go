@@ -177,7 +177,7 @@ func (p *Pass) arbiters(c *syntax.OnConflict, t *target) []logical.Key {
 	})
 	switch p.at(c.Span); {
 	case keys == nil && c.Constraint != "":
-		p.invalid("ON CONFLICT names %q, which is no key of table %s%s", c.Constraint, t.Name, errs.Suggest(c.Constraint, t.Rules.Names()))
+		p.invalid("ON CONFLICT names %q, which is no key of table %s%s", c.Constraint, t.Name, errs.Suggest(c.Constraint, t.Names()))
 	case keys == nil && c.Columns != nil:
 		columns := syntax.QuoteAll(page.Names(lists.Pick(t.Columns, named)), ", ")
 		p.invalid("ON CONFLICT needs a key on just its columns, and table %s has none: run ALTER TABLE %[1]s ADD UNIQUE (%s), or use MERGE", t.Name, columns)

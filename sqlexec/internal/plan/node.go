@@ -26,7 +26,7 @@ type Estimate struct {
 
 func (e *Estimate) estimate() *Estimate { return e }
 
-// These are as in a logical plan.
+// JoinKind and the types of a frame are as in a logical plan.
 type (
 	JoinKind   = logical.JoinKind
 	Frame      = logical.Frame

@@ -77,9 +77,10 @@ func EffectOf(s Statement) table.Effect {
 			return EffectOf(s.Statement)
 		}
 	case *Transaction:
-		if s.Action == Begin {
+		switch s.Action {
+		case Begin:
 			return table.Begins
-		} else if s.Action == Commit || s.Action == Rollback {
+		case Commit, Rollback:
 			return table.Ends
 		}
 	}
