@@ -37,6 +37,9 @@ func randomWindowRows(s *sample.Source, frame plan.Frame) (rows []row) {
 	for range 1 + s.IntN(300) {
 		key := s.Int64N(keys)
 		r := row{page.IntValue(s.Int64N(partitions) * s.Int64N(2)), page.IntValue(key), {}}
+		if r[partitionColumn].Int() == 1 {
+			r[partitionColumn] = page.Value{}
+		}
 		if s.IntN(5) > 0 {
 			r[valueColumn] = page.IntValue(s.Int64N(100))
 		}
@@ -103,7 +106,11 @@ func TestAWindowKeepsAllRowsWithinItsTop(t *testing.T) {
 func windowByDefinition(n *plan.Window, rows []row) (out []row) {
 	partitions := map[int64][]row{}
 	for _, r := range rows {
-		key := r[partitionColumn].Int() * int64(len(n.PartitionBy))
+		key := r[partitionColumn].Int()
+		if r[partitionColumn].IsNull() {
+			key = -1
+		}
+		key *= int64(len(n.PartitionBy))
 		partitions[key] = append(partitions[key], r)
 	}
 	for _, rows := range partitions {

@@ -38,7 +38,12 @@ func numberPartitions(ctx context.Context, n *plan.Window, rows *page.Page) (num
 	if numbers = make([]int64, rows.Len); len(n.PartitionBy) == 0 {
 		return numbers, 1, nil
 	}
-	table, columns := keys.New(pickFrom(n.Input.Types(), n.PartitionBy)...), pick(new(page.Page), rows, n.PartitionBy)
+	columns := pick(new(page.Page), rows, n.PartitionBy)
+	if b := columns.Blocks[0]; len(n.PartitionBy) == 1 && b.Type.Storage() == page.StoreInt {
+		count, err = keys.Number(ctx, new(page.Block).Flatten(b), numbers)
+		return numbers, count, err
+	}
+	table := keys.New(pickFrom(n.Input.Types(), n.PartitionBy)...)
 	for from := 0; from < rows.Len; from += page.BatchRows {
 		if err := env.Proceed(ctx); err != nil {
 			return nil, 0, err

@@ -52,6 +52,25 @@ func (x *Index) IDs() []int32 {
 	return ids
 }
 
+// Number gives each row of a flat column the number of its value, counting from 0 as they first
+// appear, and returns how many there are. Unlike a Table, it lays its index out only once.
+func Number(ctx context.Context, column *page.Block, numbers []int64) (int, error) {
+	x, err := NewIndex(ctx, []*page.Block{column}, false, nil)
+	if err != nil {
+		return 0, err
+	}
+	f, count := x.Finder(), int64(0)
+	for from := 0; from < column.Len; from += page.BatchRows {
+		for i, first := range f.Find([]*page.Block{column.Slice(from, min(from+page.BatchRows, column.Len))}) {
+			// A key's id is its first row, so this takes count only for a new value, with no branch.
+			numbers[from+i] = count
+			numbers[from+i] = numbers[first]
+			count += int64(1 + (first-int32(from+i))>>31)
+		}
+	}
+	return x.Distinct, ctx.Err()
+}
+
 // Spread runs tasks 0 up to n, and returns when all have ended.
 type Spread func(ctx context.Context, n int, task func(ctx context.Context, i int) error) error
 
