@@ -188,7 +188,7 @@ func FuzzFile(f *testing.F) {
 	}
 	for i := range everyType {
 		fields := []page.Field{{Name: "id", Type: page.Of(page.BigInt)}, everyType[i]}
-		f.Add(write(f, fields, formattest.RandomPage(uint64(i), fields, 24), "none", 8, stripeBytes), uint8(i))
+		f.Add(write(f, fields, formattest.RandomPage(uint64(i), fields, 24), "none", 8, maxStripeBytes), uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, pick uint8) {
 		scan := formattest.Scan{Open: Open, MostRows: 100, BatchRows: 16}

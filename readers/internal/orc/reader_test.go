@@ -163,7 +163,7 @@ func TestSeekingAcrossChunks(t *testing.T) {
 		p.AppendRow(page.IntValue(i), page.IntValue(random.Int64()), page.TextValue(fmt.Sprint(random.Int64())))
 	}
 	for _, compression := range []string{"none", "snappy"} {
-		data := write(t, fields, p, compression, writtenStride, stripeBytes)
+		data := write(t, fields, p, compression, writtenStride, maxStripeBytes)
 		for _, row := range []int{0, 39_999, 130_000, 199_999} {
 			lookup := formattest.Scan{Open: Open, Predicates: equalTo(0, page.IntValue(int64(row))), Keep: func(at int64) bool { return at == int64(row) }}
 			got := lookup.Must(t, data)

@@ -19,7 +19,10 @@ import (
 const (
 	writtenStride    = 10_000
 	writtenChunkSize = 64 << 10 // a lookup decompresses one for each stream
-	stripeBytes      = 32 << 20 // of Blocks
+	maxStripeBytes   = 32 << 20 // of Blocks
+	minStripeBytes   = 1 << 20
+	// Encoding a stripe takes several times its size, so it gets only this share of memory_limit.
+	stripesInMemory = 16
 )
 
 var writtenCodecs = map[string]proto.CompressionKind{
@@ -54,7 +57,10 @@ func Create(w io.Writer, request table.CreateRequest) (format.Writer, error) {
 	}
 	out := &writer{
 		out: w, compression: compression, root: root, pending: page.NewBlock(root.typ),
-		summaries: make([]summary, len(schema.types)), stride: writtenStride, stripeBytes: stripeBytes,
+		summaries: make([]summary, len(schema.types)), stride: writtenStride, stripeBytes: maxStripeBytes,
+	}
+	if request.Env != nil {
+		out.stripeBytes = min(maxStripeBytes, max(minStripeBytes, request.Env.MemoryLimit/stripesInMemory))
 	}
 	out.footer.Types = schema.types
 	for _, key := range slices.Sorted(maps.Keys(request.Metadata)) {

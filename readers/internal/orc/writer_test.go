@@ -6,8 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
@@ -29,6 +31,19 @@ func TestWriterRefusesWhatReadersWouldGetWrong(t *testing.T) {
 		}
 		if !errors.Is(err, errs.Unsupported) {
 			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestAStripeIsASmallPartOfTheMemoryLimit(t *testing.T) {
+	const limit = 32 << 20
+	wide := page.BlockOf(page.Of(page.Varchar), page.TextValue(strings.Repeat("x", 200_000)))
+	w, err := Create(io.Discard, table.CreateRequest{Env: env.New(env.Settings{MemoryLimit: limit}), Columns: []page.Field{{Name: "c", Type: wide.Type}}})
+	testkit.Must(t, err)
+	for range 30 {
+		testkit.Must(t, w.Write(&page.Page{Len: 1, Blocks: []*page.Block{wide}}))
+		if held := w.Buffered(); held > limit/10 {
+			t.Fatalf("the writer holds %d bytes", held)
 		}
 	}
 }
