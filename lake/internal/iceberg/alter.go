@@ -2,6 +2,7 @@ package iceberg
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -15,7 +16,9 @@ func (t *target) Alter(ctx context.Context, alteration table.Alteration) (_ writ
 	if altered.move, err = t.view.planMove(ctx, alteration); err != nil {
 		return nil, err
 	} else if altered.move != nil {
-		_, err = altered.move(t.view.version)
+		if _, err = altered.move(t.view.version); errors.Is(err, errNoSnapshot) {
+			err = nil
+		}
 		return &altered, err
 	}
 	if raise, ok := alteration.(table.RaiseIdentity); ok {

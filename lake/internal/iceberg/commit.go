@@ -3,6 +3,7 @@ package iceberg
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -40,11 +41,26 @@ func (t *target) Commit(ctx context.Context, changes *write.Changes) error {
 	return a.end(ctx, err)
 }
 
+func (t *target) prepareMove(ctx context.Context, a *attempt, changes *write.Changes) (err error) {
+	if a.updates, err = t.move(a.parent); !errors.Is(err, errNoSnapshot) {
+		return err
+	}
+	on, err := a.parent.onBranch(mainBranch)
+	if err == nil {
+		err = a.produce(ctx, on, t, changes)
+	}
+	if err != nil {
+		return err
+	}
+	named, err := t.move(a.parent.with(a.updates...))
+	a.updates = append(a.updates, named...)
+	return err
+}
+
 // prepare gives an attempt its updates, and writes the files that they name.
 func (t *target) prepare(ctx context.Context, a *attempt, changes *write.Changes) (err error) {
 	if t.move != nil {
-		a.updates, err = t.move(a.parent)
-		return err
+		return t.prepareMove(ctx, a, changes)
 	}
 	a.updates = slices.Clone(t.updates)
 	if len(t.raises) > 0 {

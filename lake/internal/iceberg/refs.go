@@ -1,6 +1,7 @@
 package iceberg
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -40,6 +41,9 @@ func refType(isTag bool) string {
 	return branchRef
 }
 
+// errNoSnapshot asks for an empty first snapshot, which a new branch or tag can then name.
+var errNoSnapshot = errors.New("the table has no snapshot")
+
 func errExpired() error { return errConflict("expired the snapshot that this one names") }
 
 func (s *snapshot) createRef(create table.CreateRef) (_ move, err error) {
@@ -53,17 +57,17 @@ func (s *snapshot) createRef(create table.CreateRef) (_ move, err error) {
 	if create.Retain.OK {
 		age = new(create.Retain.Value.Milliseconds())
 	}
-	switch {
-	case at == nil:
-		return nil, errs.New(errs.Invalid, "the table has no snapshot for the %s to name: write to it first", kind)
-	case create.Name == "" || create.Name == mainBranch && (create.Tag || age != nil) || age != nil && *age <= 0:
+	if create.Name == "" || create.Name == mainBranch && (create.Tag || age != nil) || age != nil && *age <= 0 {
 		return nil, errs.New(errs.Invalid, "a %s needs a name and a retention above zero, and %s is a branch that never expires", kind, mainBranch)
 	}
 	return func(v *version) ([]update, error) {
+		at := cmp.Or(at, v.head(mainBranch))
 		old, exists := v.Refs[create.Name]
 		switch {
 		case exists && (!create.Replace || old.Type != kind):
 			return nil, errs.New(errs.AlreadyExists, "%s %q already exists", old.Type, create.Name)
+		case at == nil:
+			return nil, errNoSnapshot
 		case v.snapshotByID[at.ID] == nil:
 			return nil, errExpired()
 		case create.Name == mainBranch:

@@ -165,3 +165,11 @@ func TestBranchesRefuse(t *testing.T) {
 	expectError(t, db, publish, lakesql.ErrInvalid, "does not have all")
 	expect(t, db, `SELECT * FROM t`, "1,a 2,b")
 }
+
+func TestABranchOfATableThatWasNeverWritten(t *testing.T) {
+	db, _ := newLake(t, `CREATE TABLE t (id integer PRIMARY KEY) WITH (table_type = 'iceberg')`)
+	run(t, db, `CREATE BRANCH b IN TABLE t`, `INSERT INTO t @ b VALUES 7`)
+	expect(t, db, `SELECT count(*) FROM t`, "0")
+	run(t, db, `ALTER BRANCH main IN TABLE t FAST FORWARD TO b`)
+	expect(t, db, `SELECT id FROM t`, "7")
+}
