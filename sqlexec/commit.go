@@ -100,12 +100,16 @@ func (t *transaction) join(ctx context.Context, w *write) (*write, error) {
 		err = t.catalog.CheckTogether(ctx, lists.Map(t.writes, func(w *write) table.Type { return w.kind })...)
 	}
 	if errors.Is(err, errs.Unsupported) {
-		return nil, fmt.Errorf("the transaction writes to a second table (%s, after %s), and %w; give each table a transaction "+
-			"of its own, which under GORM means setting SkipDefaultTransaction", w.name, earlier[0].name, err)
+		return nil, notTogether(earlier[0], w, err)
 	} else if err != nil {
 		return nil, err
 	}
 	return w, t.note(w.head, w.kind, domain.None())
+}
+
+func notTogether(first, second *write, reason error) error {
+	return fmt.Errorf("the transaction writes to a second table (%s, after %s), and %w; give each table a transaction "+
+		"of its own, which under GORM means setting SkipDefaultTransaction", second.name, first.name, reason)
 }
 
 // tidy drops the write of a statement that failed before it changed anything.
@@ -210,7 +214,11 @@ func (t *transaction) publish(ctx context.Context) error {
 	if w := t.writes[0]; len(t.writes) == 1 {
 		return onTable(w.name, w.Commit(ctx))
 	}
-	return t.catalog.CommitTogether(ctx, lists.Map(t.writes, func(w *write) table.Writer { return w.Writer }))
+	err := t.catalog.CommitTogether(ctx, lists.Map(t.writes, func(w *write) table.Writer { return w.Writer }))
+	if errors.Is(err, errs.Unsupported) { // a REST catalog need not list its endpoints beforehand
+		return notTogether(t.writes[0], t.writes[1], err)
+	}
+	return err
 }
 
 func (t *transaction) abort(ctx context.Context) { t.abortFrom(ctx, 0) }

@@ -58,6 +58,35 @@ func TestATransactionCommitsToAllItsTablesOrNone(t *testing.T) {
 	expect(t, db, `SELECT id FROM t UNION ALL SELECT id FROM u ORDER BY id`, "1 1 2 2")
 }
 
+func TestAJointCommitMeetsOtherWriters(t *testing.T) {
+	m := newMock(t, "mem://lake")
+	db := m.open(t, "")
+	run(t, db, append(setUp, `CREATE TABLE u (id integer PRIMARY KEY)`)...)
+	commitAfter := func(rival string, statements ...string) error {
+		tx, err := db.Begin()
+		ct.Must(t, err)
+		testkit.Run(t, tx, statements...)
+		run(t, db, rival)
+		return tx.Commit()
+	}
+	ct.WantError(t, commitAfter(`INSERT INTO u VALUES 2`, `DELETE FROM t`, `CREATE TABLE v AS SELECT 2 AS id`, `INSERT INTO u VALUES 2`), lakesql.ErrConflict)
+	expect(t, db, `SHOW TABLES`, "t u")
+	ct.Must(t, commitAfter(`INSERT INTO u VALUES 3`, `UPDATE t SET id = id + 3`, `CREATE TABLE v AS SELECT 5 AS id`, `INSERT INTO u VALUES 6`))
+	expect(t, db, `SELECT id FROM t UNION ALL SELECT id FROM u UNION ALL SELECT id FROM v ORDER BY id`, "2 3 4 5 6")
+
+	m.with(func() {
+		m.intercept = func(w http.ResponseWriter, r *http.Request, catalog http.Handler) {
+			if strings.HasSuffix(r.URL.Path, "/transactions/commit") {
+				w.WriteHeader(http.StatusNotFound)
+			} else {
+				catalog.ServeHTTP(w, r)
+			}
+		}
+	})
+	err := commitAfter(`INSERT INTO v VALUES 7`, `DELETE FROM t`, `DELETE FROM u`)
+	testkit.WantError(t, err, lakesql.ErrUnsupported, "SkipDefaultTransaction")
+}
+
 // signedDSN is that of a real server which refuses any request without a good signature.
 func signedDSN(t *testing.T) string {
 	address, err := netip.ParseAddrPort(testkit.Address(t, "SIGNED_REST"))
