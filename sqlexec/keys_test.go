@@ -155,3 +155,10 @@ func TestAMergeLargerThanMemory(t *testing.T) {
 	// Below 600, 200 even numbers are no multiples of 3.
 	testkit.Want(t, db, "SELECT ltrim(text, '.'), count(*), count(DISTINCT id) FROM t GROUP BY 1", "new,200000,200000; old,200,200")
 }
+
+func TestDoNothingWithMoreKeysThanMemoryKeeps(t *testing.T) {
+	db := testkit.Open(t, t.TempDir()+"?memory_limit=16MB")
+	testkit.Run(t, db, "CREATE TABLE t (name varchar UNIQUE, n bigint)",
+		fmt.Sprintf("INSERT INTO t SELECT lpad(CAST(nullif(n %% 100000, 0) AS varchar), 200, '0'), n FROM "+numbers+" ON CONFLICT DO NOTHING", 110))
+	testkit.Want(t, db, "SELECT count(*), count(name) FROM t", "100001,99999")
+}

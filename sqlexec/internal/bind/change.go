@@ -81,9 +81,16 @@ func (b binder) deletion(s *syntax.Delete, t *target) effect {
 	e := effect{operation: table.Delete, old: b.oldRows(t)}
 	b.scope, b.clause, e.input = t.outer.with(e.old.fields), "WHERE", e.old.node
 	var when *expr.Expr
-	if s.Using == nil {
+	switch { // a row that matches twice is still deleted once
+	case s.Using == nil:
 		when = b.predicate(s.Where)
-	} else { // as EXISTS, since a row that matches twice is still deleted once
+	case t.statement.Returning != nil && b.OK():
+		using := b.beside(t, e.old, s.Using)
+		b.scope, e.others = t.outer.with(slices.Concat(e.old.fields, using.fields)), using.fields
+		matches := b.block.filter(logical.Joined(logical.Inner, e.input, using.node), b.predicate(s.Where))
+		row := []int{e.old.hidden(table.PathColumn).Index, e.old.hidden(table.PositionColumn).Index}
+		e.input, when = b.Numbered(matches, "row_number", row, nil, 0, 1), expr.Bool(true)
+	default:
 		using := b.beside(t, e.old, s.Using)
 		inner := b.binder(t.outer.with(slices.Concat(e.old.fields, using.fields)), "WHERE")
 		_, when = b.mark(inner.block.filter(using.node, inner.predicate(s.Where)))

@@ -149,7 +149,11 @@ func (b binder) upsert(c *syntax.OnConflict, t *target, input logical.Node, row 
 			old := b.read(t.source)
 			e.input = logical.Joined(logical.Anti, e.input, old.node, sameKey(old, key)...)
 		}
-		t.rules.Arbiters = arbiters
+		if len(arbiters) == 1 && e.order != nil {
+			e.input = b.firstOfEach(e.input, lists.Pick(relation{fields: excluded}.ids(), arbiters[0].Columns), e.order)
+		} else {
+			t.rules.Arbiters = arbiters
+		}
 		return e
 	}
 	if e.old = b.oldRows(t); !b.OK() {
@@ -165,6 +169,13 @@ func (b binder) upsert(c *syntax.OnConflict, t *target, input logical.Node, row 
 		t.rules.Keys = append(t.rules.Keys, arbiters[0]) // NOT ENFORCED, but this statement relies on it
 	}
 	return e
+}
+
+// firstOfEach keeps the first row of each value of a key, and all that have a NULL in it. Unlike
+// Rules.Arbiters it can spill, but with several keys a row's fate hangs on that of the rows before it.
+func (p *Pass) firstOfEach(input logical.Node, key []int, by []order.Key) logical.Node {
+	input, number := p.Number(input, "row_number", key, by)
+	return logical.Filtered(input, expr.Or(append(lists.Map(p.Refs(key), expr.IsNull), p.Call("=", number, expr.BigInt(1)))...))
 }
 
 // arbiters returns the keys that ON CONFLICT is about.

@@ -158,3 +158,8 @@ SELECT id, spot IS NULL, spot.lat, path[1].lat, named['k'].lat FROM places;
 MERGE INTO places USING (SELECT 1 AS id, CAST(ROW(1, 2) AS row(x integer, lon integer)) AS spot, NULL AS path, NULL AS named) v
 ON places.id = v.id WHEN MATCHED THEN UPDATE SET *;
 > error invalid: by name
+
+DELETE FROM few USING many WHERE few.id = many.k AND x > 10 RETURNING id, x / 10;
+> spec: integer, integer
+[2, 2]
+[3, 3]
