@@ -149,7 +149,7 @@ func (b binder) upsert(c *syntax.OnConflict, t *target, input logical.Node, row 
 			old := b.read(t.source)
 			e.input = logical.Joined(logical.Anti, e.input, old.node, sameKey(old, key)...)
 		}
-		if len(arbiters) == 1 && e.order != nil {
+		if len(arbiters) == 1 && e.order != nil && !slices.ContainsFunc(arbiters[0].Columns, t.awaitsNumber) {
 			e.input = b.firstOfEach(e.input, lists.Pick(relation{fields: excluded}.ids(), arbiters[0].Columns), e.order)
 		} else {
 			t.rules.Arbiters = arbiters
@@ -169,6 +169,14 @@ func (b binder) upsert(c *syntax.OnConflict, t *target, input logical.Node, row 
 		t.rules.Keys = append(t.rules.Keys, arbiters[0]) // NOT ENFORCED, but this statement relies on it
 	}
 	return e
+}
+
+// awaitsNumber reports whether a column's value may be known only once the row has drawn an identity.
+func (t *target) awaitsNumber(column int) bool {
+	numbered := logical.SetOf(lists.Map(t.rules.Identities, func(i logical.Identity) int { return i.Column })...)
+	return numbered.Has(column) || slices.ContainsFunc(t.rules.Generated, func(g logical.Generated) bool {
+		return g.Column == column && numbered.Touches(g.Value)
+	})
 }
 
 // firstOfEach keeps the first row of each value of a key, and all that have a NULL in it. Unlike

@@ -144,3 +144,10 @@ INSERT INTO floats VALUES nan();
 > error constraint
 INSERT INTO floats VALUES nan(), -0e0, NULL, 1e0 ON CONFLICT DO NOTHING;
 > affected 2
+
+-- A value that was drawn counts as an earlier row's key.
+CREATE TABLE drawn (id bigserial PRIMARY KEY, n integer) WITH (table_type = '$FORMAT');
+INSERT INTO drawn VALUES (DEFAULT, 1), (1, 2), (9, 3), (9, 4) ON CONFLICT DO NOTHING RETURNING *;
+> spec: bigint, integer
+[1, 1]
+[9, 3]
