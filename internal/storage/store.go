@@ -264,6 +264,16 @@ func (w *countedWriter) Write(p []byte) (n int, err error) {
 	return w.Writer.Write(p)
 }
 
+func (w *countedWriter) Spare() { Spare(w.Writer) }
+
+// Spare, called before the first write, makes Close fail with fs.ErrExist rather than replace a file.
+// Only the writers of object stores can; elsewhere, write under another name and Rename.
+func Spare(w Writer) {
+	if sparer, ok := w.(interface{ Spare() }); ok {
+		sparer.Spare()
+	}
+}
+
 func (w *countedWriter) Close() (err error) {
 	defer named(&err, "write", w.location)
 	return w.Writer.Close()

@@ -44,19 +44,23 @@ func (b *bucket) Copy(ctx context.Context, from storage.Info, to string) (bool, 
 
 func (b *bucket) Create(ctx context.Context, path string) (storage.Writer, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	return &writer{bucket: b, ctx: ctx, cancel: cancel, path: path}, nil
+	return &writer{bucket: b, ctx: ctx, cancel: cancel, path: path, options: uploadOptions()}, nil
 }
 
 // A writer holds a file back until it outgrows one part, so that most uploads can be repeated whole.
 type writer struct {
-	bucket *bucket
-	ctx    context.Context // io.Writer takes none
-	cancel context.CancelFunc
-	path   string
-	held   []byte
-	stream *blob.Writer
-	err    error
+	bucket  *bucket
+	ctx     context.Context // io.Writer takes none
+	cancel  context.CancelFunc
+	path    string
+	held    []byte
+	stream  *blob.Writer
+	err     error
+	options *blob.WriterOptions
 }
+
+// Spare serves storage.Spare.
+func (w *writer) Spare() { w.options.IfNotExist = true }
 
 func (w *writer) Write(p []byte) (int, error) {
 	switch {
@@ -66,7 +70,7 @@ func (w *writer) Write(p []byte) (int, error) {
 	case len(w.held)+len(p) < partBytes:
 		w.held = append(w.held, p...)
 	default:
-		if w.stream, w.err = w.bucket.streams.NewWriter(w.ctx, w.path, uploadOptions()); w.err == nil {
+		if w.stream, w.err = w.bucket.streams.NewWriter(w.ctx, w.path, w.options); w.err == nil {
 			w.send(w.held)
 			w.send(p)
 		}
@@ -94,7 +98,7 @@ func (w *writer) Close() error {
 		w.stream = nil
 		return w.bucket.retrier.Explain(w.ctx, stream.Close())
 	}
-	return w.bucket.retrier.Do(w.ctx, func(ctx context.Context) error { return w.bucket.upload(ctx, w.path, w.held, uploadOptions()) })
+	return w.bucket.retrier.Do(w.ctx, func(ctx context.Context) error { return w.bucket.upload(ctx, w.path, w.held, w.options) })
 }
 
 func (w *writer) Abort() {

@@ -94,7 +94,8 @@ func (s sparing) Create(ctx context.Context, location string) (storage.Writer, e
 // mostHeld is the largest file that goes up in one conditional write.
 const mostHeld = 16 << 20
 
-// A sparingWriter publishes a larger file by renaming it or, on an object store, after one more look.
+// A sparingWriter publishes a larger file by renaming it or, on an object store, by a conditional upload.
+// That follows one more look, for the stores that ignore the condition.
 type sparingWriter struct {
 	store            *storage.Store
 	ctx              context.Context // io.Writer takes none
@@ -114,6 +115,7 @@ func (w *sparingWriter) Write(p []byte) (_ int, err error) {
 		w.staged = storage.Join(storage.Dir(w.location), "."+uuid.NewString()+path.Ext(w.location)+".tmp")
 	}
 	if w.stream, err = w.store.Create(w.ctx, w.staged); err == nil {
+		storage.Spare(w.stream)
 		_, err = w.stream.Write(w.held)
 	}
 	w.held = nil
