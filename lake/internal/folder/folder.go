@@ -33,6 +33,7 @@ type catalog struct {
 	store      *storage.Store // confined to root
 	outside    *storage.Store // only tells what the root lies in
 	root, name string
+	scheme     string // as the DSN spells it
 	cache      *metastore.Cache
 }
 
@@ -40,6 +41,9 @@ type catalog struct {
 func Open(request table.OpenRequest, cache *metastore.Cache) (source.Source, string, error) {
 	root := storage.Clean(request.Location)
 	f := &catalog{env: request.Env, store: request.Store.Confined(root), outside: request.Store, root: root, name: folderName(root), cache: cache}
+	if scheme, _, isURL := strings.Cut(request.Location, "://"); isURL {
+		f.scheme = strings.ToLower(scheme)
+	}
 	if path.Ext(f.name) != "" {
 		return &fileOrFolder{catalog: f}, f.name, request.Store.Check(root)
 	}
@@ -271,6 +275,7 @@ func (f *catalog) inspect(ctx context.Context, s *survey, p place) (_ place, err
 func (f *catalog) site(p place) format.Site {
 	return format.Site{
 		Folder:      home.Folder{Env: f.env, Store: f.store, Name: p.name, Path: p.entry.Path},
+		Scheme:      f.scheme,
 		MayBeSchema: p.entry.Path == f.root || storage.Dir(p.entry.Path) == f.root,
 	}
 }

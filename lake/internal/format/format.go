@@ -21,6 +21,8 @@ type Site struct {
 	home.Folder
 	// MayBeSchema is set for a folder whose subfolders have names of their own as tables.
 	MayBeSchema bool
+	// Scheme is how a folder's DSN spells its store, such as s3a, which stock Hadoop needs in a table's paths.
+	Scheme string
 	// Record is nil unless a metastore, which is then Registry, lists the table.
 	Record   *metastore.Table
 	Registry hive.Registry

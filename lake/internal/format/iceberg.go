@@ -52,6 +52,8 @@ func createIceberg(ctx context.Context, s Site, def table.Definition, claim home
 	site := iceberg.Site{Env: s.Env, Store: s.Store, Dir: s.Path, Fence: s.fence(claim)}
 	if s.Record != nil {
 		site.Location, site.Pointer = s.Record.Storage.Location, &pointer{client: s.Registry.Client, record: s.Record}
+	} else if _, rest, isURL := strings.Cut(s.Path, "://"); isURL && s.Scheme != "" {
+		site.Location = s.Scheme + "://" + rest
 	}
 	return iceberg.Create(ctx, site, def)
 }

@@ -116,4 +116,11 @@ func TestHadoopsSchemeIsKept(t *testing.T) {
 		}
 	}
 	db.Want(`SELECT substr(file_path, 1, 6) FROM "i$files"`, "s3a://")
+
+	folder := "://bucket/folder?use_path_style=true&endpoint=" + s3.URL
+	ct.Open(t, "s3a"+folder).Run("CREATE TABLE i WITH (table_type = 'iceberg') AS SELECT 1 AS id")
+	db = ct.Open(t, "s3"+folder)
+	db.Run("INSERT INTO i VALUES 2")
+	db.Want(`SELECT DISTINCT substr(file_path, 1, 6) FROM "i$files"`, "s3a://")
+	db.Run("DROP TABLE i")
 }
