@@ -47,7 +47,7 @@ func TestErrorsHaveKinds(t *testing.T) {
 		{`SELECT * FROM "sales_data@t2001-01-01"`, ErrVersionNotFound, "2021-11-01"},
 		{"GRANT SELECT ON stores TO alice", ErrUnsupported, "GRANT"},
 		{"SELECT 1 / (store_id - 3) FROM stores", ErrData, "zero"},
-		{"SELECT n FROM " + numbers(2_000_000) + " ORDER BY n DESC", ErrLimit, "memory_limit"},
+		{"SELECT cardinality(array_agg(n)) FROM " + numbers(2_000_000), ErrLimit, "memory_limit"},
 		{"DROP TABLE stores", ErrReadOnly, "readonly"},
 	} {
 		_, err := answer(t.Context(), db, c.query)

@@ -29,7 +29,10 @@ func TestSQL(t *testing.T) {
 	const root = "testdata/sql"
 	testkit.Must(t, fs.WalkDir(os.DirFS(root), ".", func(file string, _ fs.DirEntry, err error) error {
 		if name, isScript := strings.CutSuffix(file, ".sql"); isScript {
-			t.Run(name, func(t *testing.T) { runScript(t, filepath.Join(root, file)) })
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				runScript(t, filepath.Join(root, file))
+			})
 		}
 		return err
 	}))
@@ -38,8 +41,12 @@ func TestSQL(t *testing.T) {
 func runScript(t *testing.T, file string) {
 	script, err := sqltest.Read(file)
 	testkit.Must(t, err)
-	for _, format := range script.Formats {
+	for i, format := range script.Formats {
 		for _, mode := range scriptModes {
+			// A query spills alike whatever format it reads, and spilling every few rows is slow.
+			if mode.name == "spilled" && filepath.Base(filepath.Dir(file)) == "queries" && (i > 0 || testing.Short() && filepath.Base(file) == "operators.sql") {
+				continue
+			}
 			passed := t.Run(path.Join(format, mode.name), func(t *testing.T) {
 				config, err := ParseDSN(scriptLocation(t, script) + "?" + mode.options + "&" + script.Options)
 				testkit.Must(t, err)

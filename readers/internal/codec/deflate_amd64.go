@@ -1,3 +1,5 @@
+//go:build !noasm
+
 package codec
 
 // inflateSymbols is that of deflate_other.go, with all its state in registers.

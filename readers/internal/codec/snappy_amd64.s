@@ -1,3 +1,5 @@
+//go:build !noasm
+
 #include "textflag.h"
 
 // An element yields at most 64 bytes, and a move may overrun by 16.
