@@ -106,18 +106,3 @@ func TestEachDeleteFileIsReadOnce(t *testing.T) {
 		t.Errorf("%d data files and as many delete files took %d requests", files, requests)
 	}
 }
-
-// BenchmarkDeletingOneRow compares the two ways to delete a row of a file of about 250 MB.
-func BenchmarkDeletingOneRow(b *testing.B) {
-	for _, options := range []string{`row_changes='copy_on_write'`, `row_changes='merge_on_read'`, `row_changes='merge_on_read',format_version=3`} {
-		b.Run(options, func(b *testing.B) {
-			db := open(b, b.TempDir()+"?threads=1")
-			run(b, db, `CREATE TABLE t WITH (table_type = 'iceberg', `+options+`) AS SELECT a * 10000 + b AS id, random() AS x, random() AS y, CAST(uuid() AS varchar) AS s
-				FROM UNNEST(sequence(0, 679)) x (a), UNNEST(sequence(0, 9999)) y (b)`)
-			b.Log("files and bytes:", value(b, db, `SELECT count(*), sum(file_size_in_bytes) FROM "t$files"`))
-			for id := 3000000; b.Loop(); id++ {
-				run(b, db, fmt.Sprint(`DELETE FROM t WHERE id = `, id))
-			}
-		})
-	}
-}

@@ -26,7 +26,9 @@ type Estimate struct {
 
 func (e *Estimate) estimate() *Estimate { return e }
 
-// JoinKind and the types of a frame are as in a logical plan.
+// These are as in a logical plan.
+//
+//nolint:revive // each is described there
 type (
 	JoinKind   = logical.JoinKind
 	Frame      = logical.Frame
