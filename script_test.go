@@ -44,7 +44,8 @@ func runScript(t *testing.T, file string) {
 	for i, format := range script.Formats {
 		for _, mode := range scriptModes {
 			// A query spills alike whatever format it reads, and spilling every few rows is slow.
-			if mode.name == "spilled" && filepath.Base(filepath.Dir(file)) == "queries" && (i > 0 || testing.Short() && filepath.Base(file) == "operators.sql") {
+			repeatsSpills := mode.name == "spilled" && filepath.Base(filepath.Dir(file)) == "queries" && i > 0
+			if repeatsSpills || testing.Short() && mode.name != "parallel" {
 				continue
 			}
 			passed := t.Run(path.Join(format, mode.name), func(t *testing.T) {

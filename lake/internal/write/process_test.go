@@ -141,6 +141,9 @@ func eachStep(t *testing.T, c writeCase, interrupt func(step int, f fixture) (st
 }
 
 func TestStoreFailsAtEachStep(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs each statement once for each of its requests")
+	}
 	for _, mode := range []string{"once", "for good"} {
 		t.Run(mode, func(t *testing.T) {
 			eachWrite(t, []string{"insert", "update", "vacuum"}, func(t *testing.T, c writeCase) {
