@@ -17,7 +17,7 @@ import (
 )
 
 // BenchmarkAppend reports the CPU of Append divided by that of parquet-go's GenericWriter, with the
-// same rows and compression.
+// same rows and codec, each at its own default level.
 func BenchmarkAppend(b *testing.B) {
 	type order struct {
 		ID       int64     `parquet:"id"`

@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/snappy"
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/lakesql/lakesql/internal/errs"
@@ -28,7 +28,7 @@ var (
 		}},
 	}
 	zstdEncoders = sync.Pool{New: func() any {
-		w, _ := zstd.NewWriter(nil, zstd.WithLowerEncoderMem(true), zstd.WithEncoderConcurrency(1)) // only a bad option fails
+		w, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1)) // only a bad option fails
 		return w
 	}}
 )
@@ -39,8 +39,8 @@ func (c Codec) Append(dst, src []byte) ([]byte, error) {
 	case None:
 		return append(dst, src...), nil
 	case Snappy:
-		dst, space := room(dst, snappy.MaxEncodedLen(len(src)))
-		return append(dst, snappy.Encode(space, src)...), nil
+		dst, space := room(dst, s2.MaxEncodedLen(len(src)))
+		return append(dst, s2.EncodeSnappy(space, src)...), nil // package snappy searches harder, at twice the cost
 	case Zstd:
 		encoder := zstdEncoders.Get().(*zstd.Encoder) // the pool holds nothing else
 		defer zstdEncoders.Put(encoder)
