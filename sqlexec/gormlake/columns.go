@@ -24,7 +24,7 @@ func (m lakeMigrator) isNumbered(field *schema.Field) bool {
 func (m lakeMigrator) defaultOf(field *schema.Field) string {
 	switch text, isText := field.DefaultValueInterface.(string); {
 	case isText:
-		return literal(text)
+		return syntax.QuoteText(text)
 	case field.DefaultValueInterface != nil:
 		return m.Explain("?", field.DefaultValueInterface)
 	case field.DefaultValue == "(-)" || strings.EqualFold(field.DefaultValue, "null"):
@@ -45,7 +45,7 @@ func (m lakeMigrator) definitionOf(field *schema.Field, isKeyless bool) clause.E
 		text += " NOT NULL"
 	}
 	if field.Comment != "" {
-		text += " COMMENT " + literal(field.Comment)
+		text += " COMMENT " + syntax.QuoteText(field.Comment)
 	}
 	return gorm.Expr("? ?", clause.Column{Name: field.DBName}, verbatim(text))
 }
@@ -120,7 +120,7 @@ func (m lakeMigrator) migrate(stmt *gorm.Statement, field *schema.Field, t *stor
 		}
 	}
 	if field.Comment != "" && field.Comment != column.Comment {
-		if err := m.DB.Exec("COMMENT ON COLUMN ?.? IS ?", m.CurrentTable(stmt), name, verbatim(literal(field.Comment))).Error; err != nil {
+		if err := m.DB.Exec("COMMENT ON COLUMN ?.? IS ?", m.CurrentTable(stmt), name, verbatim(syntax.QuoteText(field.Comment))).Error; err != nil {
 			return err
 		}
 	}

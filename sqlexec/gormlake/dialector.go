@@ -21,6 +21,7 @@ import (
 	"gorm.io/gorm/schema"
 
 	"github.com/lakesql/lakesql"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
 // Open returns a dialector, for gorm.Open, that connects to dsn.
@@ -59,7 +60,7 @@ func buildReturning(c clause.Clause, builder clause.Builder) {
 		for i, column := range returning.Columns {
 			if field := stmt.Schema.LookUpField(column.Name); field != nil && field.PrimaryKey && !column.Raw {
 				returning.Columns[i] = clause.Column{Raw: true, Name: fmt.Sprintf("coalesce(%[1]s, fail(%[2]s)) AS %[1]s", stmt.Quote(column.Name),
-					literal("the table does not generate the key "+column.Name+": set it, or run AutoMigrate"))}
+					syntax.QuoteText("the table does not generate the key "+column.Name+": set it, or run AutoMigrate"))}
 			}
 		}
 		c.Expression = returning
@@ -67,8 +68,6 @@ func buildReturning(c clause.Clause, builder clause.Builder) {
 	c.Builder = nil
 	c.Build(builder)
 }
-
-func literal(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // Translate serves gorm.Config.TranslateError.
 func (*dialector) Translate(err error) error {

@@ -11,11 +11,10 @@ import (
 	"github.com/lakesql/lakesql/internal/cast"
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
 func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
-
-func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // literal spells a value with its type. It is always one whole operand, so with spaces around it
 // no value can change the text beside it.
@@ -46,7 +45,7 @@ func literal(t *page.Type, v page.Value) (string, error) {
 		if _, offset := stamp.Time().Zone(); offset%60 != 0 || cast.Instant(cast.Wall(stamp), stamp.Zone).Micros != stamp.Micros {
 			stamp.Zone, _ = page.OffsetZone(offset / 60)
 		}
-		return "TIMESTAMP " + quoteText(string(page.AppendStamp(nil, stamp, t))), nil
+		return "TIMESTAMP " + syntax.QuoteText(string(page.AppendStamp(nil, stamp, t))), nil
 	case page.IntervalDay:
 		return fmt.Sprintf("(INTERVAL '0.001' SECOND * BIGINT '%d')", v.Int()), nil
 	case page.IntervalYear:
@@ -57,7 +56,7 @@ func literal(t *page.Type, v page.Value) (string, error) {
 	if !utf8.ValidString(text) {
 		return "", errs.New(errs.Invalid, "Trino takes only UTF-8 as text: pass other bytes as []byte")
 	}
-	return strings.ToUpper(t.Kind.String()) + " " + quoteText(text), nil
+	return strings.ToUpper(t.Kind.String()) + " " + syntax.QuoteText(text), nil
 }
 
 func nestedLiteral(t *page.Type, items []page.Value) (string, error) {

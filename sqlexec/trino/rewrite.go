@@ -184,7 +184,7 @@ const (
 )
 
 func instant(t time.Time) string {
-	return "TIMESTAMP " + quoteText(t.UTC().Format("2006-01-02 15:04:05.000000000")+" UTC")
+	return "TIMESTAMP " + syntax.QuoteText(t.UTC().Format("2006-01-02 15:04:05.000000000")+" UTC")
 }
 
 var asOfWords = regexp.MustCompile(`(?is)^.*?\bAS\s+OF\b`)

@@ -14,8 +14,6 @@ import (
 	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
-func quoteText(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
 func createStatement(name string, d *table.Definition) string {
 	const indent = ",\n   "
 	columns := lists.Map(d.Columns, func(f page.Field) string {
@@ -33,13 +31,13 @@ func createStatement(name string, d *table.Definition) string {
 			text += " NOT NULL"
 		}
 		if f.Comment != "" {
-			text += " COMMENT " + quoteText(f.Comment)
+			text += " COMMENT " + syntax.QuoteText(f.Comment)
 		}
 		return text
 	})
 	text := fmt.Sprintf("CREATE TABLE %s (\n   %s\n)", name, strings.Join(append(columns, constraintTexts(d)...), indent))
 	if d.Comment != "" {
-		text += "\nCOMMENT " + quoteText(d.Comment)
+		text += "\nCOMMENT " + syntax.QuoteText(d.Comment)
 	}
 	if properties := propertyTexts(d); len(properties) > 0 {
 		text += fmt.Sprintf("\nWITH (\n   %s\n)", strings.Join(properties, indent))
@@ -73,13 +71,13 @@ func propertyTexts(d *table.Definition) []string {
 	values := map[string]string{}
 	for name, value := range d.Properties {
 		if _, err := strconv.ParseInt(value, 10, 64); err != nil && value != "true" && value != "false" {
-			value = quoteText(value)
+			value = syntax.QuoteText(value)
 		}
 		values[name] = value
 	}
 	for name, value := range map[string]string{"table_type": string(d.Type), "format": string(d.Format), "location": d.Location} {
 		if value != "" {
-			values[name] = quoteText(value)
+			values[name] = syntax.QuoteText(value)
 		}
 	}
 	if len(d.Partitioning) > 0 {
@@ -87,7 +85,7 @@ func propertyTexts(d *table.Definition) []string {
 		if d.Type == table.Iceberg {
 			name = "partitioning"
 		}
-		values[name] = "ARRAY[" + strings.Join(lists.Map(d.Partitioning, quoteText), ",") + "]"
+		values[name] = "ARRAY[" + strings.Join(lists.Map(d.Partitioning, syntax.QuoteText), ",") + "]"
 	}
 	return lists.Map(slices.Sorted(maps.Keys(values)), func(name string) string { return syntax.Quote(name) + " = " + values[name] })
 }

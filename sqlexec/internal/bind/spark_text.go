@@ -8,6 +8,7 @@ import (
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/internal/table"
 	"github.com/lakesql/lakesql/sqlexec/internal/expr"
+	"github.com/lakesql/lakesql/sqlexec/internal/syntax"
 )
 
 var (
@@ -36,9 +37,9 @@ func (p *Pass) fromSpark(text string, columns []page.Field) string {
 			p.Fail(errs.Unsupportedf("%s, which engines read in different ways,", quoted))
 			return token
 		case parts[1] != "":
-			return "LIKE rlike(" + quoteText(unescaper.Replace(quoted[1:len(quoted)-1])) + ")"
+			return "LIKE rlike(" + syntax.QuoteText(unescaper.Replace(quoted[1:len(quoted)-1])) + ")"
 		default:
-			return quoteText(unescaper.Replace(quoted[1 : len(quoted)-1]))
+			return syntax.QuoteText(unescaper.Replace(quoted[1 : len(quoted)-1]))
 		}
 	})
 }
