@@ -19,7 +19,7 @@ const (
 func splitOrJoins(_ context.Context, p *logical.Plan) {
 	sizes := newEstimator(p)
 	bottomUp(p, func(n *logical.Join) logical.Node {
-		if n.NullAware || !slices.Contains([]logical.JoinKind{logical.Inner, logical.Semi, logical.Anti, logical.Mark}, n.Kind) ||
+		if n.NullAware || n.Kind == logical.Single || n.Kind == logical.RightSemi || n.Kind == logical.RightAnti ||
 			!slices.ContainsFunc(n.Conditions, func(e *expr.Expr) bool { return e.Op == expr.OpOr }) {
 			return n
 		}
@@ -37,34 +37,46 @@ func splitOrJoins(_ context.Context, p *logical.Plan) {
 			min(sizes.rows(n.Sides[0]), sizes.rows(n.Sides[1])) < leastSplitRows {
 			return n
 		}
-		if n.Kind != logical.Inner {
-			return splitTest(p.Builder, n, at, sides[1].Sorted())
+		if n.Kind == logical.Semi || n.Kind == logical.Anti || n.Kind == logical.Mark {
+			return splitTest(p.Builder, n, at, p.Share(n.Sides[1]), sides[1].Sorted())
 		}
 		return splitJoin(p.Builder, n, at, [2][]int{sides[0].Sorted(), sides[1].Sorted()})
 	})
 }
 
-// splitJoin yields a pair from the first branch that it passes.
+// splitJoin yields a pair from the first branch that it passes, and then the rows that an outer join pads.
 func splitJoin(b *logical.Builder, n *logical.Join, at int, columns [2][]int) logical.Node {
 	shared := [2]*logical.Shared{b.Share(n.Sides[0]), b.Share(n.Sides[1])}
+	use := func(side int) *logical.Use {
+		return &logical.Use{Shared: shared[side], Sources: columns[side], Defines: b.Copies(columns[side])}
+	}
 	union := &logical.Union{Defines: slices.Concat(columns[:]...)}
 	others := slices.Delete(slices.Clone(n.Conditions), at, at+1)
 	for _, branch := range n.Conditions[at].Args {
-		use := func(side int) *logical.Use {
-			return &logical.Use{Shared: shared[side], Sources: columns[side], Defines: b.Copies(columns[side])}
-		}
 		left, right := use(0), use(1)
 		copies := slices.Concat(left.Defines, right.Defines)
 		conditions := lists.Map(slices.Concat([]*expr.Expr{branch}, others), logical.Substitute(union.Defines, b.Refs(copies)).Apply)
 		union.Branches, union.Sources = append(union.Branches, logical.Joined(logical.Inner, left, right, conditions...)), append(union.Sources, copies)
 		others = append(others, expr.Not(b.Call("coalesce", branch, expr.Bool(false))))
 	}
+	for side, kind := range []logical.JoinKind{logical.Left, logical.Right} {
+		if n.Kind != kind && n.Kind != logical.Full {
+			continue
+		}
+		var copies [2][]int
+		own, other := use(side), 1-side
+		copies[side], copies[other] = own.Defines, b.Copies(columns[other])
+		test := &logical.Join{Kind: logical.Anti, Sides: [2]logical.Node{own}, Conditions: lists.Map(n.Conditions, logical.Substitute(columns[side], b.Refs(own.Defines)).Apply)}
+		nulls := lists.Map(expr.Types(b.Refs(columns[other])), expr.NullOf)
+		union.Branches = append(union.Branches, logical.Extended(splitTest(b, test, at, shared[other], columns[other]), copies[other], nulls))
+		union.Sources = append(union.Sources, slices.Concat(copies[:]...))
+	}
 	return union
 }
 
-// splitTest asks of each branch in turn whether a left row has a match.
-func splitTest(b *logical.Builder, n *logical.Join, at int, right []int) logical.Node {
-	marked, shared := n.Sides[0], b.Share(n.Sides[1])
+// splitTest asks of each branch in turn whether a left row has a match in shared, which stands for the right side.
+func splitTest(b *logical.Builder, n *logical.Join, at int, shared *logical.Shared, right []int) logical.Node {
+	marked := n.Sides[0]
 	found := expr.Or(lists.Map(n.Conditions[at].Args, func(branch *expr.Expr) *expr.Expr {
 		use, mark := &logical.Use{Shared: shared, Sources: right, Defines: b.Copies(right)}, b.NewColumn(page.Of(page.Boolean), "found")
 		conditions := slices.Replace(slices.Clone(n.Conditions), at, at+1, branch)

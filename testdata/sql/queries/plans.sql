@@ -207,6 +207,17 @@ SELECT count(*), sum(id) FROM spans x WHERE EXISTS (SELECT 1 FROM spans y WHERE 
 SELECT count(*), sum(id) FROM spans x WHERE NOT EXISTS (SELECT 1 FROM spans y WHERE y.id > 90 AND (x.lo = y.id OR x.hi = y.id));
 > trino: bigint, bigint
 [263, 39257]
+SELECT sum(x.id * coalesce(y.id, -1)), count(*), count(y.id) FROM spans x LEFT JOIN spans y ON (x.lo = y.hi OR x.hi = y.id AND x.k > 0) AND y.id < x.id;
+> trino: bigint, bigint, bigint
+[10580498, 635, 570]
+SELECT sum(coalesce(x.id, -1) * y.id), count(*), count(x.s) FROM spans x RIGHT JOIN spans y ON x.lo = y.id AND y.k = 1 OR x.id = y.hi + 50;
+> trino: bigint, bigint, bigint
+[5404195, 399, 397]
+SELECT sum(coalesce(x.id, -1) * coalesce(y.id, -3)), count(*), count(x.id), count(y.id) FROM spans x FULL JOIN spans y ON x.lo = y.id OR x.id = y.hi + 50 OR x.d = y.id AND x.s = y.s;
+> trino: bigint, bigint, bigint, bigint
+[6914473, 598, 596, 596]
+EXPLAIN SELECT 1 FROM spans x FULL JOIN spans y ON x.lo = y.id OR x.id = y.hi;
+> matches: Union .*Inner join on .*Inner join on .*Mark join on .*Mark join on
 
 -- Extremes that are sought by a sort.
 SELECT min(lo), max(hi), max(s), count(*) FROM spans;
@@ -215,6 +226,9 @@ SELECT min(lo), max(hi), max(s), count(*) FROM spans;
 SELECT max(v) FROM a WHERE k IS NULL;
 > trino: bigint
 [5]
+SELECT min(lo), sum(k), max(k), count(DISTINCT s), max(hi) FILTER (WHERE k = 1), max(id) FROM spans;
+> trino: bigint, bigint, bigint, bigint, bigint, bigint
+[0, 300, 2, 40, 158, 300]
 SELECT min(v) FROM a WHERE id = 3;
 > trino: bigint
 [null]
