@@ -182,9 +182,22 @@ func (b *Block) gatherBytes(src *Block, rows []int32) {
 func gather[T any](dst, src []T, rows []int32) []T {
 	had := len(dst)
 	dst = Resized(dst, had+len(rows))
-	added := dst[had:][:len(rows)]
+	added := dst[had:]
+	for ; len(rows) >= 4 && len(added) >= 4; rows, added = rows[4:], added[4:] {
+		added[0], added[1], added[2], added[3] = src[rows[0]], src[rows[1]], src[rows[2]], src[rows[3]]
+	}
 	for i, r := range rows {
 		added[i] = src[r]
 	}
 	return dst
+}
+
+// KeepEntries filters rows of a dictionary block in place, given a 1 for each entry that passes and else 0.
+func KeepEntries(rows, ids []int32, passes []uint8) []int32 {
+	n := 0
+	for _, r := range rows {
+		rows[n] = r
+		n += int(passes[ids[r]])
+	}
+	return rows[:n]
 }

@@ -79,6 +79,17 @@ func (p *Page) Size() (size int64) {
 	return size
 }
 
+// SizeWithDictionaries is Size for an owner of the dictionaries too.
+func (p *Page) SizeWithDictionaries() int64 {
+	size := p.Size()
+	for _, b := range p.Blocks {
+		if b.Dict != nil {
+			size += b.Dict.Size()
+		}
+	}
+	return size
+}
+
 // AllRows returns the positions 0 up to n, in buf's storage.
 func AllRows(buf []int32, n int) []int32 {
 	buf = Resized(buf, n)

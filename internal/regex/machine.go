@@ -159,6 +159,11 @@ func before(text string, at int) int {
 // run returns where the shortest run from at ends, or -1, and where the longest does.
 func (i *instruction) run(text string, at int) (lowest, end int) {
 	c, count := i.class, 0
+	for ; count < i.least && at < len(text) && text[at] < utf8.RuneSelf; count, at = count+1, at+1 {
+		if !c.first[text[at]] {
+			return -1, at
+		}
+	}
 	for lowest = -1; ; count++ {
 		if count == i.least {
 			if lowest = at; c.plain && i.most == unbounded {

@@ -87,11 +87,15 @@ func MySQL(pattern string) (l Layout, err error) {
 	}
 }
 
-func (t token) numeric() bool {
-	return t.letter != 0 && strings.IndexByte("GEazZ", t.letter) < 0 && (t.letter != 'M' || t.width < 3)
+func (t *token) numeric() bool {
+	switch t.letter {
+	case 0, 'G', 'E', 'a', 'z', 'Z':
+		return false
+	}
+	return t.letter != 'M' || t.width < 3
 }
 
-func (t token) isYear() bool { return t.letter == 'y' || t.letter == 'Y' || t.letter == 'x' }
+func (t *token) isYear() bool { return t.letter == 'y' || t.letter == 'Y' || t.letter == 'x' }
 
 // HasZone reports whether l shows a zone or an offset.
 func (l Layout) HasZone() bool {
@@ -100,18 +104,21 @@ func (l Layout) HasZone() bool {
 
 // Append spells a time.
 func (l Layout) Append(dst []byte, at time.Time) []byte {
-	for _, t := range l {
-		switch {
+	f := partsOf(at)
+	for i := range l {
+		switch t := &l[i]; {
+		case t.letter == 0 && len(t.text) == 1:
+			dst = append(dst, t.text[0])
 		case t.letter == 0:
 			dst = append(dst, t.text...)
 		case t.letter == 'S':
 			start := len(dst)
 			dst = appendPadded(dst, at.Nanosecond()/1e6, 3) // Joda-Time has only milliseconds
 			dst = appendPadded(dst, 0, t.width)[:start+t.width]
-		case t.isYear() && t.width == 2:
-			dst = appendPadded(dst, max(fieldOf(t.letter, at), -fieldOf(t.letter, at))%100, 2)
+		case t.width == 2 && t.isYear():
+			dst = appendPadded(dst, max(f.of(t.letter), -f.of(t.letter))%100, 2)
 		case t.numeric():
-			dst = appendPadded(dst, fieldOf(t.letter, at), t.width)
+			dst = appendPadded(dst, f.of(t.letter), t.width)
 		default:
 			dst = t.appendName(dst, at)
 		}
@@ -120,7 +127,12 @@ func (l Layout) Append(dst []byte, at time.Time) []byte {
 }
 
 func appendPadded(dst []byte, n, width int) []byte {
-	if n < 0 {
+	switch u := uint(n); {
+	case width == 2 && u < 100:
+		return append(dst, byte('0'+u/10), byte('0'+u%10))
+	case width <= 4 && u-1000 < 9000:
+		return append(dst, byte('0'+u/1000), byte('0'+u/100%10), byte('0'+u/10%10), byte('0'+u%10))
+	case n < 0:
 		dst, n = append(dst, '-'), -n
 	}
 	var buf [20]byte
@@ -131,43 +143,61 @@ func appendPadded(dst []byte, n, width int) []byte {
 	return append(dst, digits...)
 }
 
-func fieldOf(letter byte, at time.Time) int {
-	switch letter {
-	case 'y':
-		return at.Year()
-	case 'Y':
-		return max(at.Year(), 1-at.Year())
-	case 'C':
-		return at.Year() / 100
-	case 'x':
-		year, _ := at.ISOWeek()
-		return year
-	case 'w':
-		_, week := at.ISOWeek()
-		return week
-	case 'e':
-		return ISOWeekday(at)
-	case 'D':
-		return at.YearDay()
-	case 'M':
-		return int(at.Month())
-	case 'd':
-		return at.Day()
-	case 'H':
-		return at.Hour()
-	case 'k':
-		return (at.Hour()+23)%24 + 1
-	case 'K':
-		return at.Hour() % 12
-	case 'h':
-		return (at.Hour()+11)%12 + 1
-	case 'm':
-		return at.Minute()
-	}
-	return at.Second()
+// parts spares a time from being taken apart for each token.
+type parts struct {
+	at                              time.Time
+	month                           time.Month
+	year, day, hour, minute, second int
 }
 
-func (t token) appendName(dst []byte, at time.Time) []byte {
+func partsOf(at time.Time) *parts {
+	f := &parts{at: at}
+	f.split()
+	return f
+}
+
+func (f *parts) split() {
+	f.year, f.month, f.day = f.at.Date()
+	f.hour, f.minute, f.second = f.at.Clock()
+}
+
+func (f *parts) of(letter byte) int {
+	switch letter {
+	case 'y':
+		return f.year
+	case 'Y':
+		return max(f.year, 1-f.year)
+	case 'C':
+		return f.year / 100
+	case 'x':
+		year, _ := f.at.ISOWeek()
+		return year
+	case 'w':
+		_, week := f.at.ISOWeek()
+		return week
+	case 'e':
+		return ISOWeekday(f.at)
+	case 'D':
+		return f.at.YearDay()
+	case 'M':
+		return int(f.month)
+	case 'd':
+		return f.day
+	case 'H':
+		return f.hour
+	case 'k':
+		return (f.hour+23)%24 + 1
+	case 'K':
+		return f.hour % 12
+	case 'h':
+		return (f.hour+11)%12 + 1
+	case 'm':
+		return f.minute
+	}
+	return f.second
+}
+
+func (t *token) appendName(dst []byte, at time.Time) []byte {
 	pick := func(second bool, a, b string) string {
 		if second {
 			return b

@@ -210,13 +210,13 @@ func withField(date time.Time, letter byte, v int) (_ time.Time, valid bool) {
 		month = time.Month(v)
 	case 'x':
 		_, lastWeek := time.Date(v, time.December, 28, 0, 0, 0, 0, time.UTC).ISOWeek()
-		return firstMonday(v).AddDate(0, 0, 7*(min(fieldOf('w', date), lastWeek)-1)+ISOWeekday(date)-1), true
+		return firstMonday(v).AddDate(0, 0, 7*(min(partsOf(date).of('w'), lastWeek)-1)+ISOWeekday(date)-1), true
 	case 'w':
-		date = date.AddDate(0, 0, 7*(v-fieldOf('w', date)))
-		return date, fieldOf('w', date) == v
+		date = date.AddDate(0, 0, 7*(v-partsOf(date).of('w')))
+		return date, partsOf(date).of('w') == v
 	default:
-		date = date.AddDate(0, 0, v-fieldOf(letter, date))
-		return date, fieldOf(letter, date) == v
+		date = date.AddDate(0, 0, v-partsOf(date).of(letter))
+		return date, partsOf(date).of(letter) == v
 	}
 	last := time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC)
 	return last.AddDate(0, 0, min(day-last.Day(), 0)), true
@@ -229,7 +229,7 @@ func startOf(date time.Time, letter byte) time.Time {
 	case 'M':
 		return date.AddDate(0, 0, 1-date.Day())
 	case 'x':
-		return firstMonday(fieldOf('x', date))
+		return firstMonday(partsOf(date).of('x'))
 	case 'w':
 		return date.AddDate(0, 0, 1-ISOWeekday(date))
 	}

@@ -103,10 +103,9 @@ func (b *batch) markNulls(dst *page.Block, at levels) {
 		n = len(b.defs)
 	}
 	for i, rep := range b.reps {
-		if def := b.defs[i]; rep <= at.repeat && def >= at.exists {
-			nulls[n] = def < at.defined
-			n++
-		}
+		def := b.defs[i]
+		nulls[n] = def < at.defined
+		n += atMost(rep, at.repeat) & atMost(at.exists, def)
 	}
 	if dst.Len, dst.Nulls = n, nulls[:n]; bytes.IndexByte(unsafecast.Slice[byte](dst.Nulls), 1) < 0 {
 		dst.Nulls = nil
@@ -115,22 +114,23 @@ func (b *batch) markNulls(dst *page.Block, at levels) {
 
 // cutLists sets the Offsets of a list or map with the given levels, and counts its elements.
 func (b *batch) cutLists(dst *page.Block, at levels) (int, error) {
-	offsets, elements, open := dst.Offsets[:0], int32(0), false
+	offsets, defs := page.Resized(dst.Offsets, len(b.reps)+1), b.defs[:len(b.reps)]
+	var lists, elements, open, bad int
 	for i, rep := range b.reps {
-		switch def := b.defs[i]; {
-		case rep <= at.repeat:
-			if def >= at.exists {
-				offsets = append(offsets, elements)
-			}
-			if open = def > at.defined; open {
-				elements++
-			}
-		case !open || def <= at.defined:
-			return 0, errBadLevels
-		case rep == at.repeat+1:
-			elements++
-		}
+		starts, filled := atMost(rep, at.repeat), 1-atMost(defs[i], at.defined)
+		offsets[lists] = int32(elements)
+		lists += starts & atMost(at.exists, defs[i])
+		elements += filled & atMost(rep, at.repeat+1)
+		bad |= (starts | open&filled) ^ 1
+		open = filled
 	}
-	dst.Offsets = append(offsets, elements)
-	return int(elements), nil
+	if bad != 0 {
+		return 0, errBadLevels
+	}
+	offsets[lists] = int32(elements)
+	dst.Offsets = offsets[:lists+1]
+	return elements, nil
 }
+
+// atMost is a <= b as 0 or 1, without a branch: the lengths of lists cannot be predicted.
+func atMost(a, b uint8) int { return 1 + (int(b)-int(a))>>8 }

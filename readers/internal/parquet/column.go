@@ -151,10 +151,12 @@ func (c *column) advanceRepeated(rows int64, keep bool) error {
 			return errBadLevels
 		}
 		n := 0
-		for ; n < len(c.ahead) && (c.ahead[n] != 0 || rows > 0); n++ {
-			if c.ahead[n] == 0 {
-				rows--
-			}
+		for rows > 0 && n < len(c.ahead) { // each row has a level, so as many levels cannot pass the last
+			some := c.ahead[n:][:min(rows, int64(len(c.ahead)-n))]
+			n, rows = n+len(some), rows-int64(bytes.Count(some, []byte{0}))
+		}
+		for n < len(c.ahead) && c.ahead[n] != 0 {
+			n++
 		}
 		if keep {
 			c.reps = append(c.reps, c.ahead[:n]...)

@@ -46,6 +46,26 @@ func (s *states[S]) Size() int64 {
 type input struct {
 	values       page.Block
 	rows, groups []int32
+	flags        []bool
+}
+
+// nulls says which rows are NULL, of a block that may have some.
+func (in *input) nulls(b *page.Block) []bool {
+	if b.Shape == page.Flat {
+		return b.Nulls
+	}
+	in.flags = page.Resized(in.flags, b.Len)
+	flags, nulls := in.flags, b.Dict.Nulls
+	if b.Shape == page.Constant {
+		for i := range flags {
+			flags[i] = nulls[0]
+		}
+		return flags
+	}
+	for i, id := range b.IDs {
+		flags[i] = nulls[id]
+	}
+	return flags
 }
 
 // present drops the rows where b is NULL. The block that it returns is not constant.
@@ -56,12 +76,12 @@ func (in *input) present(groups []int32, b *page.Block) ([]int32, *page.Block) {
 		}
 		return groups, b
 	}
-	in.rows, in.groups = in.rows[:0], in.groups[:0]
-	for i, group := range groups {
-		if !b.IsNull(i) {
-			in.rows, in.groups = append(in.rows, int32(i)), append(in.groups, group)
-		}
+	rows, kept, n := page.Resized(in.rows, len(groups)), page.Resized(in.groups, len(groups)), 0
+	for i, null := range in.nulls(b)[:len(groups)] {
+		rows[n], kept[n] = int32(i), groups[i]
+		n += int(oneIf(!null))
 	}
+	in.rows, in.groups = rows[:n], kept[:n]
 	in.values.Reset(b.Type)
 	in.values.AppendRows(b, in.rows)
 	return in.groups, &in.values

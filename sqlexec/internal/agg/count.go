@@ -25,8 +25,8 @@ func (c *counter) Add(groups []int32, args []*page.Block) error {
 			counts[groups[i]] += oneIf(v)
 		}
 	case len(args) > 0 && args[0].MayHaveNulls():
-		for i, group := range groups {
-			counts[group] += oneIf(!args[0].IsNull(i))
+		for i, null := range c.in.nulls(args[0]) {
+			counts[groups[i]] += oneIf(!null)
 		}
 	case len(counts) == 1:
 		counts[0] += int64(len(groups))

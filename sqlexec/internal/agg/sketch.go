@@ -21,6 +21,21 @@ type distinctEstimate struct {
 	states[hll.Sketch]
 	empty *hll.Sketch // of the size asked for
 	bytes int64
+
+	dict   *page.Block
+	hashes []uint64 // of the entries of dict that have been met
+}
+
+const mostRemembered = 1 << 16
+
+func (e *distinctEstimate) hash(b *page.Block, at int) uint64 {
+	if b != e.dict {
+		return hll.Hash(b, at)
+	}
+	if e.hashes[at] == 0 {
+		e.hashes[at] = hll.Hash(b, at)
+	}
+	return e.hashes[at]
 }
 
 func (e *distinctEstimate) Add(groups []int32, args []*page.Block) error {
@@ -34,6 +49,10 @@ func (e *distinctEstimate) Add(groups []int32, args []*page.Block) error {
 		}
 		e.empty = new(hll.New(wanted))
 	}
+	if dict := args[0].Dict; dict != nil && dict != e.dict && dict.Type.Storage() >= page.StoreBytes && dict.Len <= mostRemembered {
+		e.dict, e.hashes = dict, page.Resized(e.hashes[:0], dict.Len)
+		clear(e.hashes)
+	}
 	for i, group := range groups {
 		if b, at := args[0].At(i); !b.IsNull(at) {
 			s := &e.of[group]
@@ -41,7 +60,7 @@ func (e *distinctEstimate) Add(groups []int32, args []*page.Block) error {
 			if before == 0 {
 				*s = *e.empty
 			}
-			s.AddHash(hll.Hash(b, at))
+			s.AddHash(e.hash(b, at))
 			e.bytes += s.Size() - before
 		}
 	}

@@ -12,10 +12,18 @@ type statistic[S any] struct {
 	states[S]
 	add    func(s *S, y, x float64) // x is y for a function of one argument
 	result func(*S) (value float64, defined bool)
+	in     input
 }
 
 func (s *statistic[S]) Add(groups []int32, args []*page.Block) error {
 	y, x := args[0], args[len(args)-1]
+	if len(args) == 1 {
+		groups, b := s.in.flat(groups, y)
+		for i, v := range b.Floats {
+			s.add(&s.of[groups[i]], v, v)
+		}
+		return nil
+	}
 	for i, group := range groups {
 		if !y.IsNull(i) && !x.IsNull(i) {
 			s.add(&s.of[group], floatAt(y, i), floatAt(x, i))

@@ -3,6 +3,7 @@ package agg
 import (
 	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -76,6 +77,9 @@ type intSum struct {
 
 func (s *intSum) Add(groups []int32, args []*page.Block) error {
 	groups, b := s.in.present(groups, args[0])
+	if len(s.of) == 1 && s.addToOnly(s.in.values.Flatten(b).Ints) {
+		return nil
+	}
 	for done := 0; done < len(groups); done++ {
 		if b.Shape == page.Flat {
 			done += addInts(s.of, groups[done:], b.Ints[done:])
@@ -87,6 +91,19 @@ func (s *intSum) Add(groups []int32, args []*page.Block) error {
 		}
 	}
 	return nil
+}
+
+// addToOnly sums in a register. It declines values so large that they might overflow it.
+func (s *intSum) addToOnly(values []int64) bool {
+	var sum, magnitudes int64
+	for _, v := range values {
+		sum, magnitudes = sum+v, magnitudes|(v^v>>63)
+	}
+	fits := bits.Len64(uint64(magnitudes))+bits.Len(uint(len(values))) < 63
+	if fits {
+		s.add(0, intTotal{sum, int64(len(values))})
+	}
+	return fits
 }
 
 // addInts stops at the first value that would overflow, and returns its position.
@@ -240,12 +257,13 @@ type floatTotal struct {
 	count     int64
 }
 
-func (t *floatTotal) add(v float64) {
-	sum := t.sum + v
-	taken := sum - t.sum
-	t.lost += (t.sum - (sum - taken)) + (v - taken)
-	t.sum = sum
+func addExactly(sum, lost, v float64) (float64, float64) {
+	next := sum + v
+	taken := next - sum
+	return next, lost + ((sum - (next - taken)) + (v - taken))
 }
+
+func (t *floatTotal) add(v float64) { t.sum, t.lost = addExactly(t.sum, t.lost, v) }
 
 func (t *floatTotal) merge(more floatTotal) {
 	t.add(more.sum)
@@ -268,6 +286,14 @@ type floatSum struct {
 func (s *floatSum) Add(groups []int32, args []*page.Block) error {
 	groups, b := s.in.flat(groups, args[0])
 	totals, values := s.of, b.Floats[:len(groups)]
+	if len(totals) == 1 {
+		sum, lost := totals[0].sum, totals[0].lost
+		for _, v := range values {
+			sum, lost = addExactly(sum, lost, v)
+		}
+		totals[0] = floatTotal{sum, lost, totals[0].count + int64(len(values))}
+		return nil
+	}
 	for i, group := range groups {
 		t := &totals[group]
 		t.add(values[i])

@@ -70,6 +70,7 @@ func (c *compiler) choice(e *Expr) node {
 	}
 	result := mosaic{pace: c.pace, labels: labelsOf(e)}
 	var rest, chosen []int32
+	var marks rowMarks
 	return func(p *page.Page, rows []int32) (_ *page.Block, err error) {
 		result.begin(e.Type, p)
 		rest = append(rest[:0], rows...)
@@ -90,7 +91,7 @@ func (c *compiler) choice(e *Expr) node {
 					return nil, err
 				}
 			}
-			rest = without(rest, chosen)
+			rest = marks.without(rest, chosen)
 		}
 		return result.finish(rows), nil
 	}

@@ -78,17 +78,8 @@ func (c *compiler) testOverDictionary(e *Expr) test {
 		if b.Shape == page.Constant {
 			return rows[:len(rows)*int(passes[0])], nil
 		}
-		return keepEntries(rows, b.IDs, passes), nil
+		return page.KeepEntries(rows, b.IDs, passes), nil
 	}
-}
-
-func keepEntries(rows, ids []int32, passes []uint8) []int32 {
-	n := 0
-	for _, r := range rows {
-		rows[n] = r
-		n += int(passes[ids[r]])
-	}
-	return rows[:n]
 }
 
 func bit(v bool) uint8 {

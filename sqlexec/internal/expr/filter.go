@@ -1,6 +1,9 @@
 package expr
 
-import "github.com/lakesql/lakesql/internal/page"
+import (
+	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr/fn"
+)
 
 // A test filters rows, which ascend and are not empty, in place, to those in which a condition is TRUE.
 type test func(p *page.Page, rows []int32) ([]int32, error)
@@ -15,6 +18,10 @@ func (c *compiler) test(e *Expr) test {
 		return c.any(e.Args)
 	case e.Op == OpIn:
 		return c.selecting(e.Args[:1], func(args []*page.Block, rows []int32) ([]int32, error) { return e.set().keep(args[0], rows), nil })
+	case e.isCall("not") && e.Args[0].isCall("is null"):
+		return c.selecting(e.Args[0].Args, func(args []*page.Block, rows []int32) ([]int32, error) {
+			return fn.KeepNulls(args[0], rows, false), nil
+		})
 	case e.Op == OpCall && e.call.Selective():
 		return c.selecting(e.Args, e.call.NewKernel(c.pace, nil).Keep)
 	}
@@ -22,13 +29,21 @@ func (c *compiler) test(e *Expr) test {
 }
 
 func keepTrue(args []*page.Block, rows []int32) ([]int32, error) {
-	n := 0
-	for _, r := range rows {
-		b, i := args[0].At(int(r))
-		rows[n] = r
-		n += int(bit(b.Bools[i] && (b.Nulls == nil || !b.Nulls[i])))
+	b, n := args[0], 0
+	if b.Shape == page.Flat {
+		values := b.Bools
+		for _, r := range rows {
+			rows[n] = r
+			n += int(bit(values[r]))
+		}
+	} else {
+		for _, r := range rows {
+			flat, i := b.At(int(r))
+			rows[n] = r
+			n += int(bit(flat.Bools[i]))
+		}
 	}
-	return rows[:n], nil
+	return fn.KeepNulls(b, rows[:n], false), nil
 }
 
 // selecting runs keep on the page's own blocks if args need no computing, and copies nothing.
@@ -83,28 +98,40 @@ func (c *compiler) all(conditions []*Expr) test {
 func (c *compiler) any(conditions []*Expr) test {
 	tests := c.tests(conditions)
 	var rest, passed []int32
+	var marks rowMarks
 	return func(p *page.Page, rows []int32) (_ []int32, err error) {
 		rest = append(rest[:0], rows...)
 		for i := 0; i < len(tests) && len(rest) > 0; i++ {
 			if passed, err = tests[i](p, append(passed[:0], rest...)); err != nil {
 				return nil, err
 			}
-			rest = without(rest, passed)
+			rest = marks.without(rest, passed)
 		}
-		return without(rows, rest), nil
+		return marks.without(rows, rest), nil
 	}
 }
 
+// rowMarks has a zero for each row, between calls.
+type rowMarks []uint8
+
 // without removes from rows, in place, a subset of them.
-func without(rows, subset []int32) []int32 {
-	n, next := 0, 0
-	for i, r := range rows {
-		if next == len(subset) {
-			return append(rows[:n], rows[i:]...)
-		}
-		found := int(bit(r == subset[next]))
-		rows[n] = r
-		n, next = n+1-found, next+found
+func (m *rowMarks) without(rows, subset []int32) []int32 {
+	switch {
+	case len(subset) == 0:
+		return rows
+	case len(subset) == len(rows):
+		return rows[:0]
+	case len(*m) <= int(rows[len(rows)-1]):
+		*m = make(rowMarks, rows[len(rows)-1]+page.BatchRows)
 	}
+	marks, n := *m, 0
+	for _, r := range subset {
+		marks[r] = 1
+	}
+	for _, r := range rows {
+		rows[n] = r
+		n += int(1 - marks[r])
+	}
+	clear(marks[subset[0] : subset[len(subset)-1]+1])
 	return rows[:n]
 }

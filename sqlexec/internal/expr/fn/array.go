@@ -126,6 +126,19 @@ func concatArrays(k *Kernel) error {
 // whether some comparison was NULL.
 func (k *Kernel) search() (position int64, undecided bool) {
 	l := k.list(0)
+	if sought, i := k.args[1].At(k.i); l.items.Nulls == nil && !sought.IsNull(i) {
+		switch l.items.Type.Storage() {
+		case page.StoreInt:
+			return int64(slices.Index(l.items.Ints[l.from:l.to], sought.Ints[i]) + 1), false
+		case page.StoreBytes:
+			for at, text := l.from, sought.Text(i); at < l.to; at++ {
+				if l.items.Text(at) == text {
+					return int64(at-l.from) + 1, false
+				}
+			}
+			return 0, false
+		}
+	}
 	for at := l.from; at < l.to; at++ {
 		same, null := Equals(l.items, at, k.args[1], k.i)
 		if same {

@@ -68,6 +68,9 @@ func KeepNulls(b *page.Block, rows []int32, null bool) []int32 {
 	case b.Shape == page.Flat:
 		nulls := b.Nulls
 		return keepWhere(rows, func(r int) bool { return nulls[r] == null })
+	case b.Shape == page.Dictionary:
+		nulls, ids := b.Dict.Nulls, b.IDs
+		return keepWhere(rows, func(r int) bool { return nulls[ids[r]] == null })
 	}
 	return keepWhere(rows, func(r int) bool { return b.IsNull(r) == null })
 }

@@ -107,12 +107,11 @@ func ln(x float64) float64 {
 	f, k := m-1, float64(exponent)
 	s := f / (m + 1)
 	sLow := math.FMA(-s, f, f-2*s) / (m + 1)
-	tail := 0.0
-	for _, c := range [...]float64{1. / 23, 1. / 21, 1. / 19, 1. / 17, 1. / 15, 1. / 13, 1. / 11, 1. / 9, 1. / 7, 1. / 5, 1. / 3} {
-		tail = (tail + c) * s * s
-	}
+	z := s * s
+	w := z * z
+	tail := z*(1./3+w*(1./7+w*(1./11+w*(1./15+w*(1./19+w*(1./23)))))) + w*(1./5+w*(1./9+w*(1./13+w*(1./17+w*(1./21)))))
 	rough := k*ln2High + 2*s
-	rest := k*ln2High - rough + 2*s + (2*(s*tail+sLow*(1+s*s)) + k*ln2Low)
+	rest := k*ln2High - rough + 2*s + (2*(s*tail+sLow*(1+z)) + k*ln2Low)
 	return rough + rest
 }
 
