@@ -23,7 +23,13 @@ func chains(acc Accumulator) bool {
 // distinctFrames drops each frame that repeats the one before. It also reports whether neither end of
 // the frames ever moves back, and whether they share no row either.
 func distinctFrames(all []Span) (frames []Span, rising, apart bool) {
-	frames, rising, apart = slices.Compact(slices.Clone(all)), true, true
+	frames, rising, apart = all, true, true
+	for i := 1; i < len(all); i++ {
+		if all[i] == all[i-1] {
+			frames = slices.Compact(slices.Clone(all))
+			break
+		}
+	}
 	for i := 1; i < len(frames) && rising; i++ {
 		rising = frames[i].From >= frames[i-1].From && frames[i].To >= frames[i-1].To
 		apart = apart && frames[i].From >= frames[i-1].To

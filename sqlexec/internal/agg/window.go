@@ -29,12 +29,13 @@ type Span struct{ From, To int32 }
 // A Window is the input of one call with OVER: all rows, sorted by partition and then by order.
 // Each slice has an entry for each row.
 type Window struct {
-	Partitions, Peers []Span
-	Frames            []Span // only if the function's reach is InFrame
-	Args              []*page.Block
-	Filter            *page.Block // aggregates only; may be nil
-	Distinct          bool
-	IgnoreNulls       bool
+	Partitions  []Span
+	Peers       []Span // only if the function reads them
+	Frames      []Span // only if the function's reach is InFrame
+	Args        []*page.Block
+	Filter      *page.Block // aggregates only; may be nil
+	Distinct    bool
+	IgnoreNulls bool
 	// If the rows are the later part of a partition: the Merger, or nil, whose group 0 every frame
 	// begins with, and the rank of the row before.
 	Earlier  Accumulator
@@ -58,6 +59,11 @@ const (
 // Reach returns the reach of f.
 func (f *Function) Reach() Reach { return f.reach }
 
+// ReadsPeers reports whether f needs the Peers of a Window.
+func (f *Function) ReadsPeers() bool {
+	return (f.reach == Place || f.reach == Peers) && f.Name != "row_number" && f.Name != "ntile"
+}
+
 // IsAggregate reports whether f can be called without OVER.
 func (f *Function) IsAggregate() bool { return f.accumulator != nil }
 
@@ -75,7 +81,7 @@ func bindRanking(number func(w *Window, row int32, previous int64) int64) func(*
 		f.Result, f.reach = page.Of(page.BigInt), Place
 		f.window = func(w *Window) (*page.Block, error) {
 			out, value := new(page.Block), w.Previous
-			out.Resize(f.Result, len(w.Peers))
+			out.Resize(f.Result, len(w.Partitions))
 			for row := range out.Ints {
 				value = number(w, int32(row), value)
 				out.Ints[row] = value
@@ -104,7 +110,7 @@ func bindShare(reach Reach, share func(partition, peers Span) float64) func(*Fun
 		f.Result, f.reach = page.Of(page.Double), reach
 		f.window = func(w *Window) (*page.Block, error) {
 			out := new(page.Block)
-			out.Resize(f.Result, len(w.Peers))
+			out.Resize(f.Result, len(w.Partitions))
 			for row, peers := range w.Peers {
 				out.Floats[row] = share(w.Partitions[row], peers)
 			}
@@ -154,8 +160,8 @@ type candidates struct {
 }
 
 func candidatesOf(w *Window) candidates {
-	c := candidates{make([]int32, 0, len(w.Peers)), make([]int32, len(w.Peers)+1)}
-	for row := range w.Peers {
+	c := candidates{make([]int32, 0, len(w.Partitions)), make([]int32, len(w.Partitions)+1)}
+	for row := range w.Partitions {
 		if !w.IgnoreNulls || !w.Args[0].IsNull(row) {
 			c.rows = append(c.rows, int32(row))
 		}

@@ -11,12 +11,15 @@ import (
 // An aggregation is what all the tables of one Aggregate have in common.
 type aggregation struct {
 	*keeper
-	keys  []*page.Type
-	calls []plan.AggregateCall
-	feeds []feed
+	keys   []*page.Type
+	calls  []plan.AggregateCall
+	feeds  []feed
+	tables tablePool
 	// mergeable says that workers may each aggregate some rows of a group. Otherwise one worker gets
 	// all of a group's rows, in their order.
 	mergeable bool
+	// trustedGroups is how far a first table grows before its hits are judged.
+	trustedGroups int
 }
 
 // A feed is one kind of row that an aggregation takes: the keys, and then what some of its calls need.
@@ -42,7 +45,8 @@ type dedupe struct {
 }
 
 func (c *compiler) newAggregation(n plan.Node, keys []*page.Type) *aggregation {
-	return &aggregation{keeper: c.newKeeper(n, "an aggregation"), keys: keys, mergeable: true}
+	k := c.newKeeper(n, "an aggregation")
+	return &aggregation{keeper: k, keys: keys, tables: newTablePool(k, keys), mergeable: true, trustedGroups: nearGroups}
 }
 
 // newDistinct returns an aggregation without calls, whose keys are all the columns of its one feed.
@@ -55,6 +59,9 @@ func (c *compiler) newDistinct(n *plan.Aggregate, columns []int) *aggregation {
 func (c *compiler) aggregate(n *plan.Aggregate, input flow) flow {
 	a := c.newAggregation(n, n.Types()[:len(n.Keys)])
 	a.calls = slices.Clone(n.Calls)
+	if n.EstimatedRows <= 1.25*cachedGroups {
+		a.trustedGroups = max(nearGroups, int(n.EstimatedRows))
+	}
 	a.mergeable = !slices.ContainsFunc(n.Calls, func(call plan.AggregateCall) bool { return !call.Func.Merges() || len(call.OrderBy) > 0 })
 	dedupes := c.planFeeds(n, a)
 	return flowOfJobs(func(ctx context.Context) ([]job, error) {

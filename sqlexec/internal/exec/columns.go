@@ -50,17 +50,6 @@ func refer(dst, src *page.Block, rows []int32) {
 	dst.IDs = append(dst.IDs[:0], rows...)
 }
 
-// heldBytes returns the size of p's buffers and dictionaries.
-func heldBytes(p *page.Page) int64 {
-	size := p.Size()
-	for _, b := range p.Blocks {
-		if b.Dict != nil {
-			size += b.Dict.Size()
-		}
-	}
-	return size
-}
-
 // batchOf returns how many of some rows, which take so many bytes in all, make a page.
 func batchOf(rows int, bytes int64) int {
 	return int(max(1, min(page.BatchRows, page.BatchBytes*int64(rows)/(bytes+1))))

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"context"
+	"math/bits"
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
@@ -13,41 +14,80 @@ func thins(n *plan.Window) bool {
 	return n.Top != plan.None && n.Top > 0 && (len(n.OrderBy) > 0 || n.Calls[0].Func.Name == "row_number")
 }
 
-// contenders lists, in order, at least the rows that rank within Top in their partitions. It keeps for
-// each partition a heap of the best words of the first sort key, and compares no values.
-func contenders(n *plan.Window, rows *page.Page, partitions []int64, count int) []int32 {
-	var words []uint64
+// A contest has the buffers for thinning rows out.
+type contest struct {
+	words, heaps []uint64
+	starts, kept []int32
+}
+
+func (c *contest) size() int64 {
+	return int64(8*(cap(c.words)+cap(c.heaps)) + 4*(cap(c.starts)+cap(c.kept)))
+}
+
+func (c *contest) everyone(rows *page.Page) []int32 {
+	c.kept = page.AllRows(c.kept, rows.Len)
+	return c.kept
+}
+
+// contenders lists, in order, at least the rows that rank within Top in their partitions. It goes by
+// the words of the first sort key, and compares no values.
+func (c *contest) contenders(n *plan.Window, rows *page.Page, partitions []int32, count int) []int32 {
 	if len(n.OrderBy) > 0 {
 		b := rows.Blocks[n.OrderBy[0].Column]
-		words = n.OrderBy[0].Words(b, order.CommonPrefix(b), nil)
+		c.words = n.OrderBy[0].Words(b, order.CommonPrefix(b), c.words)
 	} else {
-		for row := range rows.Len {
-			words = append(words, uint64(row))
+		c.words = page.Resized(c.words, rows.Len)
+		for row := range c.words {
+			c.words[row] = uint64(row)
 		}
 	}
-	starts := make([]int32, count+1)
+	c.kept = page.Resized(c.kept, rows.Len)
+	bars, words, kept, size := c.bars(n.Top, partitions, count), c.words[:len(partitions)], c.kept, 0
+	for row, partition := range partitions {
+		_, beaten := bits.Sub64(bars[partition], words[row], 0)
+		kept[size] = int32(row)
+		size += int(1 - beaten)
+	}
+	return kept[:size]
+}
+
+// bars returns for each partition the worst of its top best words, which it keeps in a heap.
+func (c *contest) bars(top int64, partitions []int32, count int) []uint64 {
+	words := c.words[:len(partitions)]
+	if top == 1 {
+		best := c.emptyHeaps(count)
+		for row, partition := range partitions {
+			best[partition] = min(best[partition], words[row])
+		}
+		return best
+	}
+	c.starts = page.Resized(c.starts, count+1)
+	starts := c.starts
+	clear(starts)
 	for _, partition := range partitions {
 		starts[partition+1]++
 	}
 	for i, size := range starts[1:] {
-		starts[i+1] = starts[i] + int32(min(int64(size), n.Top))
+		starts[i+1] = starts[i] + int32(min(int64(size), top))
 	}
-	heaps := make([]uint64, starts[count])
-	for i := range heaps {
-		heaps[i] = ^uint64(0)
-	}
+	heaps := c.emptyHeaps(int(starts[count]))
 	for row, partition := range partitions {
 		if start := starts[partition]; words[row] < heaps[start] {
 			replaceGreatest(heaps[start:starts[partition+1]], words[row])
 		}
 	}
-	kept, size := make([]int32, rows.Len), 0
-	for row, partition := range partitions {
-		if kept[size] = int32(row); words[row] <= heaps[starts[partition]] {
-			size++
-		}
+	for partition, start := range starts[:count] {
+		heaps[partition] = heaps[start]
 	}
-	return kept[:size]
+	return heaps[:count]
+}
+
+func (c *contest) emptyHeaps(n int) []uint64 {
+	c.heaps = page.Resized(c.heaps, n)
+	for i := range c.heaps {
+		c.heaps[i] = ^uint64(0)
+	}
+	return c.heaps
 }
 
 func replaceGreatest(heap []uint64, word uint64) {
@@ -65,22 +105,29 @@ func replaceGreatest(heap []uint64, word uint64) {
 }
 
 // contenderSieve thins the rows of a dealer out, though seldom while that drops few.
-func contenderSieve(n *plan.Window) func(context.Context, *page.Page) ([]int32, error) {
+func (w *windowing) contenderSieve() func(context.Context, *page.Page) ([]int32, error) {
 	const rest = 15
 	var (
-		all     []int32
-		resting int
+		c                contest
+		partitions, kept []int32
+		resting          int
 	)
 	return func(ctx context.Context, p *page.Page) ([]int32, error) {
 		if resting--; resting >= 0 {
-			all = page.AllRows(all, p.Len)
-			return all, nil
+			return c.everyone(p), nil
 		}
-		partitions, count, err := numberPartitions(ctx, n, p)
-		if err != nil {
-			return nil, err
+		kept = kept[:0]
+		for from := 0; from < p.Len; from += nearGroups {
+			some := p.Slice(from, min(from+nearGroups, p.Len))
+			partitions = page.Resized(partitions, some.Len)
+			count, err := w.numberPartitions(ctx, some, partitions)
+			if err != nil {
+				return nil, err
+			}
+			for _, row := range c.contenders(w.node, some, partitions, count) {
+				kept = append(kept, int32(from)+row)
+			}
 		}
-		kept := contenders(n, p, partitions, count)
 		if len(kept) > p.Len-p.Len/3 {
 			resting = rest
 		}

@@ -13,24 +13,27 @@ import (
 
 var errFrameOffset = errs.New(errs.Invalid, "window frame offset value must not be negative or null")
 
-// frames returns the frame of each row.
-func (w *windowed) frames(ctx context.Context, frame plan.Frame) ([]agg.Span, error) {
+// framesOf returns the frame of each row, in the storage of frames.
+func (w *windowed) framesOf(ctx context.Context, frame plan.Frame, frames []agg.Span) ([]agg.Span, error) {
+	if isWhole(frame, w.node) {
+		return append(frames[:0], w.partitions...), nil
+	}
 	f := framing{windowed: w, unit: frame.Unit}
 	if frame.Unit == plan.Groups {
 		f.numberGroups()
 	}
-	frames := make([]agg.Span, w.rows.Len)
+	frames = page.Resized(frames[:0], w.rows.Len)
 	for row := range frames {
 		if row%page.BatchRows == 0 {
 			if err := env.Proceed(ctx); err != nil {
 				return nil, err
 			}
 		}
-		from, err := f.edge(frame.Start, row, false)
+		from, err := f.edge(&frame.Start, row, false)
 		if err != nil {
 			return nil, err
 		}
-		to, err := f.edge(frame.End, row, true)
+		to, err := f.edge(&frame.End, row, true)
 		if err != nil {
 			return nil, err
 		}
@@ -58,7 +61,7 @@ func (f *framing) numberGroups() {
 }
 
 // edge returns the first row that a bound takes in or, for an end, the row after the last.
-func (f *framing) edge(bound plan.FrameBound, row int, end bool) (int32, error) {
+func (f *framing) edge(bound *plan.FrameBound, row int, end bool) (int32, error) {
 	partition := f.partitions[row]
 	switch {
 	case bound.Kind == plan.UnboundedPreceding:
@@ -88,7 +91,7 @@ func (f *framing) edge(bound plan.FrameBound, row int, end bool) (int32, error) 
 	return int32(max(int64(partition.From), min(at, int64(partition.To)))), nil
 }
 
-func (f *framing) rangeEdge(bound plan.FrameBound, row int, end bool) (int32, error) {
+func (f *framing) rangeEdge(bound *plan.FrameBound, row int, end bool) (int32, error) {
 	if bound.Kind == plan.CurrentRow || f.rows.Blocks[bound.Key].IsNull(row) {
 		if end {
 			return f.peers[row].To, nil

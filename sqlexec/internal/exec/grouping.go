@@ -96,7 +96,7 @@ func (g *grouping) finish(ctx context.Context) ([]job, error) {
 	if err := g.mergeFew(ctx); err != nil {
 		return nil, err
 	}
-	if only := g.partials[0]; len(g.partials) == 1 && only.intake != closed {
+	if only := g.partials[0]; len(g.partials) == 1 && !only.shared {
 		g.partials = nil // no row of its groups has gone elsewhere
 		return append([]job{only.results}, g.wayJobs()...), nil
 	}

@@ -21,8 +21,11 @@ const (
 	unbounded               // all, or the query fails
 )
 
-// cachedGroups is how many groups the processor's caches hold with ease.
-const cachedGroups = 96 * page.BatchRows
+// A lookup among nearGroups costs a fraction of dealing the row, and one among cachedGroups about as much.
+const (
+	nearGroups   = 16 * page.BatchRows
+	cachedGroups = 160 * page.BatchRows
+)
 
 // groups is one worker's table of groups, numbered as they first appear.
 type groups struct {
@@ -35,7 +38,10 @@ type groups struct {
 
 	intake       intake
 	mostBytes    int64 // once only known groups are taken
-	seen, missed int   // rows, since the intake last changed or was judged
+	mostGroups   int   // before an open intake is judged again
+	seen, missed int   // rows, since the intake was last judged
+	resting      int   // rows to deal without a lookup
+	shared       bool  // rows of its groups may have been dealt
 
 	view, some, filtered page.Page
 	zeros, rows, others  []int32
@@ -43,9 +49,9 @@ type groups struct {
 }
 
 func (g *grouping) newGroups() *groups {
-	t := &groups{grouping: g, memory: g.account(), intake: g.first, dealers: make([]*dealer, len(g.feeds))}
+	t := &groups{grouping: g, memory: g.account(), intake: g.first, mostGroups: g.trustedGroups, dealers: make([]*dealer, len(g.feeds))}
 	if len(g.keys) > 0 {
-		t.table = keys.New(g.keys...)
+		t.table = g.tables.take()
 	}
 	return t
 }
@@ -70,13 +76,14 @@ func (t *groups) grow(ctx context.Context) {
 
 func (t *groups) add(ctx context.Context, feed, piece int, p *page.Page) error {
 	var ids []int32
-	switch t.seen += p.Len; {
+	switch {
 	case t.table == nil:
 		if len(t.zeros) < p.Len {
 			t.zeros = make([]int32, max(p.Len, 2*len(t.zeros)))
 		}
 		ids = t.zeros[:p.Len]
-	case t.intake == closed:
+	case t.intake == closed || t.resting > 0:
+		t.resting, t.shared = t.resting-p.Len, true
 		return t.dealer(feed).add(ctx, piece, p)
 	case t.intake == known:
 		if ids = t.split(t.finder.Find(p.Blocks[:len(t.keys)])); len(t.others) > 0 {
@@ -88,7 +95,9 @@ func (t *groups) add(ctx context.Context, feed, piece int, p *page.Page) error {
 			p = selected(&t.some, p, t.rows)
 		}
 	default:
-		ids, _ = t.table.Insert(p.Blocks[:len(t.keys)])
+		var fresh []int32
+		ids, fresh = t.table.Insert(p.Blocks[:len(t.keys)])
+		t.seen, t.missed = t.seen+p.Len, t.missed+len(fresh)
 	}
 	t.grow(ctx)
 	for _, call := range t.feeds[feed].calls {
@@ -114,7 +123,8 @@ func (t *groups) split(found []int32) []int32 {
 		ids[n], rows[n], others[row-n] = id, int32(row), int32(row)
 		n += int(1 + id>>31)
 	}
-	t.ids, t.rows, t.others, t.missed = ids[:n], rows[:n], others[:len(found)-n], t.missed+len(found)-n
+	t.ids, t.rows, t.others = ids[:n], rows[:n], others[:len(found)-n]
+	t.seen, t.missed = t.seen+len(found), t.missed+len(t.others)
 	return t.ids
 }
 
@@ -156,27 +166,42 @@ func (t *groups) review() error {
 	}
 	t.memory.Overdraw(size)
 	switch share := t.share(); {
-	case t.intake == open && (size > share/3 || t.doesLittleGood()):
-		t.intake, t.finder, t.mostBytes, t.seen = known, t.table.Finder(), max(share*2/3, size+size/4), 0
-	case t.intake == open:
-	case size > t.mostBytes: // states such as sketches grow with their rows
+	case t.intake == open && size > share/3:
+		t.stopGrowing(size)
+	case t.intake == known && size > t.mostBytes: // states such as sketches grow with their rows
 		t.intake = closed
-	case t.level == 0 && t.seen > cachedGroups:
-		if t.missed > t.seen-t.seen/8 {
-			t.intake = closed
+	case t.level > 0:
+	case t.intake == open && t.count() > t.mostGroups:
+		if !t.table.IsDense() && 3*t.missed > t.seen && t.foreseenGroups() > cachedGroups {
+			t.stopGrowing(size)
 		}
-		t.seen, t.missed = 0, 0
+		t.mostGroups, t.seen, t.missed = 2*t.count(), 0, 0
+	case t.intake == known && t.seen > 4*nearGroups:
+		t.judgeKnown(size < share/6)
 	}
 	return nil
 }
 
-// doesLittleGood reports whether a first table has outgrown the caches, and seldom meets a group twice.
-func (t *groups) doesLittleGood() bool {
-	most := cachedGroups
-	if t.workers == 1 {
-		most *= 3 // it will need no merging
+func (t *groups) stopGrowing(size int64) {
+	t.intake, t.finder, t.mostBytes = known, t.table.Finder(), max(t.share()*2/3, size+size/4)
+	t.seen, t.missed = 0, 0
+}
+
+// foreseenGroups guesses how many groups there are, from the share of recent rows that found theirs.
+func (t *groups) foreseenGroups() int {
+	return int(float64(t.count()) * float64(t.seen) / float64(t.seen-t.missed+1))
+}
+
+// judgeKnown opens a table again if its groups prove few after all, as when keys come in long cycles,
+// and rests it while lookups cost more than they save.
+func (t *groups) judgeKnown(hasRoom bool) {
+	switch foreseen := t.foreseenGroups(); {
+	case hasRoom && t.missed > t.seen/8 && foreseen < cachedGroups*3/4:
+		t.intake, t.mostGroups, t.shared = open, foreseen+foreseen/4, true
+	case t.missed > t.seen-t.seen/4, t.missed > t.seen/2 && t.count() > 4*nearGroups:
+		t.resting = 8 * t.seen
 	}
-	return t.level == 0 && t.count() > most && t.seen < 3*t.count() && !t.table.IsDense()
+	t.seen, t.missed = 0, 0
 }
 
 // merge takes in some groups of another table, which it only reads.
@@ -204,13 +229,19 @@ func (t *groups) merge(ctx context.Context, other *groups, members []int32) erro
 	return nil
 }
 
+func (t *groups) recycle() {
+	if t.level > 0 {
+		t.tables.give(t.table)
+	}
+}
+
 // results is the job of yielding the groups.
 func (t *groups) results(ctx context.Context) (outcome, error) {
 	t.grow(ctx)
 	var out page.Page
 	results := make([]page.Block, len(t.calls))
 	done, batch := 0, batchOf(t.count(), t.size())
-	return outcome{memory: t.memory, rows: func(context.Context) (*page.Page, error) {
+	return outcome{memory: t.memory, recycle: t.recycle, rows: func(context.Context) (*page.Page, error) {
 		if out.Len, out.Blocks = min(batch, t.count()-done), out.Blocks[:0]; out.Len == 0 {
 			return nil, nil
 		}

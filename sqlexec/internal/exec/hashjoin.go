@@ -66,7 +66,7 @@ func (j *joining) newHashJoin(ctx context.Context, right *spool) (*hashJoin, err
 	if err != nil {
 		return nil, err
 	}
-	h.memory.Overdraw(size + banded + heldBytes(loaded))
+	h.memory.Overdraw(size + banded + loaded.SizeWithDictionaries())
 	return h, nil
 }
 
@@ -83,7 +83,7 @@ func (h *hashJoin) load(ctx context.Context, right *spool) (*page.Page, error) {
 	defer right.drop()
 	loaded := &page.Page{Len: right.rows, Blocks: make([]*page.Block, len(right.types))}
 	return loaded, h.keeper.spread(ctx, len(right.types), func(ctx context.Context, c int) error {
-		p, err := right.loadColumns(ctx, []int{c}, keep)
+		p, err := right.loadColumns(ctx, []int{c}, keep, []*page.Block{nil})
 		if err == nil {
 			loaded.Blocks[c] = p.Blocks[0]
 		}

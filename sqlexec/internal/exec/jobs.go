@@ -15,9 +15,10 @@ type job func(context.Context) (outcome, error)
 
 // An outcome is what a job leaves to do. Each field may be nil.
 type outcome struct {
-	rows   operator
-	memory *env.Account // is closed after the last of rows
-	then   []job        // their rows follow
+	rows    operator
+	memory  *env.Account // is closed after the last of rows
+	recycle func()       // is called then too
+	then    []job        // their rows follow
 }
 
 // An agenda yields the rows of one job after another.
@@ -41,6 +42,9 @@ func (a *agenda) next(ctx context.Context) (_ *page.Page, err error) {
 		}
 		if a.current.memory != nil {
 			a.current.memory.Close()
+		}
+		if a.current.recycle != nil {
+			a.current.recycle()
 		}
 		last := len(a.stack) - 1
 		if a.current = (outcome{}); last < 0 {

@@ -12,9 +12,10 @@ import (
 // A keeper holds the memory and the temporary file of one operator, until the query's end at the latest.
 type keeper struct {
 	*query
-	what    string
-	store   *spill.Store
-	working env.Gauge // all that is not in store
+	what     string
+	store    *spill.Store
+	working  env.Gauge // all that is not in store
+	emptiers []func()  // of its pools
 
 	mu       sync.Mutex
 	accounts []*env.Account
@@ -52,5 +53,8 @@ func (k *keeper) close() {
 		a.Close()
 	}
 	k.accounts = nil
+	for _, empty := range k.emptiers {
+		empty()
+	}
 	k.store.Close()
 }

@@ -1,28 +1,55 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/keys"
+	"github.com/lakesql/lakesql/sqlexec/internal/order"
 )
 
-// load returns all of a spool's rows as one page.
-func (s *spool) load(ctx context.Context) (*page.Page, error) {
-	return s.loadColumns(ctx, firstColumns(len(s.types)), consume)
+// A sortSpace has the buffers for loading and sorting one spool after another.
+type sortSpace struct {
+	order.Sorter
+	fixed []*page.Block // by column; nil unless its values have one width
 }
 
+func (s *sortSpace) Size() int64 {
+	size := s.Sorter.Size()
+	for _, b := range s.fixed {
+		if b != nil {
+			size += b.Size()
+		}
+	}
+	return size
+}
+
+// load is that of the spool, but the next overwrites the columns of fixed width. So they may not become a Dict.
+func (s *sortSpace) load(ctx context.Context, rows *spool) (*page.Page, error) {
+	for _, t := range rows.types[len(s.fixed):] {
+		if s.fixed = append(s.fixed, nil); t.Storage() < page.StoreBytes {
+			s.fixed[len(s.fixed)-1] = new(page.Block)
+		}
+	}
+	return rows.loadColumns(ctx, firstColumns(len(rows.types)), consume, s.fixed)
+}
+
+// load returns all of a spool's rows as one page.
+func (s *spool) load(ctx context.Context) (*page.Page, error) { return new(sortSpace).load(ctx, s) }
+
 // loadColumns sizes each block once, with room for one more row. Values that were spooled as
-// dictionaries stay one, so the page takes no more than the spool has foreseen.
-func (s *spool) loadColumns(ctx context.Context, columns []int, u use) (*page.Page, error) {
+// dictionaries stay one, so the page takes no more than the spool has foreseen. It fills those of
+// spare that are not nil.
+func (s *spool) loadColumns(ctx context.Context, columns []int, u use, spare []*page.Block) (*page.Page, error) {
 	if err := keys.CheckRows(s.rows); err != nil {
 		return nil, err
 	}
 	loaders, rows := make([]loader, len(columns)), &page.Page{Len: s.rows}
 	for i, c := range columns {
-		loaders[i] = s.newLoader(c)
+		loaders[i] = s.newLoader(c, cmp.Or(spare[i], new(page.Block)))
 		rows.Blocks = append(rows.Blocks, loaders[i].block)
 	}
 	return rows, forEach(ctx, s.read(s.runs, columns, u), func(p *page.Page) error {
@@ -43,13 +70,12 @@ type loader struct {
 	places  []int32     // of its entries in block's
 }
 
-func (s *spool) newLoader(c int) loader {
-	t := s.types[c]
-	if s.rows == 0 {
-		return loader{block: page.NewBlock(t)}
+func (s *spool) newLoader(c int, values *page.Block) loader {
+	t, l := s.types[c], loader{block: values}
+	if values.Reset(t); s.rows == 0 {
+		return l
 	}
-	column, values := s.columns[c], page.NewBlock(t)
-	l := loader{block: values}
+	column := s.columns[c]
 	if column.coded && t.Storage() == page.StoreBytes && column.entries < s.rows/4 {
 		l.unique = keys.New(t)
 		values = l.unique.Keys[0]

@@ -1,10 +1,13 @@
 package exec
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
+	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
+	"github.com/lakesql/lakesql/sqlexec/internal/expr"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 	"github.com/lakesql/lakesql/sqlexec/internal/sample"
@@ -110,6 +113,49 @@ func TestGroupsMatchALinearSearch(t *testing.T) {
 			}
 		}
 		expectInAnyOrder(t, seed, n, want)
+	}
+}
+
+// Each run of keys leads a table another way: to rest, to open again, to stay shut, or to keep growing.
+func TestEachGroupComesOnceHoweverItsKeysArrive(t *testing.T) {
+	const files, pages, spread = 4, 200, 1_000_003
+	number := column(0)
+	modulo := func(e *expr.Expr, n int64) *expr.Expr { return call(t, "%", e, expr.BigInt(n)) }
+	for name, c := range map[string]struct {
+		key *expr.Expr
+		of  func(int64) int64
+	}{
+		"in cycles":    {modulo(number, 50_000), func(n int64) int64 { return n % 50_000 }},
+		"seldom twice": {modulo(number, 700_000), func(n int64) int64 { return n % 700_000 }},
+		"in runs":      {call(t, "/", number, expr.BigInt(4)), func(n int64) int64 { return n / 4 }},
+		"skewed": {
+			call(t, "%", number, call(t, "+", modulo(call(t, "*", number, expr.BigInt(7919)), 400_009), expr.BigInt(1))),
+			func(n int64) int64 { return n % (n*7919%400_009 + 1) },
+		},
+	} {
+		scan, _ := counting(files, pages)
+		input := &plan.Project{Input: scan, Exprs: []*expr.Expr{call(t, "*", c.key, expr.BigInt(spread)), number}}
+		for _, threads := range []int{1, 3} {
+			want, e := map[int64]int64{}, env.New(env.Settings{Threads: threads})
+			for n := range int64(files * pages * page.BatchRows) {
+				want[c.of(n)*spread] += n
+			}
+			source, err := Run(t.Context(), e, &plan.Aggregate{Input: input, Keys: []int{0}, Calls: []plan.AggregateCall{aggregateOf(t, "sum", 1)}})
+			if err == nil {
+				err = page.Drain(t.Context(), source, func(p *page.Page) error {
+					for row, key := range p.Blocks[0].Ints {
+						if sum, due := want[key]; !due || sum != p.Blocks[1].Ints[row] {
+							return fmt.Errorf("key %d has the sum %d, want %d; it is due: %t", key, p.Blocks[1].Ints[row], sum, due)
+						}
+						delete(want, key)
+					}
+					return nil
+				})
+			}
+			if expectIdle(t, e); err != nil || len(want) > 0 {
+				t.Errorf("%s, %d threads: %d groups are missing, %v", name, threads, len(want), err)
+			}
+		}
 	}
 }
 

@@ -42,7 +42,7 @@ func (w *windowing) inSlices(ctx context.Context, rows *spool) (_ outcome, err e
 		return outcome{}, err
 	}
 	if len(w.node.OrderBy) > 0 {
-		jobs, err := (&sorting{w.keeper, w.node.OrderBy}).jobs(ctx, rows, 0, math.MaxInt64, 2*rangeRows)
+		jobs, err := w.sorting.jobs(ctx, rows, 0, math.MaxInt64, 2*rangeRows)
 		if err != nil {
 			return outcome{}, err
 		}
@@ -50,7 +50,7 @@ func (w *windowing) inSlices(ctx context.Context, rows *spool) (_ outcome, err e
 			return outcome{}, err
 		}
 	}
-	s := &slicer{windowed: windowed{rows: new(page.Page), node: w.node, memory: w.account()}, share: w.share(), total: rows.rows}
+	s := &slicer{windowed: windowed{windowing: w, windowSpace: new(windowSpace), rows: new(page.Page), memory: w.account()}, share: w.share(), total: rows.rows}
 	for _, call := range w.node.Calls {
 		c := slicedCall{WindowCall: call, steady: true, offset: 1}
 		if err := s.survey(ctx, &c, rows); err != nil {
@@ -185,12 +185,13 @@ func (s *slicer) extend(ctx context.Context) error {
 
 // advance yields the rows whose values no later row can change, and drops those that no later row needs.
 func (s *slicer) advance(ctx context.Context) error {
-	s.findSpans(make([]bool, s.rows.Len))
+	s.findPartitions([]int32{int32(s.rows.Len)})
+	s.findPeers()
 	frames, settled := make([][]agg.Span, len(s.calls)), s.rows.Len
 	for i := range s.calls {
 		var err error
 		if c := &s.calls[i]; c.Func.Reach() == agg.InFrame && !c.whole {
-			frames[i], err = s.frames(ctx, c.Frame)
+			frames[i], err = s.framesOf(ctx, c.Frame, nil)
 		}
 		if err != nil {
 			return err

@@ -21,7 +21,12 @@ const (
 // worker to sort in memory. No merging is left to do. Rows that tie keep their order.
 type sorting struct {
 	*keeper
-	keys []order.Key
+	keys   []order.Key
+	spaces *pool[*sortSpace]
+}
+
+func newSorting(k *keeper, keys []order.Key) *sorting {
+	return &sorting{k, keys, newPool(k, func() *sortSpace { return new(sortSpace) })}
 }
 
 // sort leaves out the first skip rows.
@@ -29,7 +34,7 @@ func (c *compiler) sort(n *plan.Sort, skip int64) flow {
 	if n.Limit == 0 {
 		return flowOf(func(context.Context) (supply, error) { return nothing(), nil })
 	}
-	input, s := c.compile(n.Input, false), &sorting{keeper: c.newKeeper(n, "a sort"), keys: n.Keys}
+	input, s := c.compile(n.Input, false), newSorting(c.newKeeper(n, "a sort"), n.Keys)
 	if n.Limit != plan.None {
 		return c.topN(n, input, s, skip)
 	}
@@ -92,16 +97,19 @@ func (s *sorting) dealRanges(ctx context.Context, rows *spool, n int) (*deal, er
 }
 
 func (s *sorting) inMemory(ctx context.Context, rows *spool, from, to int64) (outcome, error) {
-	m := s.account()
-	m.Overdraw(rows.need(order.BytesPerRow))
-	p, err := rows.load(ctx)
+	m, space := s.account(), s.spaces.take()
+	m.Overdraw(max(rows.need(order.BytesPerRow), space.Size()))
+	p, err := space.load(ctx, rows)
 	if err != nil {
 		return outcome{}, err
 	}
-	sorted, err := order.Sort(ctx, s.keys, p.Blocks, p.Len)
+	sorted, err := space.Sort(ctx, s.keys, p.Blocks, p.Len)
 	if err != nil {
 		return outcome{}, err
 	}
-	m.Overdraw(heldBytes(p) + 4*int64(p.Len))
-	return outcome{rows: reordered(p, sorted[from:to]), memory: m}, nil
+	if !s.spaces.wouldKeep(space) {
+		space = new(sortSpace)
+	}
+	m.Overdraw(p.SizeWithDictionaries() + max(space.Sorter.Size(), 4*int64(p.Len)))
+	return outcome{rows: reordered(p, sorted[from:to]), memory: m, recycle: func() { s.spaces.give(space) }}, nil
 }

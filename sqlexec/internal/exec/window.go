@@ -14,11 +14,18 @@ const loneWays = 16
 // A windowing deals rows by their partitions, so that each way can be worked out by itself.
 type windowing struct {
 	*keeper
-	node *plan.Window
+	node    *plan.Window
+	sorting *sorting  // of a partition that is too large to hold
+	tables  tablePool // of partitions
+	spaces  *pool[*windowSpace]
 }
 
 func (c *compiler) window(n *plan.Window, input flow) flow {
-	w := &windowing{c.newKeeper(n, "a window function"), n}
+	k := c.newKeeper(n, "a window function")
+	w := &windowing{
+		keeper: k, node: n, sorting: newSorting(k, n.OrderBy), tables: newTablePool(k, pickFrom(n.Input.Types(), n.PartitionBy)),
+		spaces: newPool(k, func() *windowSpace { return new(windowSpace) }),
+	}
 	return flowOfJobs(func(ctx context.Context) ([]job, error) {
 		d := w.newDeal(n.Input.Types(), 1, nil)
 		if len(n.PartitionBy) > 0 {
@@ -38,7 +45,7 @@ func (c *compiler) window(n *plan.Window, input flow) flow {
 
 func (w *windowing) thin(d *deal) {
 	if thins(w.node) {
-		d.newSieve = func() func(context.Context, *page.Page) ([]int32, error) { return contenderSieve(w.node) }
+		d.newSieve = w.contenderSieve
 	}
 }
 
@@ -94,9 +101,9 @@ func (w *windowing) dealAgain(ctx context.Context, rows *spool, level int) (*dea
 }
 
 func (w *windowing) inMemory(ctx context.Context, rows *spool) (_ outcome, err error) {
-	held := &windowed{node: w.node, memory: w.account()}
-	held.memory.Overdraw(w.need(rows))
-	if held.rows, err = rows.load(ctx); err != nil {
+	held := &windowed{windowing: w, windowSpace: w.spaces.take(), memory: w.account()}
+	held.memory.Overdraw(max(w.need(rows), held.Size()))
+	if held.rows, err = held.load(ctx, rows); err != nil {
 		return outcome{}, err
 	}
 	if err := held.arrange(ctx); err != nil {
@@ -109,6 +116,7 @@ func (w *windowing) inMemory(ctx context.Context, rows *spool) (_ outcome, err e
 		}
 		held.rows.Blocks = append(held.rows.Blocks, b)
 	}
-	held.memory.Overdraw(heldBytes(held.rows))
+	held.memory.Overdraw(held.rows.SizeWithDictionaries())
+	w.spaces.give(held.windowSpace)
 	return outcome{rows: sliced(held.rows, 0, held.rows.Len), memory: held.memory}, nil
 }

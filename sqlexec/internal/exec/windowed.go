@@ -7,7 +7,6 @@ import (
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/sqlexec/internal/agg"
-	"github.com/lakesql/lakesql/sqlexec/internal/keys"
 	"github.com/lakesql/lakesql/sqlexec/internal/order"
 	"github.com/lakesql/lakesql/sqlexec/internal/plan"
 )
@@ -17,15 +16,28 @@ const windowBytesPerRow = order.BytesPerRow + 32
 
 // windowed holds rows of a Window in memory, and where each lies once they are sorted.
 type windowed struct {
-	rows              *page.Page
-	node              *plan.Window
-	memory            *env.Account
-	partitions, peers []agg.Span
+	*windowing
+	*windowSpace
+	rows   *page.Page
+	memory *env.Account
+}
+
+// A windowSpace has the buffers that a windowed needs until its calls are evaluated.
+type windowSpace struct {
+	sortSpace
+	contest                   contest
+	numbers                   []int32
+	starts                    []bool
+	partitions, peers, frames []agg.Span
+}
+
+func (s *windowSpace) Size() int64 {
+	return s.sortSpace.Size() + s.contest.size() + int64(4*cap(s.numbers)+cap(s.starts)+8*(cap(s.partitions)+cap(s.peers)+cap(s.frames)))
 }
 
 // hold is told what a call needs beside the rows. It fails only for what no dealing could make smaller.
 func (w *windowed) hold(extra int64) error {
-	held := heldBytes(w.rows) + windowBytesPerRow*int64(w.rows.Len)
+	held := w.rows.SizeWithDictionaries() + windowBytesPerRow*int64(w.rows.Len)
 	if extra <= held {
 		w.memory.Overdraw(held + extra)
 		return nil
@@ -33,83 +45,90 @@ func (w *windowed) hold(extra int64) error {
 	return w.memory.Set(held + extra)
 }
 
-// numberPartitions returns the number of each row's partition, and how many there are.
-func numberPartitions(ctx context.Context, n *plan.Window, rows *page.Page) (numbers []int64, count int, err error) {
-	if numbers = make([]int64, rows.Len); len(n.PartitionBy) == 0 {
-		return numbers, 1, nil
+// numberPartitions fills numbers with that of each row's partition, and returns how many there are.
+func (w *windowing) numberPartitions(ctx context.Context, rows *page.Page, numbers []int32) (int, error) {
+	if len(w.node.PartitionBy) == 0 {
+		clear(numbers)
+		return 1, nil
 	}
-	columns := pick(new(page.Page), rows, n.PartitionBy)
-	if b := columns.Blocks[0]; len(n.PartitionBy) == 1 && b.Type.Storage() == page.StoreInt {
-		count, err = keys.Number(ctx, new(page.Block).Flatten(b), numbers)
-		return numbers, count, err
-	}
-	table := keys.New(pickFrom(n.Input.Types(), n.PartitionBy)...)
+	columns, table := pick(new(page.Page), rows, w.node.PartitionBy), w.tables.take()
+	defer w.tables.give(table)
 	for from := 0; from < rows.Len; from += page.BatchRows {
 		if err := env.Proceed(ctx); err != nil {
-			return nil, 0, err
+			return 0, err
 		}
 		ids, _ := table.Insert(columns.Slice(from, min(from+page.BatchRows, rows.Len)).Blocks)
-		for i, id := range ids {
-			numbers[from+i] = int64(id)
-		}
+		copy(numbers[from:], ids)
 	}
-	return numbers, table.Len(), nil
+	return table.Len(), nil
 }
 
 // arrange brings each partition's rows together, by hashing, and sorts only within them.
 func (w *windowed) arrange(ctx context.Context) error {
-	numbers, count, err := numberPartitions(ctx, w.node, w.rows)
+	w.numbers = page.Resized(w.numbers[:0], w.rows.Len)
+	count, err := w.numberPartitions(ctx, w.rows, w.numbers)
 	if err != nil {
 		return err
 	}
-	width, partition := len(w.rows.Blocks), &page.Block{Type: page.Of(page.BigInt), Len: len(numbers), Ints: numbers}
-	if w.rows.Blocks = append(w.rows.Blocks, partition); thins(w.node) {
-		w.keep(contenders(w.node, w.rows, numbers, count))
+	var kept []int32
+	if thins(w.node) {
+		kept = w.contest.contenders(w.node, w.rows, w.numbers, count)
+	} else {
+		kept = w.contest.everyone(w.rows)
 	}
-	if count > 1 || len(w.node.OrderBy) > 0 {
-		sorted, err := order.Sort(ctx, slices.Concat([]order.Key{{Column: width}}, w.node.OrderBy), w.rows.Blocks, w.rows.Len)
-		if err != nil {
-			return err
-		}
-		w.keep(sorted)
+	sorted, ends, err := w.SortWithin(ctx, w.node.OrderBy, w.rows.Blocks, kept, w.numbers, count)
+	if err != nil {
+		return err
 	}
-	starts := make([]bool, w.rows.Len)
-	order.MarkChanges(w.rows.Blocks[width], starts)
-	w.rows.Blocks = w.rows.Blocks[:width]
-	w.findSpans(starts)
+	for c, b := range w.rows.Blocks {
+		w.rows.Blocks[c] = new(page.Block)
+		refer(w.rows.Blocks[c], b, sorted)
+	}
+	w.rows.Len, w.peers = len(sorted), w.peers[:0]
+	if w.findPartitions(ends); slices.ContainsFunc(w.node.Calls, needsPeers) {
+		w.findPeers()
+	}
 	return nil
 }
 
-// keep drops all but the given rows, and puts them in that order.
-func (w *windowed) keep(rows []int32) {
-	for c, b := range w.rows.Blocks {
-		w.rows.Blocks[c] = new(page.Block)
-		refer(w.rows.Blocks[c], b, rows)
-	}
-	w.rows.Len = len(rows)
+func needsPeers(call plan.WindowCall) bool {
+	return call.Func.ReadsPeers() || call.Func.Reach() == agg.InFrame && call.Frame.Unit != plan.Rows
 }
 
-// findSpans takes the rows at which partitions start.
-func (w *windowed) findSpans(starts []bool) {
-	w.partitions = spansOf(w.partitions, starts)
+func (w *windowed) findPartitions(ends []int32) {
+	w.partitions = page.Resized(w.partitions[:0], w.rows.Len)
+	var from int32
+	for _, to := range ends {
+		fillSpan(w.partitions, from, to)
+		from = to
+	}
+}
+
+func (w *windowed) findPeers() {
+	if len(w.node.OrderBy) == 0 {
+		w.peers = append(w.peers[:0], w.partitions...)
+		return
+	}
+	w.starts, w.peers = page.Resized(w.starts[:0], w.rows.Len), page.Resized(w.peers[:0], w.rows.Len)
+	for row, partition := range w.partitions {
+		w.starts[row] = partition.From == int32(row)
+	}
 	for _, key := range w.node.OrderBy {
-		order.MarkChanges(w.rows.Blocks[key.Column], starts)
+		order.MarkChanges(w.rows.Blocks[key.Column], w.starts)
 	}
-	w.peers = spansOf(w.peers, starts)
-}
-
-// spansOf gives each row the run that it lies in.
-func spansOf(spans []agg.Span, starts []bool) []agg.Span {
-	spans = page.Resized(spans[:0], len(starts))
-	for from, to := 0, 1; from < len(starts); from, to = to, to+1 {
-		for to < len(starts) && !starts[to] {
+	for from, to := 0, 1; from < len(w.starts); from, to = to, to+1 {
+		for to < len(w.starts) && !w.starts[to] {
 			to++
 		}
-		for row := from; row < to; row++ {
-			spans[row] = agg.Span{From: int32(from), To: int32(to)}
-		}
+		fillSpan(w.peers, int32(from), int32(to))
 	}
-	return spans
+}
+
+// fillSpan gives each row of a run that run.
+func fillSpan(spans []agg.Span, from, to int32) {
+	for row := from; row < to; row++ {
+		spans[row] = agg.Span{From: from, To: to}
+	}
 }
 
 func (w *windowed) inputOf(call plan.WindowCall) *agg.Window {
@@ -126,9 +145,10 @@ func (w *windowed) inputOf(call plan.WindowCall) *agg.Window {
 func (w *windowed) evaluate(ctx context.Context, call plan.WindowCall) (_ *page.Block, err error) {
 	input := w.inputOf(call)
 	if call.Func.Reach() == agg.InFrame {
-		if input.Frames, err = w.frames(ctx, call.Frame); err != nil {
+		if w.frames, err = w.framesOf(ctx, call.Frame, w.frames); err != nil {
 			return nil, err
 		}
+		input.Frames = w.frames
 	}
 	return call.Func.Over(ctx, input)
 }

@@ -36,22 +36,33 @@ func (f *Finder) noteDiffering(b, stored *page.Block, rows []int32) {
 	f.differs = differs
 }
 
-// noteDifferingEntries is noteDiffering for a dictionary, which compares no entry with a key twice running.
-func (f *Finder) noteDifferingEntries(c int) {
+func (f *Finder) namesOf(c int) []int32 {
+	if !f.inserts { // each of many readers would keep a name for every key
+		return nil
+	}
+	return f.prints[c].namesOf(f.columns[c], &f.present)
+}
+
+// noteDifferingNames is noteDiffering for a dictionary, which compares no name with a key twice running.
+func (f *Finder) noteDifferingNames(c int, names []int32) {
 	b, stored, p := f.columns[c], f.table.Keys[c], &f.prints[c]
 	had := len(p.equals)
 	p.equals = Spacious(p.equals, stored.Len-had)[:stored.Len]
-	clear(p.equals[had:])
+	equals, ids := p.equals, f.ids[:len(names)]
+	clear(equals[had:])
+	for _, row := range f.table.fresh {
+		equals[ids[row]] = names[row] + 1
+	}
 	rows, n := page.Resized(f.sifted, len(f.matched)), 0
 	for _, row := range f.matched {
-		if rows[n] = row; p.equals[f.ids[row]] != b.IDs[row]+1 {
+		if rows[n] = row; equals[ids[row]] != names[row]+1 {
 			n++
 		}
 	}
 	before := len(f.differs)
 	if f.sifted, f.differs = rows, f.differingTexts(b, stored, rows[:n]); len(f.differs) == before {
 		for _, row := range rows[:n] {
-			p.equals[f.ids[row]] = b.IDs[row] + 1
+			equals[ids[row]] = names[row] + 1
 		}
 	}
 }

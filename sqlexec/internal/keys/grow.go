@@ -2,6 +2,7 @@ package keys
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -70,4 +71,16 @@ func Spacious[T any](s []T, more int) []T {
 		return s
 	}
 	return append(make([]T, 0, max(len(s)+more, 2*len(s))), s...)
+}
+
+// emptySlots is make for memory that is read before it is written. A new page that is read first
+// costs two faults: one to map the zero page, and one to copy it.
+func emptySlots[T any](n int) []T {
+	const pageBytes = 4096
+	var empty T
+	slots := make([]T, n)
+	for i := 0; i < n; i += pageBytes / int(unsafe.Sizeof(empty)) {
+		slots[i] = empty
+	}
+	return slots
 }

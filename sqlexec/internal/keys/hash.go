@@ -20,24 +20,59 @@ type hasher struct {
 	prints  []fingerprints
 }
 
-// fingerprints caches the hashes of a dictionary's entries.
+// maxNamedTexts bounds the dictionaries whose entries get names, and the names.
+const maxNamedTexts = 1 << 12
+
+// fingerprints caches what is known of the entries of a dictionary of text.
 type fingerprints struct {
 	dict   *page.Block
 	asked  int // rows, until there are enough to pay for hashes
 	hashes []uint64
-	// equals has for each key of a table the entry, plus one, that it was last found equal to.
+	// names has a number for each entry of a small dictionary, which is the same in every dictionary that
+	// has that text. The name of a large one's entry is its position.
+	names []int32
+	texts *Table // the name of a text is its id; nil if the dictionary is large
+	// equals has for each key of a table the name, plus one, that it was last found equal to.
 	equals []int32
 }
 
-// endures reports whether b has the dictionary of many batches before it.
-func (p *fingerprints) endures(b *page.Block) bool {
-	return b.Shape == page.Dictionary && b.Dict == p.dict && p.asked > 8*page.BatchRows
+// namesOf returns the name of each row of b, or nil if it is better to compare them as text.
+func (p *fingerprints) namesOf(b *page.Block, buffer *[]int32) []int32 {
+	switch {
+	case b.Shape != page.Dictionary || len(p.hashes) == 0:
+		return nil
+	case b.Dict.Len > maxNamedTexts/4 || len(b.Dict.Data) > 64<<10:
+		if p.texts != nil {
+			p.texts, p.equals = nil, p.equals[:0]
+		}
+		if p.asked > 8*page.BatchRows {
+			return b.IDs
+		}
+		return nil
+	case len(p.names) > 0:
+	case p.asked < 4*b.Dict.Len:
+		return nil
+	default:
+		if p.texts == nil || p.texts.Len() > maxNamedTexts || len(p.texts.Keys[0].Data) > 256<<10 {
+			p.texts, p.equals = New(b.Type), p.equals[:0]
+		}
+		ids, _ := p.texts.Insert([]*page.Block{b.Dict})
+		p.names = append(p.names, ids...)
+	}
+	*buffer = page.Resized(*buffer, b.Len)
+	names := (*buffer)[:len(b.IDs)]
+	for i, id := range b.IDs {
+		names[i] = p.names[id]
+	}
+	return names
 }
 
 // cover reports whether p has the hashes of a dictionary block's entries.
 func (p *fingerprints) cover(b *page.Block) bool {
 	if p.dict != b.Dict {
-		p.dict, p.asked, p.hashes, p.equals = b.Dict, 0, p.hashes[:0], p.equals[:0]
+		if p.dict, p.asked, p.hashes, p.names = b.Dict, 0, p.hashes[:0], p.names[:0]; p.texts == nil {
+			p.equals = p.equals[:0]
+		}
 	}
 	if p.asked += b.Len; len(p.hashes) == 0 && p.asked >= b.Dict.Len && b.Dict.Len <= maxHashedDictionary {
 		for i := range b.Dict.Len {

@@ -52,25 +52,6 @@ func (x *Index) IDs() []int32 {
 	return ids
 }
 
-// Number gives each row of a flat column the number of its value, counting from 0 as they first
-// appear, and returns how many there are. Unlike a Table, it lays its index out only once.
-func Number(ctx context.Context, column *page.Block, numbers []int64) (int, error) {
-	x, err := NewIndex(ctx, []*page.Block{column}, false, nil)
-	if err != nil {
-		return 0, err
-	}
-	f, count := x.Finder(), int64(0)
-	for from := 0; from < column.Len; from += page.BatchRows {
-		for i, first := range f.Find([]*page.Block{column.Slice(from, min(from+page.BatchRows, column.Len))}) {
-			// A key's id is its first row, so this takes count only for a new value, with no branch.
-			numbers[from+i] = count
-			numbers[from+i] = numbers[first]
-			count += int64(1 + (first-int32(from+i))>>31)
-		}
-	}
-	return x.Distinct, ctx.Err()
-}
-
 // Spread runs tasks 0 up to n, and returns when all have ended.
 type Spread func(ctx context.Context, n int, task func(ctx context.Context, i int) error) error
 
@@ -141,12 +122,12 @@ func (x *indexer) layOutInts(ctx context.Context) error {
 	switch {
 	case err != nil || low > high:
 	case uint64(high-low) <= uint64(max(2*b.Len, cachedSpan)):
-		ints.dense, ints.base = make([]int32, high-low+1), low
+		ints.dense, ints.base = emptySlots[int32](int(high-low+1)), low
 	case uint64(high-low) <= uint64(max(b.Len*maxRankedSparseness, minBuiltSpan)):
 		return x.layOutRanked(ctx, low, high)
 	default:
 		width, sieveWidth := bits.Len(uint(b.Len+b.Len/2)), bits.Len(uint(b.Len)|63)+4
-		ints.slots, ints.shift = make([]intSlot, 1<<width), uint8(64-width)
+		ints.slots, ints.shift = emptySlots[intSlot](1<<width), uint8(64-width)
 		ints.sieve, ints.sieveShift = make([]uint64, 1<<(sieveWidth-6)), uint8(64-sieveWidth)
 	}
 	return err

@@ -170,7 +170,7 @@ func (x *intIndex) find(values []int64, ids []int32) {
 // slot returns the slot that holds key, or the empty one where it belongs.
 func (x *intIndex) slot(key int64) *intSlot {
 	for at := x.home(key); ; at = (at + 1) & uint64(len(x.slots)-1) {
-		if s := &x.slots[at]; s.key == key || s.id == 0 {
+		if s := &x.slots[at]; min(uint64(s.key^key), uint64(s.id)) == 0 {
 			return s
 		}
 	}
@@ -195,16 +195,20 @@ func (x *intIndex) insertDense(values []int64, ids []int32, from int, count int3
 	return len(values), fresh
 }
 
+// insertHashed has no branch on whether a key is new, which could not be predicted.
 func (x *intIndex) insertHashed(values []int64, ids []int32, from int, count int32, fresh []int32) []int32 {
+	n := len(fresh)
+	fresh, ids = page.Resized(fresh, n+len(values)-from), ids[:len(values)]
 	for i := from; i < len(values); i++ {
 		s := x.slot(values[i])
-		if s.id == 0 {
-			count++
-			*s, fresh = intSlot{values[i], count}, append(fresh, int32(i))
-		}
-		ids[i] = s.id - 1
+		id := s.id - 1
+		isNew := id >> 31
+		count -= isNew
+		id += isNew & count
+		*s, ids[i], fresh[n] = intSlot{values[i], id + 1}, id, int32(i)
+		n -= int(isNew)
 	}
-	return fresh
+	return fresh[:n]
 }
 
 // rebuild lays out the stored keys with room for those that are coming.
@@ -218,7 +222,7 @@ func (x *intIndex) rebuild(stored, coming []int64) {
 	}
 	if !x.tryDense(before, after, coming) {
 		width := bits.Len(uint(2 * (len(stored) + len(coming))))
-		x.dense, x.slots, x.shift = nil, make([]intSlot, 1<<width), uint8(64-width)
+		x.dense, x.slots, x.shift = nil, emptySlots[intSlot](1<<width), uint8(64-width)
 	}
 	for id, key := range stored {
 		switch {
@@ -251,6 +255,6 @@ func (x *intIndex) tryDense(keys ...[]int64) bool {
 	if x.up {
 		span += margin
 	}
-	x.slots, x.dense, x.base = nil, make([]int32, span), low
+	x.slots, x.dense, x.base = nil, emptySlots[int32](int(span)), low
 	return true
 }

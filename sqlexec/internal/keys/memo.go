@@ -88,14 +88,19 @@ func (m *memo) encode(columns []*page.Block) []int32 {
 	return codes
 }
 
-// recall fills ids, and reports whether every one is that of a key.
+// recall fills ids, and reports whether none is unseen.
 func (m *memo) recall(codes []int32) bool {
 	m.ids = page.Resized(m.ids, len(codes))
 	known, ids, signs := m.known, m.ids[:len(codes)], int32(0)
+	for ; len(codes) >= 4 && len(ids) >= 4; codes, ids = codes[4:], ids[4:] {
+		a, b, c, d := known[codes[0]], known[codes[1]], known[codes[2]], known[codes[3]]
+		ids[0], ids[1], ids[2], ids[3] = a, b, c, d
+		signs |= (a - Absent) | (b - Absent) | (c - Absent) | (d - Absent)
+	}
 	for i, code := range codes {
 		id := known[code]
 		ids[i] = id
-		signs |= id
+		signs |= id - Absent
 	}
 	return signs >= 0
 }
@@ -112,9 +117,6 @@ func (f *Finder) findByDictionary(columns []*page.Block) []int32 {
 			m.known[code] = pending
 			m.missing = append(m.missing, int32(i))
 		}
-	}
-	if len(m.missing) == 0 {
-		return m.ids
 	}
 	m.sample.Select(&page.Page{Blocks: columns}, m.missing)
 	for i, id := range f.findByValue(m.sample.Blocks) {

@@ -88,10 +88,24 @@ func (f *Finder) Sift(column *page.Block, rows []int32) []int32 {
 		f.fit(1)
 		return t.ranked.keep(f.flats[0].Flatten(column).Ints, rows)
 	}
+	if column.Shape == page.Dictionary && column.Dict.Len <= maxMemoOfInts {
+		return f.siftEntries(column, rows)
+	}
 	ids, n := f.Find([]*page.Block{column}), 0
 	for _, row := range rows {
 		rows[n] = row
 		n += int(1 + ids[row]>>31)
 	}
 	return rows[:n]
+}
+
+// siftEntries looks a small dictionary up once, and whole.
+func (f *Finder) siftEntries(column *page.Block, rows []int32) []int32 {
+	if f.siftedDict != column.Dict {
+		f.siftedDict, f.passes = column.Dict, f.passes[:0]
+		for _, id := range f.findByValue([]*page.Block{column.Dict}) {
+			f.passes = append(f.passes, uint8(1+id>>31))
+		}
+	}
+	return page.KeepEntries(rows, column.IDs, f.passes)
 }

@@ -24,7 +24,7 @@ func (x *rowIndex) reserve(keys int) {
 		width++ // a table that has grown once is likely to again
 	}
 	old := x.slots
-	x.slots, x.shift = make([]uint64, 1<<width), uint8(64-width)
+	x.slots, x.shift = emptySlots[uint64](1<<width), uint8(64-width)
 	mask := uint64(len(x.slots) - 1)
 	for _, slot := range old {
 		if slot != 0 {
@@ -58,8 +58,8 @@ func (f *Finder) findRows(columns []*page.Block) {
 	}
 	f.differs = f.differs[:0]
 	for c, stored := range t.Keys {
-		if f.inserts && f.prints[c].endures(f.columns[c]) {
-			f.noteDifferingEntries(c)
+		if names := f.namesOf(c); names != nil {
+			f.noteDifferingNames(c, names)
 		} else {
 			f.noteDiffering(f.columns[c], stored, f.matched)
 		}
@@ -109,7 +109,6 @@ func (f *Finder) reorderFresh() {
 func (f *Finder) matchHashes() {
 	t := f.table
 	slots, shift, ids := t.rows.slots, t.rows.shift&63, f.ids[:len(f.hashes)]
-	mask, count := uint64(len(slots)-1), uint64(t.Len())
 	if len(slots) > cachedSlots {
 		var touched uint64
 		for _, h := range f.hashes {
@@ -117,23 +116,48 @@ func (f *Finder) matchHashes() {
 		}
 		f.touched = touched
 	}
-	matched, n := page.Resized(f.matched, len(ids)), 0
-	for i, h := range f.hashes {
-		at := h >> shift
-		slot := slots[at]
-		for slot&hashBits != h && slot != 0 {
-			at = (at + 1) & mask
-			slot = slots[at]
-		}
-		matched[n] = int32(i)
-		if n += int(1 + (int32(slot)-1)>>31); slot == 0 && f.inserts {
-			count++
-			slot = h | count
-			slots[at], t.fresh = slot, append(t.fresh, int32(i))
-		}
-		ids[i] = int32(slot) - 1
+	f.matched = page.Resized(f.matched, len(ids))
+	if !f.inserts {
+		f.matched = f.matched[:findHashes(slots, shift, f.hashes, ids, f.matched)]
+		return
 	}
-	f.matched = matched[:n]
+	t.fresh = page.Resized(t.fresh, len(ids))
+	added := insertHashes(slots, shift, f.hashes, ids, f.matched, t.fresh, t.Len())
+	t.fresh, f.matched = t.fresh[:added], f.matched[:len(ids)-added]
+}
+
+// probe returns the first slot that has a hash, or the empty one where it belongs. Whether a key is
+// new cannot be predicted, so one branch serves both.
+func probe(slots []uint64, shift uint8, h uint64) *uint64 {
+	for at := h >> (shift & 63); ; at = (at + 1) & uint64(len(slots)-1) {
+		if slot := slots[at]; (slot^h)>>32*uint64(uint32(slot)) == 0 {
+			return &slots[at]
+		}
+	}
+}
+
+func findHashes(slots []uint64, shift uint8, hashes []uint64, ids, matched []int32) (found int) {
+	ids = ids[:len(hashes)]
+	for i, h := range hashes {
+		id := int32(*probe(slots, shift, h)) - 1
+		ids[i], matched[found] = id, int32(i)
+		found += int(1 + id>>31)
+	}
+	return found
+}
+
+func insertHashes(slots []uint64, shift uint8, hashes []uint64, ids, matched, fresh []int32, had int) (added int) {
+	ids = ids[:len(hashes)]
+	for i, h := range hashes {
+		slot := probe(slots, shift, h)
+		id := int32(*slot) - 1
+		isNew := id >> 31
+		id += isNew & int32(had+added+1)
+		*slot, ids[i] = h|uint64(id+1), id
+		matched[i-added], fresh[added] = int32(i), int32(i)
+		added -= int(isNew)
+	}
+	return added
 }
 
 // findColliding resolves a row that shares its hash with another key.

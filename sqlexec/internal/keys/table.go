@@ -33,6 +33,22 @@ func New(types ...*page.Type) *Table {
 	return t
 }
 
+// Reset empties t, and keeps its room for as many keys again.
+func (t *Table) Reset() {
+	for _, b := range t.Keys {
+		b.Reset(b.Type)
+	}
+	if clear(t.rows.slots); t.ints != nil {
+		clear(t.ints.dense)
+		clear(t.ints.slots)
+		t.ints.nullID = Absent
+	}
+	t.writer.memo.dicts = t.writer.memo.dicts[:0]
+	for i := range t.writer.prints {
+		t.writer.prints[i].equals = t.writer.prints[i].equals[:0]
+	}
+}
+
 // Len returns the number of keys.
 func (t *Table) Len() int { return t.Keys[0].Len }
 
@@ -55,6 +71,12 @@ func (t *Table) indexSize() int64 {
 
 // IsDense reports whether t finds its keys in a plain array, which stays cheap however large it is.
 func (t *Table) IsDense() bool { return t.ints != nil && t.ints.dense != nil }
+
+// IsSparse reports whether t has far more room than its keys need.
+func (t *Table) IsSparse() bool {
+	const small, bytesPerKey = 256 << 10, 96
+	return t.indexSize() > small+bytesPerKey*int64(t.Len())
+}
 
 // Insert returns the id of each row, and the rows that brought a new key, in the order of their
 // ids. Both are valid until the next call.
@@ -81,6 +103,9 @@ type Finder struct {
 	values  []int64
 	touched uint64
 	sifted  []int32
+
+	siftedDict *page.Block
+	passes     []uint8 // by entry of siftedDict
 }
 
 // Find returns the id of each row, or Absent. The result is valid until the next call.

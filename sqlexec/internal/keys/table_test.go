@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -57,6 +58,39 @@ func TestIDsMatchASortedList(t *testing.T) {
 		for at, id := range ids {
 			if compareRows(stored[id], sorted[at]) != 0 {
 				t.Fatalf("seed %d: key %d is %v, want %v", seed, id, stored[id], sorted[at])
+			}
+		}
+	}
+}
+
+// The same texts lie at other positions in each dictionary, and some dictionaries are too large for names.
+func TestIDsHoldAcrossDictionariesAndResets(t *testing.T) {
+	varchar, s := page.Of(page.Varchar), sample.New(1)
+	table, want := New(varchar, page.Of(page.BigInt)), map[string]int32{}
+	for round, entries := range []int{5, 7, 5, 3000, 3000, 6, 900, 900, 900, 900, 900, 900, 5, 5} {
+		dict := page.BlockOf(varchar, page.Value{})
+		for _, n := range s.Perm(entries) {
+			dict.AppendText(strconv.Itoa(n + round*(entries-5)))
+		}
+		if round == 4 || round == 13 {
+			table.Reset()
+			clear(want)
+		}
+		for range 12 {
+			texts, numbers := &page.Block{Type: varchar, Shape: page.Dictionary, Dict: dict, Len: page.BatchRows}, page.NewBlock(page.Of(page.BigInt))
+			for range texts.Len {
+				texts.IDs = append(texts.IDs, s.Int32N(int32(dict.Len)))
+				numbers.AppendInt(s.Int64N(40))
+			}
+			ids, _ := table.Insert([]*page.Block{texts, numbers})
+			for row, id := range ids {
+				key := fmt.Sprint(texts.IsNull(row), texts.Value(row).Text(), " ", numbers.Ints[row])
+				if _, known := want[key]; !known {
+					want[key] = int32(len(want))
+				}
+				if id != want[key] {
+					t.Fatalf("round %d: %s has id %d, want %d", round, key, id, want[key])
+				}
 			}
 		}
 	}

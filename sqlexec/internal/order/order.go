@@ -51,6 +51,8 @@ func MarkChanges(b *page.Block, changes []bool) {
 		case changes[row] || b.Shape == page.Dictionary && b.IDs[row] == b.IDs[row-1]:
 		case plain && storage == page.StoreInt:
 			changes[row] = b.Ints[row] != b.Ints[row-1]
+		case plain && storage == page.StoreFloat:
+			changes[row] = page.FloatBits(b.Floats[row]) != page.FloatBits(b.Floats[row-1])
 		case plain && storage == page.StoreStamp && b.Stamps[row].Micros != b.Stamps[row-1].Micros:
 			changes[row] = true
 		default:
@@ -61,27 +63,76 @@ func MarkChanges(b *page.Block, changes []bool) {
 
 // Sort returns the rows 0 up to n in order. Rows that tie keep their order.
 func Sort(ctx context.Context, keys []Key, columns []*page.Block, n int) ([]int32, error) {
-	s := sorter{ctx: ctx, keys: keys, columns: slices.Clone(columns)}
+	return new(Sorter).Sort(ctx, keys, columns, n)
+}
+
+// A Sorter keeps its buffers from one sort to the next. What it returns is valid until then.
+type Sorter struct {
+	entries, spare []entry
+	rows, ends     []int32
+}
+
+// Size returns the bytes that s holds.
+func (s *Sorter) Size() int64 {
+	return 16*int64(cap(s.entries)+cap(s.spare)) + 4*int64(cap(s.rows)+cap(s.ends))
+}
+
+// Sort is as the function of that name.
+func (s *Sorter) Sort(ctx context.Context, keys []Key, columns []*page.Block, n int) ([]int32, error) {
+	s.entries, s.ends = page.Resized(s.entries[:0], n), append(s.ends[:0], int32(n))
+	for i := range s.entries {
+		s.entries[i].row = int32(i)
+	}
+	return s.sortGroups(ctx, keys, columns)
+}
+
+// SortWithin orders some rows by their groups, which are numbered below count, and then by keys. It
+// also returns where each group ends.
+func (s *Sorter) SortWithin(ctx context.Context, keys []Key, columns []*page.Block, rows, groups []int32, count int) (sorted, ends []int32, err error) {
+	s.entries, s.ends = page.Resized(s.entries[:0], len(rows)), page.Resized(s.ends[:0], count)
+	entries, ends := s.entries, s.ends
+	clear(ends)
+	for _, row := range rows {
+		ends[groups[row]]++
+	}
+	var start int32
+	for group, size := range ends {
+		ends[group], start = start, start+size
+	}
+	for _, row := range rows {
+		end := &ends[groups[row]]
+		entries[*end].row = row
+		*end++
+	}
+	sorted, err = s.sortGroups(ctx, keys, columns)
+	return sorted, ends, err
+}
+
+func (s *Sorter) sortGroups(ctx context.Context, keys []Key, columns []*page.Block) ([]int32, error) {
+	n, run := len(s.entries), sorter{ctx: ctx, keys: keys, columns: slices.Clone(columns)}
 	for _, key := range keys {
-		if b := s.columns[key.Column]; b.Shape == page.Dictionary && b.Dict.Len < n/2 && b.Type.Storage() != page.StoreInt {
+		if b := run.columns[key.Column]; b.Shape == page.Dictionary && b.Dict.Len < n/2 && b.Type.Storage() != page.StoreInt {
 			ranked, err := ranks(ctx, b, key.NullsFirst)
 			if err != nil {
 				return nil, err
 			}
-			s.columns[key.Column] = ranked
+			run.columns[key.Column] = ranked
 		}
 	}
-	entries := make([]entry, n)
-	for i := range entries {
-		entries[i].row = int32(i)
+	var from int32
+	for _, to := range s.ends {
+		if to-from > 1 && len(keys) > 0 {
+			s.spare = page.Resized(s.spare[:0], int(to-from))
+			run.spare = s.spare
+			run.byColumn(s.entries[from:to], 0)
+		}
+		from = to
 	}
-	s.spare = make([]entry, n)
-	s.byColumn(entries, 0)
-	rows := make([]int32, n)
-	for i, e := range entries {
-		rows[i] = e.row
+	s.rows = page.Resized(s.rows[:0], n)
+	for i, e := range s.entries {
+		s.rows[i] = e.row
 	}
-	return rows, ctx.Err()
+	return s.rows, ctx.Err()
 }
 
 // ranks returns a block of integers that sorts as the dictionary block b does.

@@ -31,6 +31,10 @@ func loadWords(entries []entry, b *page.Block, word int, flip uint64, nanLeast b
 		for i, e := range entries {
 			entries[i].word = uint64(b.Stamps[e.row].Micros) ^ signBit ^ flip
 		}
+	case flat && storage == page.StoreFloat:
+		for i, e := range entries {
+			entries[i].word = floatWord(b.Floats[e.row], nanLeast) ^ flip
+		}
 	case flat && storage == page.StoreBytes:
 		for i, e := range entries {
 			entries[i].word = stringWord(b.Bytes(int(e.row))[word*bytesPerWord:]) ^ flip
@@ -47,11 +51,8 @@ func wordOf(b *page.Block, row int, storage page.Storage, word int, nanLeast boo
 	switch {
 	case storage == page.StoreInt:
 		return uint64(b.Ints[row]) ^ signBit
-	case storage == page.StoreFloat && nanLeast && math.IsNaN(b.Floats[row]):
-		return 0
 	case storage == page.StoreFloat:
-		w := page.FloatBits(b.Floats[row])
-		return w ^ (uint64(int64(w)>>63) | signBit)
+		return floatWord(b.Floats[row], nanLeast)
 	case storage == page.StoreBytes:
 		return stringWord(b.Bytes(row)[word*bytesPerWord:])
 	case storage == page.StoreWide && word == 0:
@@ -66,6 +67,14 @@ func wordOf(b *page.Block, row int, storage page.Storage, word int, nanLeast boo
 		return 1
 	}
 	return 0
+}
+
+func floatWord(v float64, nanLeast bool) uint64 {
+	if nanLeast && math.IsNaN(v) {
+		return 0
+	}
+	w := page.FloatBits(v)
+	return w ^ (uint64(int64(w)>>63) | signBit)
 }
 
 func stringWord(rest []byte) uint64 {

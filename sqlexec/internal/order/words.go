@@ -16,13 +16,23 @@ func (k Key) Words(b *page.Block, prefix []byte, words []uint64) []uint64 {
 		null = 0
 	}
 	storage := b.Type.Storage()
-	if storage == page.StoreInt && b.Shape == page.Flat && b.Nulls == nil {
+	switch plain := b.Shape == page.Flat && b.Nulls == nil; {
+	case plain && storage == page.StoreInt:
 		for i, v := range b.Ints {
 			words[i] = uint64(v) ^ signBit ^ flip
 		}
 		return words
-	}
-	if storage == page.StoreBytes && b.Shape == page.Dictionary && b.Dict.Len > page.BatchRows {
+	case plain && storage == page.StoreStamp:
+		for i := range b.Stamps {
+			words[i] = uint64(b.Stamps[i].Micros) ^ signBit ^ flip
+		}
+		return words
+	case plain && storage == page.StoreFloat:
+		for i, v := range b.Floats {
+			words[i] = floatWord(v, k.NullsFirst) ^ flip
+		}
+		return words
+	case storage == page.StoreBytes && b.Shape == page.Dictionary && b.Dict.Len > page.BatchRows:
 		touch(b, words)
 	}
 	for i := range words {
