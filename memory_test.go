@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -26,15 +27,56 @@ func TestOperatorsTakeWideValuesInLittleMemory(t *testing.T) {
 	}
 }
 
-func TestOpenRowsStayWithinTheLimit(t *testing.T) {
+// Together the readers need several times the limit, so they take the buffers from each other in turn.
+func TestManyOpenRowsShareTheLimit(t *testing.T) {
+	const results, count = 60, 6000
+	for _, properties := range []string{"table_type = 'iceberg'", "table_type = 'hive', format = 'ORC'"} {
+		config, err := ParseDSN(t.TempDir() + "?memory_limit=8MB")
+		testkit.Must(t, err)
+		db, c := openDB(t, config)
+		run(t, db, "CREATE TABLE t WITH ("+properties+") AS SELECT n, n % 3 AS k, lpad(CAST(n % 2000 AS varchar), 1000, '0') AS s FROM "+numbers(count)+" ORDER BY n")
+		open := make([]*sql.Rows, results)
+		for i := range open {
+			open[i], err = db.QueryContext(t.Context(), "SELECT n, s FROM t WHERE k <> ?", i%3) //nolint:rowserrcheck // checked below
+			testkit.Must(t, err)
+		}
+		var most int64
+		const step = 2500
+		for from := 0; from < count; from += step {
+			for i, rows := range open {
+				for want := from; want < min(from+step, count); want++ {
+					if want%3 == i%3 {
+						continue
+					}
+					var n int
+					var s string
+					if !rows.Next() || rows.Scan(&n, &s) != nil || n != want || s != fmt.Sprintf("%01000d", n%2000) {
+						t.Fatalf("%s, result %d: got row %d, want %d; %v", properties, i, n, want, rows.Err())
+					}
+				}
+				most = max(most, c.env.Reserved())
+			}
+		}
+		for _, rows := range open {
+			if rows.Next() || rows.Err() != nil {
+				t.Fatalf("%s: a result goes on, %v", properties, rows.Err())
+			}
+		}
+		if most > 100<<20 || c.env.Reserved() != 0 {
+			t.Errorf("%s: the results held %d bytes, and left %d", properties, most, c.env.Reserved())
+		}
+	}
+}
+
+func TestOpenRowsThatCannotShedStayWithinTheLimit(t *testing.T) {
 	config, err := ParseDSN(t.TempDir() + "?memory_limit=8MB")
 	testkit.Must(t, err)
 	db, c := openDB(t, config)
-	run(t, db, "CREATE TABLE t AS SELECT n, lpad(CAST(n AS varchar), 1000, '0') AS s FROM "+numbers(3000))
+	run(t, db, "COPY (SELECT n, lpad(CAST(n AS varchar), 1000, '0') AS s FROM "+numbers(3000)+") TO 't.csv'")
 	var open []*sql.Rows
 	for err == nil && len(open) < 500 {
 		var rows *sql.Rows
-		if rows, err = db.QueryContext(t.Context(), "SELECT * FROM t"); err == nil { //nolint:sqlclosecheck // closed below
+		if rows, err = db.QueryContext(t.Context(), `SELECT * FROM "t.csv"`); err == nil { //nolint:sqlclosecheck // closed below
 			open = append(open, rows)
 			rows.Next()
 			err = rows.Err()
@@ -45,7 +87,7 @@ func TestOpenRowsStayWithinTheLimit(t *testing.T) {
 	}
 	waited := make(chan error)
 	go func() {
-		_, err := answer(context.WithoutCancel(t.Context()), db, "SELECT max(s) FROM t")
+		_, err := answer(context.WithoutCancel(t.Context()), db, `SELECT max(s) FROM "t.csv"`)
 		waited <- err
 	}()
 	for _, rows := range open {

@@ -61,7 +61,7 @@ func openSized(ctx context.Context, e *env.Env, file table.File, options format.
 		}
 		return opened, opened.Footprint(), nil
 	}
-	if file.Format != table.Parquet && file.Format != table.ORC {
+	if !hasFooter(file.Format) {
 		opened, _, err := load(ctx)
 		return opened, blob, err
 	}

@@ -26,3 +26,6 @@ var creators = map[table.Format]format.Creator{
 	table.ORC:     orc.Create,
 	table.Parquet: parquet.Create,
 }
+
+// hasFooter reports whether a file's footer describes it, and leads to any of its rows.
+func hasFooter(f table.Format) bool { return f == table.Parquet || f == table.ORC }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"sync/atomic"
 
 	"github.com/lakesql/lakesql/internal/env"
 	"github.com/lakesql/lakesql/internal/errs"
@@ -18,6 +19,9 @@ type reader struct {
 	scanner   *scanner
 	buffers   int64        // up to usualBuffers
 	memory    *env.Account // for any more
+	lease     *env.Lease   // guards all that shed touches
+	admission func()       // nil once the buffers count for themselves
+	shedBytes atomic.Int64 // that it has not asked for again
 	counters  *env.Counters
 	filters   []*stage         // the query's
 	unordered int              // rows since they were last put in order
@@ -25,26 +29,43 @@ type reader struct {
 
 	// Of the current split.
 	split   *openSplit
-	cursor  format.Cursor
+	stored  []format.Column
+	cursor  format.Cursor // nil if it was shed
 	in      *format.Input
 	columns []column
 	stages  []*stage
 
 	started, reading bool // a part is to be finished; it may have more rows
+	unit             int
+	seek             func() error // turns the cursor to the unit, under the context of Start
 	batch            format.Batch
 	all, live        []int32 // all is 0, 1, 2 …, and is never changed
 	scratch          []int32
 	out              page.Page
 	cutter           page.Cutter // of out
 	loan             *page.Page
+	own              []page.Block // those of out, if it is detached
+	detached         bool
 }
 
 func (s *scanner) NewReader() table.PartReader {
-	return &reader{scanner: s, memory: s.env.Account("reading a file")}
+	r := &reader{scanner: s, memory: s.env.Account("reading a file")}
+	if !s.quiet {
+		r.lease = s.env.NewLease(r.shed)
+	}
+	return r
 }
 
 func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
-	next := given.(part)
+	next, expected := given.(part), r.shedBytes.Swap(0)
+	if r.split == nil {
+		expected = likelyBuffers(next)
+	}
+	if err := r.admit(ctx, expected); err != nil {
+		return err
+	}
+	r.lease.Use()
+	defer r.lease.Rest()
 	r.finishPart()
 	defer blame(&err, next.path)
 	defer errs.Recover(&err, errs.Corrupt)
@@ -56,13 +77,10 @@ func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
 			return err
 		}
 	}
-	r.started, r.counters = true, r.scanner.counters(ctx)
-	predicates, possible := r.scanner.predicates(r.split)
-	if possible && (len(predicates) == 0 || next.file.MayMatch(next.unit, predicates)) {
-		if r.reading, err = r.cursor.Seek(ctx, r.in, next.unit, predicates); err != nil {
-			r.reading = false
-			return err
-		}
+	r.started, r.counters, r.batch, r.unit = true, r.scanner.counters(ctx), format.Batch{}, next.unit
+	r.seek = func() error { return r.seekUnder(ctx) }
+	if err := r.seek(); err != nil {
+		return err
 	}
 	if !r.reading {
 		countSkipped(r.counters, next.file.Units()[next.unit])
@@ -72,7 +90,23 @@ func (r *reader) Start(ctx context.Context, given table.Part) (err error) {
 	return nil
 }
 
-// turnTo sets up the cursor and columns of another split.
+func (r *reader) seekUnder(ctx context.Context) (err error) {
+	if r.reading = false; r.cursor == nil {
+		cursor, err := r.split.file.NewCursor(r.stored, r.scanner.env.BatchRows)
+		if err != nil {
+			return err
+		}
+		r.cursor = cursor
+	}
+	predicates, possible := r.scanner.predicates(r.split)
+	if possible && (len(predicates) == 0 || r.split.file.MayMatch(r.unit, predicates)) {
+		r.reading, err = r.cursor.Seek(ctx, r.in, r.unit, predicates)
+	}
+	r.reading = r.reading && err == nil
+	return err
+}
+
+// turnTo sets up the columns of another split.
 func (r *reader) turnTo(ctx context.Context, split *openSplit) (err error) {
 	r.dropSplit()
 	l, wishes, e := split.layout, r.scanner.wishes, r.scanner.env
@@ -104,11 +138,7 @@ func (r *reader) turnTo(ctx context.Context, split *openSplit) (err error) {
 		}
 		r.columns = append(r.columns, c)
 	}
-	cursor, err := split.file.NewCursor(stored, e.BatchRows)
-	if err != nil {
-		return err
-	}
-	if r.split, r.cursor = split, cursor; split.blob != nil {
+	if r.split, r.stored = split, stored; split.blob != nil {
 		r.in = format.NewInput(split.blob)
 	}
 	return nil
@@ -120,27 +150,43 @@ func (r *reader) Next(ctx context.Context) (*page.Page, error) {
 		return r.lend(p), nil
 	}
 	for r.reading {
-		if err := r.proceed(ctx); err != nil {
+		if found, err := r.readBatch(ctx); err != nil {
 			return nil, err
-		}
-		rows, err := r.nextBatch()
-		for i := 0; err == nil && len(rows) > 0 && i < len(r.stages); i++ {
-			rows, err = r.filter(r.stages[i], rows)
-		}
-		if err == nil && len(rows) > 0 {
-			err = r.fill(&r.out, r.scanner.wishes.outputs, rows)
-		}
-		if err == nil {
-			err = r.account()
-		}
-		if err != nil {
-			return nil, err
-		} else if len(rows) > 0 {
+		} else if found {
 			return r.lend(r.cutter.Start(&r.out)), nil
 		}
 	}
+	r.lease.Use()
+	defer r.lease.Rest()
 	r.finishPart()
 	return nil, io.EOF
+}
+
+// readBatch fills out, and reports whether it has rows.
+func (r *reader) readBatch(ctx context.Context) (bool, error) {
+	defer r.settle()
+	if err := r.admit(ctx, r.shedBytes.Swap(0)); err != nil {
+		return false, err
+	}
+	if err := r.proceed(ctx); err != nil {
+		return false, err
+	}
+	r.lease.Use()
+	defer r.lease.Rest()
+	rows, err := r.nextBatch()
+	for i := 0; err == nil && len(rows) > 0 && i < len(r.stages); i++ {
+		rows, err = r.filter(r.stages[i], rows)
+	}
+	if err == nil && len(rows) > 0 {
+		err = r.fill(&r.out, r.scanner.wishes.outputs, rows)
+	}
+	if r.detached = err == nil && len(rows) > 0 && r.split.resumable && r.scanner.env.IsCrowded(); r.detached {
+		r.detach()
+	}
+	if err == nil {
+		err = r.account()
+	}
+	return len(rows) > 0, err
 }
 
 // proceed lets other queries take their turns, since filters may drop batch after batch. A quiet
@@ -156,13 +202,14 @@ func (r *reader) proceed(ctx context.Context) error {
 func (r *reader) nextBatch() (rows []int32, err error) {
 	defer blame(&err, r.split.path)
 	defer errs.Recover(&err, errs.Corrupt)
-	if r.batch, err = r.cursor.Next(); err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure, not the end
+	passed, err := r.advance()
+	if err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure, not the end
 		r.reading = false
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	r.counters.Add(env.RowsScanned, int64(r.batch.Len))
+	r.counters.Add(env.RowsScanned, int64(r.batch.Len-passed))
 	if r.unordered += r.batch.Len; r.unordered >= reorderRows {
 		r.unordered = 0
 		reorder(r.filters)
@@ -174,34 +221,12 @@ func (r *reader) nextBatch() (rows []int32, err error) {
 	if len(r.all) < r.batch.Len {
 		r.all = page.AllRows(r.all, max(r.batch.Len, page.BatchRows))
 	}
-	rows = r.all[:r.batch.Len]
+	rows = r.all[passed:r.batch.Len]
 	if mask := r.split.deletes.Mask; mask != nil {
 		r.live = append(r.live[:0], rows...)
 		rows = mask(r.batch.First, r.live)
 	}
 	return rows, nil
-}
-
-// usualBuffers is how much a reader may hold whatever memory_limit leaves: there is no scan without them.
-const usualBuffers = 32 << 20
-
-func (r *reader) account() error {
-	held := r.cursor.Footprint()
-	if r.in != nil {
-		held += r.in.Footprint()
-	}
-	r.setBuffers(min(held, usualBuffers))
-	if err := r.memory.Set(held - r.buffers); err != nil {
-		return named(err, r.split.path)
-	}
-	return nil
-}
-
-func (r *reader) setBuffers(size int64) {
-	if size != r.buffers {
-		r.scanner.env.AddBuffers(size - r.buffers)
-		r.buffers = size
-	}
 }
 
 func (r *reader) filter(s *stage, rows []int32) ([]int32, error) {
@@ -241,7 +266,7 @@ func (r *reader) finishPart() {
 	if r.started {
 		r.scanner.finish(r.split)
 	}
-	r.started, r.reading, r.cutter = false, false, page.Cutter{}
+	r.started, r.reading, r.detached, r.cutter = false, false, false, page.Cutter{}
 }
 
 func (r *reader) dropSplit() {
@@ -252,6 +277,8 @@ func (r *reader) dropSplit() {
 }
 
 func (r *reader) Close() error {
+	r.lease.End()
+	r.settle()
 	r.poisonLoan()
 	r.finishPart()
 	r.dropSplit()

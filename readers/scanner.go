@@ -29,11 +29,12 @@ type scanner struct {
 
 // An openSplit is what the parts of one split share.
 type openSplit struct {
-	path    string
-	file    format.File
-	blob    *format.Blob
-	layout  *layout
-	deletes table.Deletes
+	path      string
+	file      format.File
+	blob      *format.Blob
+	layout    *layout
+	deletes   table.Deletes
+	resumable bool // a new cursor passes the batches that were read at little cost
 
 	predicates []format.Predicate
 	edition    int // of the domain behind predicates
@@ -163,6 +164,7 @@ func (s *scanner) open(ctx context.Context, split *table.Split) (*openSplit, err
 		if o.file, o.blob, err = openFile(ctx, s.env, split.File, options); err != nil {
 			return nil, err
 		}
+		o.resumable = hasFooter(split.File.Format)
 	}
 	if o.layout, err = newLayout(s.wishes, split, constants, o.file.Schema()); err != nil {
 		return nil, err

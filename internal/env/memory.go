@@ -17,14 +17,16 @@ type budget struct {
 	spilled           atomic.Int64
 	collecting        sync.Mutex
 	loans             loans
+	leases            leases
 }
 
 // Reserve counts n more bytes against memory_limit, evicting from the cache and calling in
-// loans to make room.
-// what names the consumer in the error, as in "a sort".
+// loans and leases to make room. what names the consumer in the error, as in "a sort".
 func (e *Env) Reserve(n int64, what string) error {
-	if n > 0 && n > e.Available()+e.memory.loans.bytes.Load() {
-		return e.outOfMemory(what)
+	if n > 0 && n > e.reclaimable() {
+		if e.shedIdle(0, func() bool { return n > e.reclaimable() }); n > e.reclaimable() {
+			return e.outOfMemory(what)
+		}
 	}
 	if e.Overdraw(n); n > 0 && e.Available() < 0 {
 		e.Release(n)
@@ -71,13 +73,16 @@ func (e *Env) Available() int64 {
 	return e.MemoryLimit - e.memory.reserved.Load() - max(e.memory.buffers.Load()-freeBuffers, 0)
 }
 
+// reclaimable is what would be available if all loans were called in.
+func (e *Env) reclaimable() int64 { return e.Available() + e.memory.loans.bytes.Load() }
+
 // Room returns how much an operator that can spill may hold, counting what it holds already: no more
 // than it leaves to others. So there is always memory for one more, smaller, query.
 func (e *Env) Room(held int64) int64 {
 	if e.FixedRoom > 0 {
 		return e.FixedRoom
 	}
-	return max((e.Available()+e.memory.loans.bytes.Load()+held)/2, e.LeastRoom())
+	return max((e.reclaimable()+held)/2, e.LeastRoom())
 }
 
 // LeastRoom is what an operator may hold however little is left, since it cannot work in less.
@@ -85,7 +90,7 @@ func (e *Env) LeastRoom() int64 { return min(e.MemoryLimit/16, 4<<20) }
 
 // IsShort reports whether no query should start another worker: little is left, or readers take much.
 func (e *Env) IsShort() bool {
-	return e.Available()+e.memory.loans.bytes.Load() < e.MemoryLimit/8 || e.memory.buffers.Load() > max(e.MemoryLimit/4, freeBuffers/2)
+	return e.reclaimable() < e.MemoryLimit/8 || e.memory.buffers.Load() > max(e.MemoryLimit/4, freeBuffers/2)
 }
 
 // AddSpilled counts n more bytes, or fewer, in temporary files, and returns the total.

@@ -52,7 +52,7 @@ func newQuery(e *env.Env) *query {
 // admit is called before anything that takes memory, and waits the first time if that is used up.
 func (q *query) admit(ctx context.Context) (err error) {
 	if q.settle == nil {
-		q.settle, err = q.env.Admit(ctx)
+		q.settle, err = q.env.Admit(ctx, env.QueryBuffers)
 	}
 	return err
 }

@@ -20,6 +20,7 @@ type scan struct {
 	*narrowing
 	ctx     context.Context //nolint:containedctx // it carries the scan's counters
 	cancel  func()
+	begun   func()
 	scanner table.Scanner
 	files   *opener
 	figures *figures // nil unless they are wanted
@@ -56,7 +57,7 @@ func (c *compiler) scan(n *plan.Scan, limited bool) flow {
 		if known.cutoff != nil {
 			request.Constraint.Filters = append([]table.Filter{known.cutoff.filter(known.cutoffColumn)}, wanted.Filters...)
 		}
-		s := &scan{narrowing: known, figures: c.figures[n]}
+		s := &scan{narrowing: known, figures: c.figures[n], begun: c.begun}
 		if s.scanner, err = readers.Scan(ctx, request); err != nil {
 			return nil, err
 		}
@@ -137,6 +138,7 @@ func (c *scanCursor) claim(ctx context.Context) (int, error) {
 		return piece, err
 	}
 	if c.reader == nil {
+		c.begun()
 		c.reader = c.scanner.NewReader()
 	}
 	if err = c.reader.Start(c.ctx, part); isEnd(err) {
