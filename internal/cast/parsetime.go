@@ -3,6 +3,7 @@ package cast
 import (
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/lakesql/lakesql/internal/page"
 )
@@ -38,36 +39,7 @@ func (c *cursor) number(prefix byte, digits, least, greatest int) (n int) {
 	return n
 }
 
-// pair reads two digits at a position, or gives a number above 99.
-func pair(text string, at int) uint {
-	tens, units := uint(text[at]-'0'), uint(text[at+1]-'0')
-	if tens > 9 || units > 9 {
-		return 100
-	}
-	return tens*10 + units
-}
-
-var daysBefore = [...]uint{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
-
-// usualDate reads 2006-01-02 from 1901 to 2099, in which every fourth year is a leap year.
-func (c *cursor) usualDate() (days int64, ok bool) {
-	t := c.rest
-	if len(t) < 10 || t[4] != '-' || t[7] != '-' || len(t) > 10 && isDigit(t[10]) || pair(t, 2) > 99 {
-		return 0, false
-	}
-	year, month, day := pair(t, 0)*100+pair(t, 2)-1901, pair(t, 5)-1, pair(t, 8)-1
-	if year > 2099-1901 || month > 11 || day >= daysBefore[month+1]-daysBefore[month] {
-		return 0, false
-	}
-	const daysTo1970 = 69*365 + 17
-	c.rest = t[10:]
-	return int64(year*365+(year+min(month/2, 1))/4+daysBefore[month]+day) - daysTo1970, true
-}
-
 func (c *cursor) date() (days int64) {
-	if days, ok := c.usualDate(); ok {
-		return days
-	}
 	negative := c.take('-')
 	if !negative {
 		c.take('+')
@@ -85,13 +57,6 @@ func (c *cursor) date() (days int64) {
 
 // clock reads a time of day, and counts its fractional digits.
 func (c *cursor) clock() (nanos int64, digits int) {
-	if t := c.rest; len(t) >= 8 && t[2] == ':' && t[5] == ':' && (len(t) == 8 || !isDigit(t[8])) {
-		hour, minute, second := pair(t, 0), pair(t, 3), pair(t, 6)
-		if hour < 24 && minute < 60 && second < 60 {
-			c.rest = t[8:]
-			return c.fraction(int(hour*3600 + minute*60 + second))
-		}
-	}
 	seconds := c.number(0, 2, 0, 23)*3600 + c.number(':', 2, 0, 59)*60
 	if !c.take(':') {
 		return int64(seconds) * 1e9, 0
@@ -125,13 +90,18 @@ func ReadMoment(text string) (Moment, bool) { return parser{lenient: true}.momen
 
 func (p parser) moment(text string) (m Moment, ok bool) {
 	c := cursor{rest: text}
-	m.days = c.date()
-	for p.lenient && strings.HasPrefix(c.rest, "  ") {
-		c.take(' ')
-	}
-	if len(c.rest) > 1 && isDigit(c.rest[1]) && (c.take(' ') || p.lenient && (c.take('T') || c.take('t'))) {
-		m.nanos, m.Digits = c.clock()
-		m.HasTime = true
+	if usual, length := ReadUsualMoment(unsafe.Slice(unsafe.StringData(text), len(text))); length > 0 && (p.lenient || !usual.HasTime || text[dateLength] == ' ') {
+		m.days = page.FloorDiv(usual.Micros, microsPerDay)
+		m.nanos, m.Digits, m.HasTime, c.rest = (usual.Micros-m.days*microsPerDay)*1000, usual.Digits, usual.HasTime, text[length:]
+	} else {
+		m.days = c.date()
+		for p.lenient && strings.HasPrefix(c.rest, "  ") {
+			c.take(' ')
+		}
+		if len(c.rest) > 1 && isDigit(c.rest[1]) && (c.take(' ') || p.lenient && (c.take('T') || c.take('t'))) {
+			m.nanos, m.Digits = c.clock()
+			m.HasTime = true
+		}
 	}
 	if c.failed || c.rest == "" {
 		return m, !c.failed

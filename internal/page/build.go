@@ -80,6 +80,9 @@ func (b *Block) grow(n int) []bool {
 	return added
 }
 
+// Count adds n rows, none of them NULL, whose values have been appended to b's slices.
+func (b *Block) Count(n int) { b.grow(n) }
+
 func (b *Block) growOne() {
 	if b.Len++; b.Nulls != nil {
 		b.Nulls = append(b.Nulls, false)
@@ -127,7 +130,19 @@ func (b *Block) EndNested() {
 }
 
 // AppendNull adds a NULL.
-func (b *Block) AppendNull() { b.AppendValue(Value{}) }
+func (b *Block) AppendNull() {
+	switch b.Type.Storage() {
+	case StoreInt:
+		b.AppendInt(0)
+	case StoreFloat:
+		b.AppendFloat(0)
+	case StoreBytes:
+		b.EndBytes()
+	default:
+		b.AppendValue(Value{})
+	}
+	b.MakeNulls()[b.Len-1] = true
+}
 
 // AppendValue adds a row.
 func (b *Block) AppendValue(v Value) {

@@ -22,30 +22,35 @@ type csv struct {
 
 func (*csv) resume([]byte) int { return 0 }
 
-func isEmpty(c cell) bool  { return c.from == c.to }
-func isAbsent(c cell) bool { return c.from == c.to && !c.quoted }
+type csvCutter struct {
+	*csv
+	found []cell
+}
 
-func (c cell) of(w *window) []byte { return w.data[c.from:c.to] }
+func (g *csv) newCutter(*evidence) cutter { return &csvCutter{csv: g} }
 
-func (g *csv) newCutter(*evidence) cutter {
-	var spare []cell
-	return func(w *window, cells []cell) (bool, error) {
-		start := w.at
-		found, err := g.split(w, cells[:0:len(cells)])
-		if err != nil {
-			return false, err
-		}
-		if first := found[0]; len(found) == len(cells) && !isEmpty(first) && w.data[first.from]|0x20 != 't' {
-			return true, nil
-		}
-		spare = append(spare[:0], found...)
-		isRow, err := g.judge(w, spare)
-		if err != nil {
-			w.at = start
-		}
-		clear(cells[copy(cells, spare):])
-		return isRow, err
+func (c *csvCutter) cutUsual(w *window, g *grid, end int) {
+	if !c.spaced {
+		c.splitUsual(w, g, len(c.names), end)
 	}
+}
+
+func (c *csvCutter) cutAny(w *window, g *grid) (err error) {
+	start := w.at
+	if c.found, err = c.split(w, c.found[:0]); err != nil {
+		return err
+	}
+	isRow, err := c.judge(w, c.found)
+	if err != nil {
+		w.at = start
+	}
+	if isRow {
+		for len(c.found) < len(c.names) {
+			c.found = append(c.found, cell{})
+		}
+		g.add(c.found[:len(c.names)])
+	}
+	return err
 }
 
 // judge says what a record is that may be no ordinary row.
@@ -74,8 +79,8 @@ func (g *csv) judge(w *window, found []cell) (isRow bool, err error) {
 }
 
 func isTotals(w *window, found []cell) bool {
-	label := bytes.TrimRight(found[0].of(w), "sS: ")
-	if !bytes.EqualFold(label, []byte("total")) {
+	label := found[0].of(w)
+	if !mayBeTotals(label) || !bytes.EqualFold(bytes.TrimRight(label, "sS: "), []byte("total")) {
 		return false
 	}
 	var rest evidence
@@ -90,35 +95,69 @@ func (g *csv) newSurveyor() (step, *evidence) {
 	for _, name := range g.names {
 		root.field(name)
 	}
-	cut, cells := g.newCutter(root), make([]cell, len(g.names))
-	var scratch []byte
-	return func(w *window) (bool, error) {
-		start := w.at
-		if isRow, err := cut(w, cells); !isRow {
-			return false, err
-		}
-		if !g.how.Header.OK && g.isHeader(w, cells) {
-			w.at = start
-			return false, errs.Corruptf("it repeats the header, as when files were joined: remove it or, if it is a row, %s", option("header => true"))
+	var (
+		cut     = g.newCutter(root)
+		batch   grid
+		scratch []byte
+	)
+	return func(w *window, end int) (int, error) {
+		batch.reset(len(g.names), surveyedRows)
+		err := batch.fill(cut, w, end)
+		if row := g.findHeader(w, &batch); row >= 0 {
+			w.at = int(batch.column(0)[row].from)
+			return row, errs.Corruptf("it repeats the header, as when files were joined: remove it or, if it is a row, %s", option("header => true"))
 		}
 		for i, column := range root.fields {
-			if column.seen&texts == 0 && !isEmpty(cells[i]) {
-				if text := cells[i].of(w); string(text) != g.how.Null {
-					column.observeCSV(text, &scratch)
-				}
-			}
+			g.observe(column, w, batch.column(i), &scratch)
 		}
-		return true, nil
+		return batch.rows, err
 	}, root
 }
 
-func (g *csv) isHeader(w *window, cells []cell) bool {
-	for i, c := range cells {
-		if string(c.of(w)) != g.names[i] {
-			return false
+// findHeader returns the first row that repeats the header, or -1.
+func (g *csv) findHeader(w *window, batch *grid) int {
+	if g.how.Header.OK || len(g.names) < 2 {
+		return -1
+	}
+	for row, first := range batch.column(0) {
+		same := 0
+		for c := first; string(c.of(w)) == g.names[same]; c = batch.column(same)[row] {
+			if same++; same == len(g.names) {
+				return row
+			}
 		}
 	}
-	return len(cells) > 1
+	return -1
+}
+
+func (g *csv) observe(e *evidence, w *window, cells []cell, scratch *[]byte) {
+	for len(cells) > 0 && e.seen&texts == 0 {
+		var done int
+		switch {
+		case g.nullIsUsual():
+		case e.seen == numbers:
+			var integers, fractions digits
+			done, integers, fractions = usualNumbers(w.data, cells, true, e.numbers.comma.flags&misspelt != 0)
+			e.numbers.integers.add(integers)
+			e.numbers.point.add(fractions)
+		case e.seen == dates:
+			done = e.dates.observeUsual(w.data, cells, true)
+		case e.seen == booleans:
+			done = usualBooleans(w.data, cells)
+		}
+		if done == len(cells) {
+			return
+		}
+		if text := cells[done].of(w); string(text) != g.how.Null {
+			e.observeCSV(text, scratch)
+		}
+		cells = cells[done+1:]
+	}
+}
+
+// nullIsUsual reports whether the spelling of NULL could pass for a number, a date or a boolean.
+func (g *csv) nullIsUsual() bool {
+	return strings.ContainsAny(g.how.Null, "0123456789") || isBoolean(g.how.Null)
 }
 
 func (e *evidence) observeCSV(text []byte, scratch *[]byte) {
@@ -159,7 +198,8 @@ func (g *csv) settle(root *evidence) error {
 func (g *csv) newParser(column *evidence, t *page.Type) parser {
 	convert, isText := newConverter(column, t), t.IsText()
 	var plain []byte
-	return func(dst *page.Block, text []byte, c cell) error {
+	p := parser{any: func(dst *page.Block, data []byte, c cell) error {
+		text := data[c.from:c.to]
 		if c.escaped {
 			plain = g.unescaped(plain[:0], text)
 			text = plain
@@ -173,5 +213,9 @@ func (g *csv) newParser(column *evidence, t *page.Type) parser {
 			return nil
 		}
 		return convert(dst, text)
+	}}
+	if g.how.Null == "" || !isText && !g.nullIsUsual() {
+		p.usual = usualParser(column, t)
 	}
+	return p
 }

@@ -3,8 +3,10 @@ package loose
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
 )
 
 // A splitter cuts text into records and fields by RFC 4180, but that a quote inside an unquoted
@@ -19,23 +21,6 @@ type splitter struct {
 func (s splitter) split(w *window, cells []cell) ([]cell, error) {
 	data, i := w.data, w.at
 	for {
-		// The usual field: unquoted, and ended by a separator well inside the window.
-		for end := i; end+16 < len(data) && len(cells) < maxColumns && !s.spaced && data[i] != s.quote; {
-			word := binary.LittleEndian.Uint64(data[end:])
-			found := equal(word, s.separator) | below(word, '\r'+1)
-			if end += firstMarked(found); found == 0 {
-				continue
-			}
-			if data[end] == '\n' {
-				w.at = end + 1
-				return append(cells, cell{from: int32(i), to: int32(end)}), nil
-			} else if data[end] != s.separator {
-				break
-			}
-			cells = append(cells, cell{from: int32(i), to: int32(end)})
-			end++
-			i = end
-		}
 		for s.spaced && i < len(data) && data[i] == ' ' {
 			i++
 		}
@@ -72,6 +57,73 @@ func (s splitter) split(w *window, cells []cell) ([]cell, error) {
 	}
 }
 
+// splitUsual is split for many records, which goes from mark to mark. It stops at one that has another
+// width, is written oddly, might be empty or hold totals, or nears the window's end.
+func (s splitter) splitUsual(w *window, g *grid, width, end int) {
+	data, cells, stride := w.data, g.cells, g.stride
+	if g.rows == g.most || w.at >= end {
+		return
+	}
+	at, last := g.rows, g.rows+(width-1)*stride // in cells
+	from, quoted, escaped, inside := w.at, false, false, false
+	for base := w.at; base+64 < len(data); base += 64 {
+		separators, others := markFields((*[64]byte)(data[base:]), s.separator, s.quote)
+		for ; ; others &= others - 1 {
+			before := others&-others - 1
+			run := separators & before
+			if separators &^= before; !inside && run != 0 {
+				first := at
+				for ; run != 0; run &= run - 1 {
+					if at == last {
+						return
+					}
+					i := base + bits.TrailingZeros64(run)
+					cells[at], at, from = cell{from: int32(from), to: int32(i)}, at+stride, i+1
+				}
+				if quoted {
+					cells[first].unquote(escaped)
+					quoted, escaped = false, false
+				}
+			}
+			if others == 0 {
+				break
+			}
+			switch i := base + bits.TrailingZeros64(others); {
+			case data[i] == 0: // it stands for no quote at all
+			case data[i] == s.quote:
+				if !inside {
+					quoted = quoted || i == from
+					inside = quoted
+				} else if inside = false; data[i+1] == s.quote {
+					escaped = true
+				} else if !s.endsField(data[i+1]) {
+					return
+				}
+			case !inside && i >= from:
+				if cells[at] = (cell{from: int32(from), to: int32(i)}); quoted {
+					cells[at].unquote(escaped)
+				}
+				if at != last || i-w.at < width || mayBeTotals(data[cells[g.rows].from:]) {
+					return
+				}
+				if from, quoted, escaped = i+1, false, false; data[i] == '\r' && data[from] == '\n' {
+					from++
+				}
+				if w.at, g.rows = from, g.rows+1; g.rows == g.most || from >= end {
+					return
+				}
+				at, last = g.rows, last+1
+			}
+		}
+	}
+}
+
+func (c *cell) unquote(escaped bool) { *c = cell{c.from + 1, c.to - 1, true, escaped} }
+
+func mayBeTotals(text []byte) bool {
+	return len(text) < 4 || binary.LittleEndian.Uint32(text)|0x20202020 == 't'|'o'<<8|'t'<<16|'a'<<24
+}
+
 func (s splitter) endsField(c byte) bool { return c == s.separator || c == '\n' || c == '\r' }
 
 // quoted reads the field whose opening quote is at i, and returns where it ends.
@@ -99,11 +151,13 @@ func (s splitter) quoted(w *window, i int) (c cell, end int, err error) {
 
 // unescaped appends a quoted field's text, with each doubled quote made single.
 func (s splitter) unescaped(dst, text []byte) []byte {
-	for {
-		n := bytes.IndexByte(text, s.quote)
-		if n < 0 {
-			return append(dst, text...)
-		}
-		dst, text = append(dst, text[:n+1]...), text[n+2:]
+	had := len(dst)
+	dst = page.Resized(dst, had+len(text))
+	out, n, pending := dst[had:], 0, 0
+	for _, c := range text {
+		out[n] = c
+		pending ^= (int(c^s.quote) - 1) >> 8 & 1 // the first of a pair is overwritten
+		n += 1 - pending
 	}
+	return dst[:had+n]
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
 	"github.com/lakesql/lakesql/readers/internal/format"
 )
-
-// batchCells ends a batch of wide rows early.
-const batchCells = 1 << 16
 
 // A cursor cuts the records of a window into cells, and parses only those that it is asked for.
 type cursor struct {
@@ -26,14 +24,14 @@ type cursor struct {
 	firstLine int64 // the lines before the window's first
 	left      int64 // rows of the unit
 	batch     format.Batch
-	cells     []cell // for each row, one for each field of the root
+	grid      grid // has a column for each field of the root
+	picked    []cell
 }
 
 func (f *file) NewCursor(columns []format.Column, mostRows int) (format.Cursor, error) {
-	width := len(f.root.fields)
 	c := &cursor{
 		file: f, cut: f.grammar.newCutter(f.root), columns: columns, blocks: make([]page.Block, len(columns)),
-		mostRows: min(mostRows, page.BatchRows, batchCells/max(width, 1)), window: window{newline: f.newline},
+		mostRows: min(mostRows, page.BatchRows), window: window{newline: f.newline},
 	}
 	for _, column := range columns {
 		c.parsers = append(c.parsers, f.grammar.newParser(f.root.fields[f.fields[column.Index]], column.Type))
@@ -68,16 +66,14 @@ func (c *cursor) Next() (format.Batch, error) {
 	if c.left == 0 {
 		return format.Batch{}, io.EOF
 	}
-	w, width, rows := &c.window, len(c.root.fields), 0
-	most := int(min(int64(c.mostRows), c.left))
-	c.cells = page.Resized(c.cells, most*width)
-	for rows < most {
-		if w.final && w.at == len(w.data) {
+	w, g := &c.window, &c.grid
+	for g.reset(len(c.root.fields), int(min(int64(c.mostRows), c.left))); g.rows == 0; {
+		if w.isExhausted() {
 			return format.Batch{}, errChanged
 		}
-		isRow, err := c.cut(w, c.cells[rows*width:][:width])
+		err := g.fill(c.cut, w, math.MaxInt)
 		if err == errShort { //nolint:errorlint // it is never wrapped
-			if rows > 0 {
+			if g.rows > 0 {
 				break
 			}
 			err = w.slide()
@@ -85,22 +81,30 @@ func (c *cursor) Next() (format.Batch, error) {
 		if err != nil {
 			return format.Batch{}, atLine(c.firstLine+w.line(), err)
 		}
-		if isRow {
-			rows++
-		}
 	}
-	c.batch, c.left = format.Batch{First: c.batch.First + int64(c.batch.Len), Len: rows}, c.left-int64(rows)
+	c.batch, c.left = format.Batch{First: c.batch.First + int64(c.batch.Len), Len: g.rows}, c.left-int64(g.rows)
 	return c.batch, nil
 }
 
 func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
-	block, parse, index := &c.blocks[column], c.parsers[column], c.columns[column].Index
-	data, cells, width := c.window.data, c.cells[c.fields[index]:], len(c.root.fields)
-	block.Reset(c.columns[column].Type)
-	for _, row := range rows {
-		if cell := cells[int(row)*width]; cell.from == cell.to && !cell.quoted {
+	block, p, index := &c.blocks[column], c.parsers[column], c.columns[column].Index
+	data, cells := c.window.data, c.grid.column(c.fields[index])
+	if len(rows) < len(cells) {
+		c.picked = c.picked[:0]
+		for _, row := range rows {
+			c.picked = append(c.picked, cells[row])
+		}
+		cells = c.picked
+	}
+	for block.Reset(c.columns[column].Type); block.Len < len(cells); {
+		if p.usual != nil {
+			if p.usual(block, data, cells[block.Len:]); block.Len == len(cells) {
+				break
+			}
+		}
+		if cell := cells[block.Len]; isAbsent(cell) {
 			block.AppendNull()
-		} else if err := parse(block, data[cell.from:cell.to], cell); err != nil {
+		} else if err := p.any(block, data, cell); err != nil {
 			c.window.at = int(cell.from)
 			return nil, atLine(c.firstLine+c.window.line(), fmt.Errorf("column %q: %w", c.schema[index].Name, err))
 		}
@@ -110,7 +114,7 @@ func (c *cursor) Decode(column int, rows []int32) (*page.Block, error) {
 
 func (c *cursor) Footprint() int64 {
 	const bytesPerCell = 12
-	size := int64(cap(c.window.data) + bytesPerCell*cap(c.cells))
+	size := int64(cap(c.window.data) + bytesPerCell*(cap(c.grid.cells)+cap(c.picked)))
 	for i := range c.blocks {
 		size += c.blocks[i].Size()
 	}

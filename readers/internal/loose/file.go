@@ -24,9 +24,9 @@ const maxColumns = 10_000
 
 // A grammar is the rules of one file. It never changes, and gives each goroutine its own tools.
 type grammar interface {
-	// newSurveyor returns a step that adds each record's values to a new root, which it also returns.
+	// newSurveyor returns a step that adds records' values to a new root, which it also returns.
 	newSurveyor() (step, *evidence)
-	// newCutter returns a step that finds a record's cells, one for each field of root.
+	// newCutter returns what finds records' cells, one for each field of root.
 	newCutter(root *evidence) cutter
 	// newParser returns what reads the cells of a column.
 	newParser(column *evidence, t *page.Type) parser
@@ -36,18 +36,9 @@ type grammar interface {
 	settle(root *evidence) error
 }
 
-type (
-	// A step moves past one record. After errShort, the window is where it was.
-	step   func(w *window) (isRow bool, err error)
-	cutter func(w *window, cells []cell) (isRow bool, err error)
-	parser func(dst *page.Block, text []byte, c cell) error
-)
-
-// A cell is where a value lies in a window. The zero one is NULL.
-type cell struct {
-	from, to        int32
-	quoted, escaped bool
-}
+// A step moves past some records that start before a position, and counts the rows among them. After
+// errShort, the window is at the record that it cuts off.
+type step func(w *window, end int) (rows int, err error)
 
 // A Survey is all that a pass over a file has shown. It never changes.
 type Survey struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/go-faster/jx"
 
 	"github.com/lakesql/lakesql/internal/errs"
+	"github.com/lakesql/lakesql/internal/page"
 )
 
 // A scanner walks over JSON text. Unlike a library's decoder, it tells where each value lies, and
@@ -72,26 +73,39 @@ func (s *scanner) more(first bool, closing byte) bool {
 
 // str returns the string that starts here, with its quotes.
 func (s *scanner) str() (quoted []byte, escaped bool) {
-	data, from := s.data, s.at
-	for i := from + 1; i < len(data); i++ {
-		for ; i+8 < len(data); i += 8 {
-			word := binary.LittleEndian.Uint64(data[i:])
-			if found := equal(word, '"') | equal(word, '\\'); found != 0 {
-				i += firstMarked(found)
-				break
-			}
+	from := s.at
+	if s.at, escaped = endOfString(s.data, from); s.at > 0 {
+		return s.data[from:s.at], escaped
+	}
+	s.at = from
+	s.stop(errShort)
+	return []byte(`""`), false
+}
+
+// endOfString returns the position after the string that starts at from, or 0.
+func endOfString(data []byte, from int) (end int, escaped bool) {
+	i, covered := from+1, uint64(0) // marks the bytes that follow a backslash
+	for ; i+8 < len(data); i += 8 {
+		word := binary.LittleEndian.Uint64(data[i : i+8])
+		slashes := exactly(word, '\\')
+		if slashes&(slashes<<8|covered) != 0 {
+			break
 		}
+		if ends := exactly(word, '"') &^ (slashes<<8 | covered); ends != 0 {
+			return i + firstMarked(ends) + 1, escaped || slashes&(ends&-ends-1) != 0
+		}
+		covered, escaped = slashes>>56, escaped || slashes != 0
+	}
+	for i += int(covered >> 7); i < len(data); i++ {
 		switch data[i] {
 		case '"':
-			s.at = i + 1
-			return data[from:s.at], escaped
+			return i + 1, escaped
 		case '\\':
 			escaped = true
 			i++
 		}
 	}
-	s.stop(errShort)
-	return []byte(`""`), false
+	return 0, false
 }
 
 // text returns the content of the string that starts here. It is valid until the next call.
@@ -101,6 +115,10 @@ func (s *scanner) text() []byte {
 	if !escaped {
 		return quoted[1 : len(quoted)-1]
 	}
+	var simple bool
+	if s.plain, simple = unescapeLetters(s.plain[:0], quoted[1:len(quoted)-1]); simple {
+		return s.plain
+	}
 	var err error
 	s.decoder.ResetBytes(quoted)
 	if s.plain, err = s.decoder.StrAppend(s.plain[:0]); err != nil {
@@ -108,6 +126,27 @@ func (s *scanner) text() []byte {
 		s.fail("a string with valid escapes")
 	}
 	return s.plain
+}
+
+var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'n': '\n', 'r': '\r', 't': '\t'}
+
+// unescapeLetters leaves to the library the rarer escapes and the mistakes.
+func unescapeLetters(dst, text []byte) ([]byte, bool) {
+	dst = page.Resized(dst, len(text))
+	n := 0
+	for i := 0; i < len(text); i, n = i+1, n+1 {
+		c := text[i]
+		if c == '\\' {
+			i++
+			if c = escapes[text[i]]; c == 0 {
+				return dst, false
+			}
+		} else if c < ' ' {
+			return dst, false
+		}
+		dst[n] = c
+	}
+	return dst[:n], true
 }
 
 // member reads a name and the colon after it, and finds that field of e. It is usually the expected
@@ -143,12 +182,14 @@ func (s *scanner) key() []byte {
 
 var endsWord = [256]bool{',': true, '}': true, ']': true, ' ': true, '\n': true, '\r': true, '\t': true}
 
+// endsOfWord marks the first byte that may end a number or literal.
+func endsOfWord(word uint64) uint64 { return below(word, ','+1) | equal(word|0x20*ones, '}') }
+
 // word returns the number or literal that starts here.
 func (s *scanner) word() []byte {
 	data, from, end := s.data, s.at, s.at
 	for found := uint64(0); found == 0 && end+8 <= len(data); end += firstMarked(found) {
-		word := binary.LittleEndian.Uint64(data[end:])
-		found = below(word, ','+1) | equal(word|0x20*ones, '}')
+		found = endsOfWord(binary.LittleEndian.Uint64(data[end:]))
 	}
 	for end < len(data) && !endsWord[data[end]] {
 		end++
@@ -170,6 +211,25 @@ func (s *scanner) skip() []byte {
 		s.word()
 	}
 	return s.data[from:s.at]
+}
+
+// cell is skip that tells where the value lies.
+func (s *scanner) cell() cell {
+	if s.peek() == '"' {
+		quoted, escaped := s.str()
+		return cell{int32(s.at - len(quoted) + 1), int32(s.at - 1), true, escaped}
+	}
+	if value := s.skip(); !isNull(value) {
+		return cell{from: int32(s.at - len(value)), to: int32(s.at)}
+	}
+	return cell{}
+}
+
+func (c cell) withQuotes() (from, to int) {
+	if c.quoted {
+		return int(c.from) - 1, int(c.to) + 1
+	}
+	return int(c.from), int(c.to)
 }
 
 func (s *scanner) skipNested() {

@@ -14,20 +14,21 @@ type valueReader func(dst *page.Block, s *scanner) error
 func (*json) newParser(column *evidence, t *page.Type) parser {
 	read, s := newValueReader(column, t), &scanner{}
 	convert, isPlain := newConverter(column, t), !t.IsNested() && !takesJSON(t)
-	return func(dst *page.Block, text []byte, c cell) error {
-		switch {
-		case !isPlain || c.escaped || text[0] == 'n':
-		case text[0] == '"':
-			return convert(dst, text[1:len(text)-1])
-		default:
-			return convert(dst, text)
+	p := parser{any: func(dst *page.Block, data []byte, c cell) error {
+		if isPlain && !c.escaped {
+			return convert(dst, data[c.from:c.to])
 		}
-		s.reset(text, 0)
+		from, to := c.withQuotes()
+		s.reset(data[:to], from)
 		if err := read(dst, s); err != nil {
 			return err
 		}
 		return s.err
+	}}
+	if isPlain {
+		p.usual = usualParser(column, t)
 	}
+	return p
 }
 
 func newValueReader(e *evidence, t *page.Type) valueReader {

@@ -105,18 +105,19 @@ func TestAnyCutGivesTheSameRows(t *testing.T) {
 func TestShortNumbersAreThoseOfStrconv(t *testing.T) {
 	random, accepted := rand.New(rand.NewPCG(3, 4)), 0
 	for range 200_000 {
-		text := make([]byte, 20)
-		for i := range text {
-			text[i] = "0123456789012345678901234567890123456789...-/:\x80"[random.IntN(47)]
+		data := make([]byte, 2*numberMargin)
+		for i := range data {
+			data[i] = "0123456789012345678901234567890123456789...-/:\x80"[random.IntN(47)]
 		}
-		text = text[:random.IntN(11)]
-		unscaled, whole, scale, ok := shortNumber(text)
-		if !ok {
+		text := data[:random.IntN(18)]
+		s, whole := shortNumber(data, 0, len(text))
+		if whole == 0 {
 			continue
 		}
+		unscaled, scale := s.unscaled(), s.scale
 		want, err := strconv.ParseFloat(string(text), 64)
 		d, length := scanNumber(text)
-		if accepted++; err != nil || float64(unscaled)/powersOfTen[scale] != want || length != len(text) || d.whole != whole || d.scale != scale {
+		if accepted++; err != nil || float64(unscaled)/float64(powersOfTen[scale]) != want || length != len(text) || d.whole != whole || d.scale != scale {
 			t.Fatalf("%q: got %d with %d and %d digits", text, unscaled, whole, scale)
 		}
 	}
@@ -130,6 +131,8 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte("Title\n\na;b;c\n1,5;31.01.2024 10:00;\"x\"\"\"\n"))
 	f.Add([]byte("a,b\n\"1,234.5\",2024-01-31T10:00:00Z\n-.5e+3,\n"))
 	f.Add([]byte(`[{"a": [1, {"b": "\u00e9"}], "c": {"d": 1e5, "e": "2024-01-31"}}, {"c": null}]`))
+	f.Add([]byte("a,b,c\n" + strings.Repeat("-12.5,\"x\"\"\",2024-01-31 10:00:00.25\r\n", 6)))
+	f.Add([]byte(strings.Repeat(`{"a":-12.5,"b":"x\"","c":[true],"d":"2024-01-31"}`+"\n", 5)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, kind := range []table.Format{table.CSV, table.JSON} {
 			_, err := readAll(t, kind, data)

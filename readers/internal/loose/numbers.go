@@ -89,6 +89,9 @@ func flagsOfLong(text, mantissa []byte, isFractional bool) numberFlags {
 		}
 		return inexact
 	}
+	if len(mantissa) == len(bytes.TrimPrefix(text, []byte("-"))) && isNearADouble(mantissa) {
+		return 0
+	}
 	var spelt, back [32]byte
 	const mostDigits = 19 // as NumPy's %.18e writes
 	significant := significantDigits(spelt[:0], mantissa)
@@ -103,6 +106,25 @@ func flagsOfLong(text, mantissa []byte, isFractional bool) numberFlags {
 		}
 	}
 	return inexact
+}
+
+// isNearADouble reports, for digits with a point, whether some DOUBLE surely lies within half of the last
+// one. Then the nearest reads back as them. That costs a fraction of printing it.
+func isNearADouble(mantissa []byte) bool {
+	const mostUnscaled, mostScale = 1e17, 22 // up to which powers of ten are exact
+	var unscaled int64
+	var scale int
+	for i, c := range mantissa {
+		if c == '.' {
+			scale = len(mantissa) - i - 1
+		} else if unscaled = unscaled*10 + int64(c-'0'); unscaled >= mostUnscaled {
+			return false
+		}
+	}
+	high, unit := float64(unscaled), math.Pow10(min(scale, mostScale))
+	gap := func(v float64) float64 { return math.FMA(-v, unit, high) + float64(unscaled-int64(high)) }
+	v := high / unit
+	return scale <= mostScale && math.Abs(gap(v+gap(v)/unit)) < 0.499
 }
 
 func significantDigits(dst, mantissa []byte) []byte {
@@ -156,14 +178,6 @@ type numberEvidence struct {
 
 // observe reports whether text is a number under either mark.
 func (e *numberEvidence) observe(text []byte, scratch *[]byte) bool {
-	if _, whole, scale, ok := shortNumber(text); ok && (scale == 0 || e.comma.flags&misspelt != 0) {
-		if scale == 0 {
-			e.integers.add(digits{whole: whole, flags: finite})
-		} else {
-			e.point.add(digits{whole, scale, finite | fractional})
-		}
-		return true
-	}
 	d, length := scanNumber(text)
 	plain := length == len(text) && length > 0
 	switch {

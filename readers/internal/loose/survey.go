@@ -13,6 +13,9 @@ import (
 // stretchBytes is a variable so that tests can cut small files in many places.
 var stretchBytes int64 = 4 << 20
 
+// surveyedRows is a batch whose cells stay in the nearest cache.
+const surveyedRows = 256
+
 // A stretch is the records that start in one range of the text.
 type stretch struct {
 	start, end  int64
@@ -92,11 +95,9 @@ func (s *Survey) surveyFrom(ctx context.Context, blob *format.Blob, offset, limi
 func (s *Survey) surveyStretch(ctx context.Context, w *window, limit int64) *stretch {
 	next, root := s.grammar.newSurveyor()
 	t, firstLine, checked := &stretch{start: w.offset(), root: root}, w.line(), w.at
-	for t.err == nil && w.offset() < limit && (w.at < len(w.data) || !w.final) {
-		isRow, err := next(w)
-		if isRow {
-			t.rows++
-		}
+	for t.err == nil && w.offset() < limit && !w.isExhausted() {
+		rows, err := next(w, int(min(limit-w.base, math.MaxInt32)))
+		t.rows += int64(rows)
 		if t.err = err; err == errShort { //nolint:errorlint // it is never wrapped
 			if t.err = cmp.Or(w.checkText(checked), ctx.Err()); t.err == nil {
 				checked, t.err = 0, w.slide()

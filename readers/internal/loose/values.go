@@ -66,9 +66,7 @@ func numberConverter(column *evidence, t *page.Type) converter {
 	switch {
 	case t.Kind == page.BigInt:
 		return func(dst *page.Block, text []byte) error {
-			if v, _, scale, ok := shortNumber(text); ok && scale == 0 {
-				dst.AppendInt(v)
-			} else if v, err := strconv.ParseInt(borrowed(text), 10, 64); err == nil {
+			if v, err := strconv.ParseInt(borrowed(text), 10, 64); err == nil {
 				dst.AppendInt(v)
 			} else {
 				return respell(dst, text)
@@ -77,9 +75,7 @@ func numberConverter(column *evidence, t *page.Type) converter {
 		}
 	case t.Kind == page.Double && !column.comma.Value:
 		return func(dst *page.Block, text []byte) error {
-			if v, _, scale, ok := shortNumber(text); ok && v != 0 {
-				dst.AppendFloat(float64(v) / powersOfTen[scale]) // both are exact, so the quotient is rounded once
-			} else if v, err := strconv.ParseFloat(borrowed(text), 64); err == nil && column.seen == numbers {
+			if v, err := strconv.ParseFloat(borrowed(text), 64); err == nil && column.seen == numbers {
 				dst.AppendFloat(v)
 			} else {
 				return respell(dst, text)
@@ -89,8 +85,6 @@ func numberConverter(column *evidence, t *page.Type) converter {
 	}
 	return respell
 }
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 func dateConverter(column *evidence) converter {
 	var iso []byte

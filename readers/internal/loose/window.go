@@ -58,6 +58,8 @@ func (w *window) close() {
 
 func (w *window) offset() int64 { return w.base + int64(w.at) }
 
+func (w *window) isExhausted() bool { return w.final && w.at == len(w.data) }
+
 // line returns how many lines have ended before the next record.
 func (w *window) line() int64 { return w.lines + int64(bytes.Count(w.data[:w.at], []byte{w.newline})) }
 

@@ -37,7 +37,7 @@ func loadWords(entries []entry, b *page.Block, word int, flip uint64, nanLeast b
 		}
 	case flat && storage == page.StoreBytes:
 		for i, e := range entries {
-			entries[i].word = stringWord(b.Bytes(int(e.row))[word*bytesPerWord:]) ^ flip
+			entries[i].word = wordWithin(b.Data, int(b.Offsets[e.row])+word*bytesPerWord, int(b.Offsets[e.row+1])) ^ flip
 		}
 	default:
 		for i, e := range entries {
@@ -87,6 +87,20 @@ func stringWord(rest []byte) uint64 {
 	}
 	return w
 }
+
+// wordWithin is stringWord of some of data. It has no branch on their length, which is seldom steady.
+func wordWithin(data []byte, from, to int) uint64 {
+	if from+8 > len(data) {
+		return stringWord(data[from:to])
+	}
+	n := min(to-from, 8)
+	return binary.BigEndian.Uint64(data[from:from+8])&wordMasks[n] | wordCounts[n]
+}
+
+var (
+	wordMasks  = [9]uint64{0, 0xff << 56, 0xffff << 48, 0xffffff << 40, 0xffffffff << 32, 0xffffffffff << 24, 0xffffffffffff << 16, 0xffffffffffffff << 8, math.MaxUint64}
+	wordCounts = [9]uint64{0, 1, 2, 3, 4, 5, 6, 7, 0xff}
+)
 
 func isLastWord(storage page.Storage, word int, value uint64) bool {
 	switch storage {

@@ -32,6 +32,11 @@ func (k Key) Words(b *page.Block, prefix []byte, words []uint64) []uint64 {
 			words[i] = floatWord(v, k.NullsFirst) ^ flip
 		}
 		return words
+	case plain && storage == page.StoreBytes && len(prefix) == 0:
+		for i, end := range b.Offsets[1:] {
+			words[i] = wordWithin(b.Data, int(b.Offsets[i]), int(end)) ^ flip
+		}
+		return words
 	case storage == page.StoreBytes && b.Shape == page.Dictionary && b.Dict.Len > page.BatchRows:
 		touch(b, words)
 	}
