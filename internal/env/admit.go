@@ -52,6 +52,8 @@ func (e *Env) Admit(ctx context.Context, expected int64) (settle func(), err err
 func (e *Env) IsCrowded() bool { return e.memory.buffers.Load() > e.mostBuffers()/2 }
 
 // mostBuffers leaves room for those that wait in pools, between one reader and the next.
-func (e *Env) mostBuffers() int64 { return max(freeBuffers+e.MemoryLimit/8, e.MemoryLimit/2-freeBuffers) }
+func (e *Env) mostBuffers() int64 {
+	return max(freeBuffers+e.MemoryLimit/8, e.MemoryLimit/2-freeBuffers)
+}
 
 func (e *Env) isFullOfBuffers() bool { return e.memory.buffers.Load() > e.mostBuffers() }

@@ -22,8 +22,9 @@ type local struct{ tree }
 
 // localWriter fills a hidden file, which every engine passes over, and then gives it its name.
 type localWriter struct {
-	file *os.File
-	name string
+	file   *os.File
+	name   string
+	spares bool
 }
 
 // inFolder makes a folder and runs fill, again if another writer removes the folder while it is empty.
@@ -49,8 +50,14 @@ func stage(name string) (*localWriter, error) {
 
 func (w *localWriter) Write(p []byte) (int, error) { return w.file.Write(p) }
 
+func (w *localWriter) Spare() { w.spares = true }
+
 func (w *localWriter) Close() error {
-	err := w.publish(os.Rename)
+	give := os.Rename
+	if w.spares {
+		give = link
+	}
+	err := w.publish(give)
 	if errors.Is(err, fs.ErrNotExist) {
 		return errs.New(errs.Conflict, "conflict: its folder was dropped or renamed during the write: %w", err)
 	}

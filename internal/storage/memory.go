@@ -193,9 +193,9 @@ func (m *memory) Rename(_ context.Context, from, to string) error {
 
 type memoryWriter struct {
 	bytes.Buffer
-	memory *memory
-	path   string
-	ended  bool
+	memory        *memory
+	path          string
+	ended, spares bool
 }
 
 func (w *memoryWriter) Close() error {
@@ -203,7 +203,9 @@ func (w *memoryWriter) Close() error {
 		return fs.ErrClosed
 	}
 	w.ended = true
-	return w.memory.put(map[string][]byte{w.path: bytes.Clone(w.Bytes())}, true)
+	return w.memory.put(map[string][]byte{w.path: bytes.Clone(w.Bytes())}, !w.spares)
 }
+
+func (w *memoryWriter) Spare() { w.spares = true }
 
 func (w *memoryWriter) Abort() { w.ended = true }

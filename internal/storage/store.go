@@ -267,7 +267,6 @@ func (w *countedWriter) Write(p []byte) (n int, err error) {
 func (w *countedWriter) Spare() { Spare(w.Writer) }
 
 // Spare makes Close fail with fs.ErrExist rather than replace a file. Call it before the first write.
-// Only the writers of object stores can; elsewhere, write under another name and Rename.
 func Spare(w Writer) {
 	if sparer, ok := w.(interface{ Spare() }); ok {
 		sparer.Spare()

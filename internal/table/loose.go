@@ -98,6 +98,7 @@ type Files interface {
 type Export struct {
 	Overwrite bool
 	NoHeader  bool
+	KeepEmpty bool // a row may be only separators
 	Separator byte // 0 for the usual one
 }
 

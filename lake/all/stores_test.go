@@ -245,22 +245,21 @@ func TestOtherSpellingsOfALocation(t *testing.T) {
 }
 
 func TestASparingUploadInPartsReplacesNothing(t *testing.T) {
-	for _, name := range []string{"S3", "AZURE", "GCS"} {
-		t.Run(name, func(t *testing.T) {
-			s := reach(t, name)
-			store := s.store(t)
-			w, err := store.Create(t.Context(), s.root)
-			check(t, err)
-			storage.Spare(w)
-			_, err = w.Write(make([]byte, 17<<20))
-			check(t, err)
-			check(t, storage.Put(t.Context(), store, s.root, []byte("rival")))
-			wantError(t, w.Close(), fs.ErrExist)
-			if data, _, err := store.ReadAll(t.Context(), s.root, 10); err != nil || string(data) != "rival" {
-				t.Errorf("the file holds %q (%v)", data, err)
-			}
-		})
+	test := func(t *testing.T, store *storage.Store, root string) {
+		w, err := store.Create(t.Context(), root+"/file")
+		check(t, err)
+		storage.Spare(w)
+		_, err = w.Write(make([]byte, 17<<20))
+		check(t, err)
+		check(t, storage.Put(t.Context(), store, root+"/file", []byte("rival")))
+		wantError(t, w.Close(), fs.ErrExist)
+		if data, _, err := store.ReadAll(t.Context(), root+"/file", 10); err != nil || string(data) != "rival" {
+			t.Errorf("the file holds %q (%v)", data, err)
+		}
 	}
+	test(t, server{}.store(t), "mem://lake")
+	test(t, server{}.store(t), storage.Clean(t.TempDir()))
+	onStores(t, everyStore, test)
 }
 
 func TestCopiesAndRenames(t *testing.T) {

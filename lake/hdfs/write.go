@@ -30,6 +30,7 @@ type draft struct {
 	client       *hdfs.Client
 	file         *hdfs.FileWriter
 	hidden, name string
+	spares       bool
 	busy         sync.Mutex
 }
 
@@ -90,7 +91,9 @@ func (w *writer) Close() error {
 		return fs.ErrClosed
 	}
 	err := w.do(w.ctx, w.complete)
-	if err == nil {
+	if err == nil && w.spares {
+		err = w.cluster.rename(w.ctx, w.hidden, w.name)
+	} else if err == nil {
 		err = w.do(w.ctx, func() error { return w.client.Rename(w.hidden, w.name) })
 	}
 	if err != nil {
@@ -99,6 +102,8 @@ func (w *writer) Close() error {
 	w.ended = true
 	return err
 }
+
+func (w *writer) Spare() { w.spares = true }
 
 // complete closes the hidden file. It waits until the NameNode has heard of the last block's replicas.
 func (w *writer) complete() error {

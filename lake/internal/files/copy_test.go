@@ -33,6 +33,14 @@ func TestCopyReadsBackExactly(t *testing.T) {
 	}
 }
 
+func TestCopyLosesNoRowOfNullTexts(t *testing.T) {
+	const copyOut = "COPY (SELECT * FROM (VALUES ('a', 'b'), (NULL, NULL)) t (x, y)) TO 'out.csv'"
+	db := testkit.Open(t, t.TempDir())
+	testkit.Fails(t, db, copyOut, lakesql.ErrData, "keep_empty_rows")
+	testkit.Run(t, db, copyOut+" WITH (keep_empty_rows = true)")
+	testkit.Want(t, db, "SELECT count(*), count(x) FROM read_csv('out.csv', keep_empty_rows => true)", "2,1")
+}
+
 func TestDuckDBReadsWhatCopyWrote(t *testing.T) {
 	python, dir := testkit.Address(t, "DUCKDB"), t.TempDir()
 	args := []string{"-c", `import duckdb, sys

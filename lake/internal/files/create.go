@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
-
-	"github.com/google/uuid"
 
 	"github.com/lakesql/lakesql/internal/errs"
 	"github.com/lakesql/lakesql/internal/page"
@@ -94,14 +91,14 @@ func (s sparing) Create(ctx context.Context, location string) (storage.Writer, e
 // mostHeld is the largest file that goes up in one conditional write.
 const mostHeld = 16 << 20
 
-// A sparingWriter publishes a larger file by renaming it or, on an object store, by a conditional upload.
-// That follows one more look, for the stores that ignore the condition.
+// A sparingWriter streams a larger file. It looks once more before that is published, for the stores that ignore
+// the condition.
 type sparingWriter struct {
-	store            *storage.Store
-	ctx              context.Context // io.Writer takes none
-	location, staged string
-	held             []byte
-	stream           storage.Writer
+	store    *storage.Store
+	ctx      context.Context // io.Writer takes none
+	location string
+	held     []byte
+	stream   storage.Writer
 }
 
 func (w *sparingWriter) Write(p []byte) (_ int, err error) {
@@ -111,10 +108,7 @@ func (w *sparingWriter) Write(p []byte) (_ int, err error) {
 	if w.held = append(w.held, p...); len(w.held) <= mostHeld {
 		return len(p), nil
 	}
-	if w.staged = w.location; storage.HasFolders(w.location) {
-		w.staged = storage.Join(storage.Dir(w.location), "."+uuid.NewString()+path.Ext(w.location)+".tmp")
-	}
-	if w.stream, err = w.store.Create(w.ctx, w.staged); err == nil {
+	if w.stream, err = w.store.Create(w.ctx, w.location); err == nil {
 		storage.Spare(w.stream)
 		_, err = w.stream.Write(w.held)
 	}
@@ -124,19 +118,10 @@ func (w *sparingWriter) Write(p []byte) (_ int, err error) {
 
 func (w *sparingWriter) Close() (err error) {
 	defer w.Abort()
-	switch {
-	case w.stream == nil:
+	if w.stream == nil {
 		err = w.store.PutIfAbsent(w.ctx, w.location, w.held)
-	case w.staged == w.location:
-		if err = checkAbsent(w.ctx, w.store, w.location); err == nil {
-			err = w.stream.Close()
-		}
-	default:
-		if err = w.stream.Close(); err == nil {
-			if err = w.store.Rename(w.ctx, w.staged, w.location); err != nil {
-				_ = w.store.Remove(context.WithoutCancel(w.ctx), w.staged)
-			}
-		}
+	} else if err = checkAbsent(w.ctx, w.store, w.location); err == nil {
+		err = w.stream.Close()
 	}
 	if errors.Is(err, fs.ErrExist) {
 		return errExists(w.location)

@@ -18,10 +18,11 @@ import (
 )
 
 type writer struct {
-	out        io.Writer
-	compressor io.Closer
-	appendRow  func(dst []byte, p *page.Page, row int) []byte
-	text       []byte
+	out          io.Writer
+	compressor   io.Closer
+	appendRow    func(dst []byte, p *page.Page, row int) []byte
+	text         []byte
+	refusesNulls bool // a row of only NULLs would not be read back
 }
 
 // Create starts a CSV file, or one of JSON lines. It is a format.Creator.
@@ -58,11 +59,17 @@ func Create(out io.Writer, request table.CreateRequest) (format.Writer, error) {
 		w.text = c.endField(c.appendField(w.text, []byte(column.Name)), i == len(request.Columns)-1)
 	}
 	w.appendRow = c.appendRow
+	w.refusesNulls = !request.Export.KeepEmpty && len(request.Columns) > 1 &&
+		!slices.ContainsFunc(request.Columns, func(f page.Field) bool { return f.Type.Storage() != page.StoreBytes })
 	return w, nil
 }
 
 func (w *writer) Write(p *page.Page) error {
 	for row := range p.Len {
+		if w.refusesNulls && isAllNull(p, row) {
+			return errs.New(errs.Data, "a row of only NULL texts would pass for an empty row of the CSV file, and be left out when that is read: "+
+				"give keep_empty_rows to both COPY and read_csv, or write Parquet or JSON")
+		}
 		if w.text = w.appendRow(w.text, p, row); len(w.text) >= windowBytes {
 			if err := w.flush(); err != nil {
 				return err
@@ -70,6 +77,10 @@ func (w *writer) Write(p *page.Page) error {
 		}
 	}
 	return nil
+}
+
+func isAllNull(p *page.Page, row int) bool {
+	return !slices.ContainsFunc(p.Blocks, func(b *page.Block) bool { return !b.IsNull(row) })
 }
 
 func (w *writer) flush() error {
@@ -117,7 +128,7 @@ type csvRows struct {
 func (c *csvRows) appendRow(dst []byte, p *page.Page, row int) []byte {
 	// Separators alone would pass for a spreadsheet's empty row. In a column that is not text, "" is NULL too.
 	marked := -1
-	if len(p.Blocks) > 1 && !slices.ContainsFunc(p.Blocks, func(b *page.Block) bool { return !b.IsNull(row) }) {
+	if len(p.Blocks) > 1 && isAllNull(p, row) {
 		marked = slices.IndexFunc(p.Blocks, func(b *page.Block) bool { return b.Type.Storage() != page.StoreBytes })
 	}
 	for i, b := range p.Blocks {

@@ -153,6 +153,7 @@ func (p *Pass) Copy(s *syntax.Copy) (rows *logical.Plan, path string, how table.
 		p.invalid("COPY takes the format from the file's ending, and %q has none of .parquet, .csv, .tsv, .json, .jsonl and .ndjson", path)
 	case table.CSV:
 		options["header"] = func(name string, value syntax.Expr) { how.NoHeader = !p.flagOption(name, value) }
+		options["keep_empty_rows"] = func(name string, value syntax.Expr) { how.KeepEmpty = p.flagOption(name, value) }
 		options["separator"] = func(name string, value syntax.Expr) { how.Separator = p.characterOption(name, value) }
 	}
 	p.applyOptions("COPY to "+string(format), options, s.Options)

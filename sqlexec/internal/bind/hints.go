@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,11 +104,15 @@ var counterparts = map[string]string{
 	"typeof":                                 "pg_typeof",
 }
 
-func functionHint(name string) string {
+func counterpartHint(name string) string {
 	for ours, theirs := range counterparts {
 		if slices.Contains(strings.Fields(theirs), name) {
 			return "; use " + ours
 		}
 	}
-	return errs.Suggest(name, functionNames())
+	return ""
+}
+
+func functionHint(name string) string {
+	return cmp.Or(counterpartHint(name), errs.Suggest(name, functionNames()))
 }

@@ -27,7 +27,7 @@ func (p *Pass) tableFunction(f *syntax.TableFunction) relation {
 	case "read_csv", "read_json", "read_parquet":
 		t = p.readFiles(f)
 	default:
-		p.Fail(errs.Unsupportedf("the table function %s", f.Name))
+		p.Fail(errs.New(errs.Unsupported, "the table function %s is not supported%s", f.Name, counterpartHint(strings.ToLower(f.Name.Last()))))
 	}
 	if t == nil || !p.OK() {
 		return p.placeholder()

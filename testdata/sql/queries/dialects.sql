@@ -153,6 +153,8 @@ SELECT percentile_cont(id / 10e0) WITHIN GROUP (ORDER BY qty) FROM sales;
 > error invalid: same in every row
 SELECT datediff(1, 2);
 > error invalid: use date_diff
+SELECT * FROM generate_series(1, 3);
+> error not supported: use sequence
 SELECT collect_list(id) FROM sales;
 > error invalid: use array_agg
 SELECT date_format(now(), 'yyyy-MM-dd');
