@@ -88,9 +88,6 @@ func (p *parser) relationPrimary() Relation {
 	}
 	table := p.tableRef()
 	if p.at("(") {
-		if !strings.HasPrefix(strings.ToLower(table.Name.String()), "read_") {
-			p.unsupported("calling " + table.Name.String() + " in FROM without TABLE(…) around it")
-		}
 		p.parsed.Tables = slices.DeleteFunc(p.parsed.Tables, func(t *TableRef) bool { return t == table })
 		return &TableFunction{Name: table.Name, Args: enclosed(p, p.tableArgument)}
 	}
