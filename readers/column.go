@@ -98,13 +98,14 @@ func places(buf, all, some []int32) []int32 {
 	if int(all[len(all)-1]) == len(all)-1 {
 		return append(buf[:0], some...)
 	}
-	buf = page.Resized(buf, len(some))
-	at := 0
-	for i, row := range some {
-		for all[at] != row {
-			at++
-		}
-		buf[i] = int32(at)
+	// The front of buf is the result, and the rest has each row's place. A merge would mispredict at every row.
+	buf = page.Resized(buf, len(some)+int(all[len(all)-1])+1)
+	found, placeOf := buf[:len(some)], buf[len(some):]
+	for place, row := range all {
+		placeOf[row] = int32(place)
 	}
-	return buf
+	for i, row := range some {
+		found[i] = placeOf[row]
+	}
+	return found
 }

@@ -45,12 +45,28 @@ var snappyTags = func() (tags [256]snappyTag) {
 //go:noescape
 func snappyElements(dst, src []byte, to, from int, tags *[256]snappyTag) (newTo, newFrom int)
 
+// snappyPairs is snappyElements for a literal of up to four bytes and then a short copy, which is what
+// each value of a column of numbers often comes to. One load serves both, and halves the wait for the next tag.
+//
+//go:noescape
+func snappyPairs(dst, src []byte, to, from int, tags *[256]snappyTag) (newTo, newFrom int)
+
+// pairsStop is what an element that stops snappyPairs costs, in bytes of pairs that make up for it.
+const pairsStop = 128
+
 // decodeSnappy fills dst, which has the length that src states.
 func decodeSnappy(dst, src []byte) error {
 	_, from := binary.Uvarint(src)
-	to := 0
+	// The first values of a page have few before them to copy from, so they prove little.
+	to, credit := 0, min(len(src)/16, 64*pairsStop)
 	for from < len(src) {
-		if to, from = snappyElements(dst, src, to, from, &snappyTags); from == len(src) {
+		if before := from; credit > 0 {
+			to, from = snappyPairs(dst, src, to, from, &snappyTags)
+			credit += from - before - pairsStop
+		} else {
+			to, from = snappyElements(dst, src, to, from, &snappyTags)
+		}
+		if from == len(src) {
 			break
 		}
 		size, length, offset := snappyElement(src[from:])

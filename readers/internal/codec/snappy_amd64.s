@@ -107,3 +107,69 @@ done:
 	SUBQ src_base+24(FP), SI
 	MOVQ SI, newFrom+80(FP)
 	RET
+
+// func snappyPairs(dst, src []byte, to, from int, tags *[256]snappyTag) (newTo, newFrom int)
+//
+// The registers are as above, but that AX has eight bytes of src, and R13 is where the copy goes.
+TEXT ·snappyPairs(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), R10
+	MOVQ dst_len+8(FP), R9
+	LEAQ -MARGIN(R10)(R9*1), R9
+	MOVQ src_base+24(FP), SI
+	MOVQ src_len+32(FP), R8
+	LEAQ -MARGIN(SI)(R8*1), R8
+	MOVQ to+48(FP), DI
+	ADDQ R10, DI
+	ADDQ from+56(FP), SI
+	MOVQ tags+64(FP), R11
+	PCALIGN $32
+
+pair:
+	CMPQ  SI, R8
+	JGE   done
+	CMPQ  DI, R9
+	JGE   done
+	MOVQ  (SI), AX
+	TESTB $0xf3, AX
+	JNZ   done
+	MOVL  1(SI), DX
+	MOVL  DX, (DI)
+	MOVL  AX, CX
+	ANDL  $0x0c, CX
+	MOVL  CX, R14
+	ADDL  CX, CX
+	SHRQ  $16, AX
+	SHRQ  CX, AX
+	SHRL  $2, R14
+	LEAQ  1(DI)(R14*1), R13
+	LEAQ  3(SI)(R14*1), R12
+
+	MOVBLZX AX, R14
+	MOVL    AX, DX
+	ANDL    $3, AX
+	JZ      done
+	SHRL    $8, DX
+	MOVWLZX (R11)(R14*8), CX
+	ANDW    2(R11)(R14*8), DX
+	ADDW    4(R11)(R14*8), DX
+	MOVWLZX DX, DX
+	MOVQ    R13, BX
+	SUBQ    DX, BX
+	CMPQ    BX, R10
+	JLT     done
+	CMPL    DX, CX
+	JLT     done
+	CMPL    CX, $16
+	JGT     done
+	MOVOU   (BX), X0
+	MOVOU   X0, (R13)
+	LEAQ    (R13)(CX*1), DI
+	LEAQ    (R12)(AX*1), SI
+	JMP     pair
+
+done:
+	SUBQ R10, DI
+	MOVQ DI, newTo+72(FP)
+	SUBQ src_base+24(FP), SI
+	MOVQ SI, newFrom+80(FP)
+	RET

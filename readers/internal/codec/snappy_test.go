@@ -13,7 +13,11 @@ import (
 func TestSnappyAgreesWithTheLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 200 {
-		src := s2.EncodeSnappyBetter(nil, mixedBytes(random, random.IntN(1<<(round%19))))
+		plain := mixedBytes(random, random.IntN(1<<(round%19)))
+		for at := 0; round%3 == 0 && at+8 <= len(plain); at += 8 {
+			binary.LittleEndian.PutUint64(plain[at:], random.Uint64N(1<<(round%40)))
+		}
+		src := s2.EncodeSnappyBetter(nil, plain)
 		compareSnappy(t, src)
 		compareSnappy(t, src[:random.IntN(len(src))])
 		for range 10 {

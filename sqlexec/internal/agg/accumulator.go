@@ -49,25 +49,6 @@ type input struct {
 	flags        []bool
 }
 
-// nulls says which rows are NULL, of a block that may have some.
-func (in *input) nulls(b *page.Block) []bool {
-	if b.Shape == page.Flat {
-		return b.Nulls
-	}
-	in.flags = page.Resized(in.flags, b.Len)
-	flags, nulls := in.flags, b.Dict.Nulls
-	if b.Shape == page.Constant {
-		for i := range flags {
-			flags[i] = nulls[0]
-		}
-		return flags
-	}
-	for i, id := range b.IDs {
-		flags[i] = nulls[id]
-	}
-	return flags
-}
-
 // present drops the rows where b is NULL. The block that it returns is not constant.
 func (in *input) present(groups []int32, b *page.Block) ([]int32, *page.Block) {
 	if !b.MayHaveNulls() {
@@ -77,7 +58,7 @@ func (in *input) present(groups []int32, b *page.Block) ([]int32, *page.Block) {
 		return groups, b
 	}
 	rows, kept, n := page.Resized(in.rows, len(groups)), page.Resized(in.groups, len(groups)), 0
-	for i, null := range in.nulls(b)[:len(groups)] {
+	for i, null := range b.NullFlags(&in.flags)[:len(groups)] {
 		rows[n], kept[n] = int32(i), groups[i]
 		n += int(oneIf(!null))
 	}

@@ -25,7 +25,7 @@ func (c *counter) Add(groups []int32, args []*page.Block) error {
 			counts[groups[i]] += oneIf(v)
 		}
 	case len(args) > 0 && args[0].MayHaveNulls():
-		for i, null := range c.in.nulls(args[0]) {
+		for i, null := range args[0].NullFlags(&c.in.flags) {
 			counts[groups[i]] += oneIf(!null)
 		}
 	case len(counts) == 1:

@@ -75,7 +75,7 @@ func (d *deal) all(ctx context.Context, f flow) error {
 	return d.finish(ctx)
 }
 
-// keepFewTogether makes every row take way 0, if they are few and none has been dealt yet.
+// keepFewTogether makes every row take way 0, if they are few or one worker has them, and none has been dealt yet.
 func (d *deal) keepFewTogether() {
 	rows, bytes := 0, int64(0)
 	for _, w := range d.dealers {
@@ -83,7 +83,7 @@ func (d *deal) keepFewTogether() {
 			return
 		}
 	}
-	if rows < fewRows && bytes < d.share()/4 {
+	if (rows < fewRows || d.workers == 1) && bytes < d.share()/4 {
 		d.newRouter = nil
 	}
 }

@@ -13,12 +13,12 @@ func mayBeUnequal(b *page.Block) bool {
 }
 
 // dropUnequal sets to Absent the ids of rows whose key is found in a table but is not = to itself.
-func dropUnequal(ids []int32, key *page.Block) {
+func dropUnequal(ids []int32, key *page.Block, flags *[]bool) {
 	if !mayBeUnequal(key) {
 		return
 	}
-	if key.Shape == page.Flat && !key.Type.IsNested() && key.Type.Storage() != page.StoreFloat {
-		for row, null := range key.Nulls {
+	if !key.Type.IsNested() && key.Type.Storage() != page.StoreFloat {
+		for row, null := range key.NullFlags(flags) {
 			if null {
 				ids[row] = keys.Absent
 			}

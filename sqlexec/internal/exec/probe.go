@@ -33,6 +33,7 @@ type probe struct {
 
 	pairs, spare pairs
 	passing      []int32
+	flags        []bool
 	view, both   page.Page
 	blocks       []page.Block
 	out          page.Page
@@ -95,7 +96,7 @@ func (p *probe) lookUp() {
 	p.ids = p.finder.Find(pick(&p.view, p.left, p.leftKeys).Blocks)
 	for k, key := range p.Keys {
 		if !key.NotDistinct && mayBeUnequal(p.keys[k]) {
-			dropUnequal(p.ids, p.view.Blocks[k])
+			dropUnequal(p.ids, p.view.Blocks[k], &p.flags)
 		}
 	}
 }

@@ -29,6 +29,7 @@ type Kernel struct {
 
 	flats    []flattened
 	nullsBuf []bool
+	flags    []bool
 	rows     []int32
 	buf      []byte
 	matches  []int32
@@ -58,9 +59,10 @@ func (k *Kernel) Run(args []*page.Block, n int) (_ *page.Block, err error) {
 		err = k.markKept()
 	}
 	if k.nulls != nil && err == nil {
-		nulls := k.out.MakeNulls()
-		for i, null := range k.nulls {
-			nulls[i] = nulls[i] || null
+		if k.out.Nulls == nil {
+			copy(k.out.MakeNulls(), k.nulls)
+		} else {
+			addFlags(k.out.Nulls, k.nulls)
 		}
 	}
 	return k.out, err
@@ -95,20 +97,19 @@ func (k *Kernel) findNulls() {
 		if !arg.MayHaveNulls() {
 			continue
 		}
-		if k.nulls == nil {
-			k.nullsBuf = page.Resized(k.nullsBuf, k.n)
+		if flags := arg.NullFlags(&k.flags)[:k.n]; k.nulls == nil {
+			k.nullsBuf = append(k.nullsBuf[:0], flags...)
 			k.nulls = k.nullsBuf
-			clear(k.nulls)
+		} else {
+			addFlags(k.nulls, flags)
 		}
-		if arg.Shape != page.Flat {
-			for i, null := range k.nulls {
-				k.nulls[i] = null || arg.IsNull(i)
-			}
-			continue
-		}
-		for i, null := range arg.Nulls[:k.n] {
-			k.nulls[i] = count(k.nulls[i])|count(null) != 0
-		}
+	}
+}
+
+func addFlags(to, flags []bool) {
+	to = to[:len(flags)]
+	for i, flag := range flags {
+		to[i] = count(to[i])|count(flag) != 0
 	}
 }
 
