@@ -35,6 +35,16 @@ func (s *Sketch) indexBits() int { return cmp.Or(s.width, storedBits) }
 // Size returns the bytes that s holds.
 func (s *Sketch) Size() int64 { return int64(4*cap(s.sparse) + len(s.dense)) }
 
+// AddIfDense is AddHash for a sketch that has reached its full size, and else reports false.
+func (s *Sketch) AddIfDense(hash uint64) bool {
+	if s.dense == nil {
+		return false
+	}
+	bucket, rest := bits.Mul64(hash, uint64(len(s.dense)))
+	s.dense[bucket] = max(s.dense[bucket], uint8(bits.LeadingZeros64(rest|uint64(len(s.dense)/2))+1))
+	return true
+}
+
 // AddHash gives s a value by its Hash.
 func (s *Sketch) AddHash(hash uint64) {
 	zeros := bits.LeadingZeros64(hash<<prefixBits | 1<<(prefixBits-1))

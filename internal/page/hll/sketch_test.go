@@ -21,6 +21,22 @@ func text(t *testing.T, s *Sketch) []byte {
 	return encoded
 }
 
+func TestADenseSketchTakesHashesAsAnyDoes(t *testing.T) {
+	quick, plain := New(0.1), New(0.1)
+	for i := range int64(5000) {
+		hash := hashInt(i) & (0xfe<<56 | (1<<(i%57) - 1)) // with runs of zeros of every length
+		if plain.AddHash(hash); !quick.AddIfDense(hash) {
+			quick.AddHash(hash)
+		}
+		if string(quick.dense) != string(plain.dense) {
+			t.Fatalf("they differ after %x", hash)
+		}
+	}
+	if quick.dense == nil {
+		t.Error("the sketch stayed sparse")
+	}
+}
+
 func TestOneValueOfEachType(t *testing.T) {
 	for _, c := range []struct {
 		t     *page.Type

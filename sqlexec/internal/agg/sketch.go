@@ -13,6 +13,8 @@ const (
 	mostError    = 0.26
 )
 
+const mostHashedEntries = 1 << 16
+
 func bindApproxDistinct(f *Function) bool {
 	return f.coerce(1, page.Double) && f.returns(page.Of(page.BigInt), func() Accumulator { return new(distinctEstimate) })
 }
@@ -22,20 +24,33 @@ type distinctEstimate struct {
 	empty *hll.Sketch // of the size asked for
 	bytes int64
 
-	dict   *page.Block
-	hashes []uint64 // of the entries of dict that have been met
+	in     input
+	hashes []uint64
+
+	dict        *page.Block
+	asked       int // rows of dict, until there are enough to pay for entryHashes
+	entryHashes []uint64
 }
 
-const mostRemembered = 1 << 16
-
-func (e *distinctEstimate) hash(b *page.Block, at int) uint64 {
-	if b != e.dict {
-		return hll.Hash(b, at)
+// hash returns that of each row of a block that is not constant.
+func (e *distinctEstimate) hash(b *page.Block) []uint64 {
+	if b.Dict != e.dict {
+		e.dict, e.asked, e.entryHashes = b.Dict, 0, e.entryHashes[:0]
 	}
-	if e.hashes[at] == 0 {
-		e.hashes[at] = hll.Hash(b, at)
+	if e.asked += b.Len; b.Shape == page.Dictionary && len(e.entryHashes) == 0 && 8*e.asked >= b.Dict.Len && b.Dict.Len <= mostHashedEntries {
+		for entry := range b.Dict.Len {
+			e.entryHashes = append(e.entryHashes, hll.Hash(b.Dict, entry))
+		}
 	}
-	return e.hashes[at]
+	e.hashes = page.Resized(e.hashes, b.Len)
+	for row := range e.hashes {
+		if len(e.entryHashes) > 0 {
+			e.hashes[row] = e.entryHashes[b.IDs[row]]
+		} else {
+			e.hashes[row] = hll.Hash(b.At(row))
+		}
+	}
+	return e.hashes
 }
 
 func (e *distinctEstimate) Add(groups []int32, args []*page.Block) error {
@@ -49,18 +64,14 @@ func (e *distinctEstimate) Add(groups []int32, args []*page.Block) error {
 		}
 		e.empty = new(hll.New(wanted))
 	}
-	if dict := args[0].Dict; dict != nil && dict != e.dict && dict.Type.Storage() >= page.StoreBytes && dict.Len <= mostRemembered {
-		e.dict, e.hashes = dict, page.Resized(e.hashes[:0], dict.Len)
-		clear(e.hashes)
-	}
-	for i, group := range groups {
-		if b, at := args[0].At(i); !b.IsNull(at) {
-			s := &e.of[group]
+	groups, b := e.in.present(groups, args[0])
+	for i, hash := range e.hash(b) {
+		if s := &e.of[groups[i]]; !s.AddIfDense(hash) {
 			before := s.Size()
 			if before == 0 {
 				*s = *e.empty
 			}
-			s.AddHash(e.hash(b, at))
+			s.AddHash(hash)
 			e.bytes += s.Size() - before
 		}
 	}

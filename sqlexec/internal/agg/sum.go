@@ -73,11 +73,14 @@ type intSum struct {
 	carries
 	mean bool
 	in   input
+
+	dict       *page.Block
+	magnitudes int64 // of its entries
 }
 
 func (s *intSum) Add(groups []int32, args []*page.Block) error {
 	groups, b := s.in.present(groups, args[0])
-	if len(s.of) == 1 && s.addToOnly(s.in.values.Flatten(b).Ints) {
+	if len(s.of) == 1 && s.addToOnly(b) {
 		return nil
 	}
 	for done := 0; done < len(groups); done++ {
@@ -94,16 +97,38 @@ func (s *intSum) Add(groups []int32, args []*page.Block) error {
 }
 
 // addToOnly sums in a register. It declines values so large that they might overflow it.
-func (s *intSum) addToOnly(values []int64) bool {
+func (s *intSum) addToOnly(b *page.Block) bool {
 	var sum, magnitudes int64
-	for _, v := range values {
-		sum, magnitudes = sum+v, magnitudes|(v^v>>63)
+	if b.Shape == page.Flat {
+		for _, v := range b.Ints {
+			sum, magnitudes = sum+v, magnitudes|(v^v>>63)
+		}
+	} else {
+		sum, magnitudes = s.sumEntries(b)
 	}
-	fits := bits.Len64(uint64(magnitudes))+bits.Len(uint(len(values))) < 63
+	fits := bits.Len64(uint64(magnitudes))+bits.Len(uint(b.Len)) < 63
 	if fits {
-		s.add(0, intTotal{sum, int64(len(values))})
+		s.add(0, intTotal{sum, int64(b.Len)})
 	}
 	return fits
+}
+
+// sumEntries also returns a number with as many bits as any entry has.
+func (s *intSum) sumEntries(b *page.Block) (sum, magnitudes int64) {
+	values, ids := b.Dict.Ints, b.IDs
+	if b.Dict != s.dict {
+		s.dict, s.magnitudes = b.Dict, 0
+		for _, v := range values {
+			s.magnitudes |= v ^ v>>63
+		}
+	}
+	for ; len(ids) >= 4; ids = ids[4:] {
+		sum += values[ids[0]] + values[ids[1]] + values[ids[2]] + values[ids[3]]
+	}
+	for _, id := range ids {
+		sum += values[id]
+	}
+	return sum, s.magnitudes
 }
 
 // addInts stops at the first value that would overflow, and returns its position.

@@ -9,9 +9,12 @@ import (
 // A memo is worth its upkeep only while it is small, or while it saves hashing strings.
 const (
 	maxMemoOfInts    = 1 << 12
-	maxMemoOfColumns = 1 << 15
+	maxMemoOfColumns = 1 << 17
 	maxMemoOfColumn  = 1 << 20
 )
+
+// entriesPerRow is how much of a memo each row that has had its dictionaries pays for clearing.
+const entriesPerRow = 16
 
 // Entries of a memo that are not ids.
 const (
@@ -23,7 +26,8 @@ const (
 // per dictionary and not once per row.
 type memo struct {
 	dicts []*page.Block
-	known []int32
+	asked int     // rows that have had them
+	known []int32 // empty until those pay for it
 
 	codes   []int32
 	ids     []int32
@@ -50,12 +54,14 @@ func (m *memo) adopt(columns []*page.Block, ints bool) bool {
 			return false
 		}
 	}
-	if slices.EqualFunc(columns, m.dicts, func(b, dict *page.Block) bool { return b.Dict == dict }) {
-		return true
+	if !slices.EqualFunc(columns, m.dicts, func(b, dict *page.Block) bool { return b.Dict == dict }) {
+		m.dicts, m.asked, m.known = m.dicts[:0], 0, m.known[:0]
+		for _, b := range columns {
+			m.dicts = append(m.dicts, b.Dict)
+		}
 	}
-	m.dicts = m.dicts[:0]
-	for _, b := range columns {
-		m.dicts = append(m.dicts, b.Dict)
+	if m.asked += columns[0].Len; len(m.known) > 0 || combinations > max(entriesPerRow*m.asked, maxMemoOfInts) {
+		return len(m.known) > 0
 	}
 	m.known = page.Resized(m.known[:0], combinations)
 	for i := range m.known {
