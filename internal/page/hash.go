@@ -36,6 +36,10 @@ func Hash(b *Block, hashes []uint64) {
 			}
 			hashes[i] = Mix(hashes[i], uint64(v))
 		}
+	case flat && storage == StoreStamp && b.Nulls == nil:
+		for i, v := range b.Stamps {
+			hashes[i] = Mix(hashes[i], v.fingerprint())
+		}
 	case storage == StoreBytes && b.Shape != Constant:
 		hashTexts(b, hashes)
 	default:
@@ -105,7 +109,7 @@ func Fingerprint(b *Block, i int) (h uint64) {
 	case StoreWide:
 		return Mix(uint64(b.Wides[i].Hi), b.Wides[i].Lo)
 	case StoreStamp:
-		return uint64(b.Stamps[i].Micros*1000 + int64(b.Stamps[i].Nanos))
+		return b.Stamps[i].fingerprint()
 	case StoreBytes:
 		return hashText(b.Bytes(i))
 	case StoreList:
@@ -123,6 +127,8 @@ func Fingerprint(b *Block, i int) (h uint64) {
 	}
 	return h
 }
+
+func (s Stamp) fingerprint() uint64 { return uint64(s.Micros*1000 + int64(s.Nanos)) }
 
 // FloatBits returns the bits of v, with one spelling for zero and one for NaN.
 func FloatBits(v float64) uint64 {

@@ -26,6 +26,12 @@ func (f *Finder) noteDiffering(b, stored *page.Block, rows []int32) {
 				differs = append(differs, row)
 			}
 		}
+	case storage == page.StoreStamp && b.Nulls == nil && stored.Nulls == nil:
+		for _, row := range rows {
+			if b.Stamps[row].Cmp(stored.Stamps[ids[row]]) != 0 {
+				differs = append(differs, row)
+			}
+		}
 	default:
 		for _, row := range rows {
 			if page.Compare(b, int(row), stored, int(ids[row])) != 0 {

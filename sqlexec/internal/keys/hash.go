@@ -20,18 +20,22 @@ type hasher struct {
 	prints  []fingerprints
 }
 
-// maxNamedTexts bounds the dictionaries whose entries get names, and the names.
-const maxNamedTexts = 1 << 12
+// A small dictionary's entries get names at once. A larger one's wait until it has lasted.
+const (
+	smallDictionary = 1 << 10
+	maxNamedTexts   = 1 << 15
+	maxNamedBytes   = 1 << 20
+)
 
 // fingerprints caches what is known of the entries of a dictionary of text.
 type fingerprints struct {
 	dict   *page.Block
 	asked  int // rows, until there are enough to pay for hashes
 	hashes []uint64
-	// names has a number for each entry of a small dictionary, which is the same in every dictionary that
-	// has that text. The name of a large one's entry is its position.
+	// names has a number for each entry, which is the same for every entry and dictionary that has that
+	// text. Without texts, an entry's name is its position.
 	names []int32
-	texts *Table // the name of a text is its id; nil if the dictionary is large
+	texts *Table // the name of a text is its id
 	// equals has for each key of a table the name, plus one, that it was last found equal to.
 	equals []int32
 }
@@ -41,7 +45,8 @@ func (p *fingerprints) namesOf(b *page.Block, buffer *[]int32) []int32 {
 	switch {
 	case b.Shape != page.Dictionary || len(p.hashes) == 0:
 		return nil
-	case b.Dict.Len > maxNamedTexts/4 || len(b.Dict.Data) > 64<<10:
+	case len(p.names) > 0:
+	case b.Dict.Len > maxNamedTexts || len(b.Dict.Data) > maxNamedBytes || b.Dict.Len > smallDictionary && p.asked < 8*b.Dict.Len:
 		if p.texts != nil {
 			p.texts, p.equals = nil, p.equals[:0]
 		}
@@ -49,11 +54,10 @@ func (p *fingerprints) namesOf(b *page.Block, buffer *[]int32) []int32 {
 			return b.IDs
 		}
 		return nil
-	case len(p.names) > 0:
 	case p.asked < 4*b.Dict.Len:
 		return nil
 	default:
-		if p.texts == nil || p.texts.Len() > maxNamedTexts || len(p.texts.Keys[0].Data) > 256<<10 {
+		if p.texts == nil || p.texts.Len() > maxNamedTexts || len(p.texts.Keys[0].Data) > maxNamedBytes {
 			p.texts, p.equals = New(b.Type), p.equals[:0]
 		}
 		ids, _ := p.texts.Insert([]*page.Block{b.Dict})

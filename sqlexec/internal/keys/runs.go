@@ -31,6 +31,9 @@ func (r *runs) find(columns []*page.Block) bool {
 		case b.Type.Storage() == page.StoreInt:
 			markStarts(r.starts, b.Ints)
 			markStarts(r.starts, b.Nulls)
+		case b.Type.Storage() == page.StoreStamp:
+			markStarts(r.starts, b.Stamps)
+			markStarts(r.starts, b.Nulls)
 		default:
 			r.resting = runsRest
 			return false

@@ -61,7 +61,9 @@ func (t *Table) indexSize() int64 {
 		size += t.ints.size()
 	}
 	for _, p := range t.writer.prints {
-		size += 4*int64(cap(p.equals)) + 8*int64(cap(p.hashes))
+		if size += 4*int64(cap(p.equals)+cap(p.names)) + 8*int64(cap(p.hashes)); p.texts != nil {
+			size += p.texts.Size()
+		}
 	}
 	if t.ranked != nil {
 		size += t.ranked.size()

@@ -63,16 +63,16 @@ func TestIDsMatchASortedList(t *testing.T) {
 	}
 }
 
-// The same texts lie at other positions in each dictionary, and some dictionaries are too large for names.
+// The same texts lie at other positions in each dictionary, and large dictionaries get names late, or never.
 func TestIDsHoldAcrossDictionariesAndResets(t *testing.T) {
 	varchar, s := page.Of(page.Varchar), sample.New(1)
 	table, want := New(varchar, page.Of(page.BigInt)), map[string]int32{}
-	for round, entries := range []int{5, 7, 5, 3000, 3000, 6, 900, 900, 900, 900, 900, 900, 5, 5} {
+	for round, entries := range []int{5, 7, 5, 3000, 1100, 1100, 6, 900, 900, 900, 900, 900, 900, 5, 5} {
 		dict := page.BlockOf(varchar, page.Value{})
 		for _, n := range s.Perm(entries) {
 			dict.AppendText(strconv.Itoa(n + round*(entries-5)))
 		}
-		if round == 4 || round == 13 {
+		if round == 4 || round == 14 {
 			table.Reset()
 			clear(want)
 		}
