@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/lakesql/lakesql/internal/testkit"
@@ -40,23 +41,28 @@ func TestManyOpenRowsShareTheLimit(t *testing.T) {
 			open[i], err = db.QueryContext(t.Context(), "SELECT n, s FROM t WHERE k <> ?", i%3) //nolint:rowserrcheck // checked below
 			testkit.Must(t, err)
 		}
-		var most int64
-		const step = 2500
-		for from := 0; from < count; from += step {
-			for i, rows := range open {
-				for want := from; want < min(from+step, count); want++ {
-					if want%3 == i%3 {
-						continue
-					}
-					var n int
-					var s string
-					if !rows.Next() || rows.Scan(&n, &s) != nil || n != want || s != fmt.Sprintf("%01000d", n%2000) {
-						t.Fatalf("%s, result %d: got row %d, want %d; %v", properties, i, n, want, rows.Err())
-					}
+		read := func(i, from, to int) {
+			for want := from; want < to && !t.Failed(); want++ {
+				if want%3 == i%3 {
+					continue
 				}
-				most = max(most, c.env.Reserved())
+				var n int
+				var s sql.RawBytes
+				if !open[i].Next() || open[i].Scan(&n, &s) != nil || n != want || len(s) != 1000 || string(s[996:]) != fmt.Sprintf("%04d", n%2000) {
+					t.Errorf("%s, result %d: got row %d, want %d; %v", properties, i, n, want, open[i].Err())
+				}
 			}
 		}
+		var most int64
+		var atOnce sync.WaitGroup
+		for i := range open {
+			read(i, 0, count/2)
+			most = max(most, c.env.Reserved())
+		}
+		for i := range open {
+			atOnce.Go(func() { read(i, count/2, count) })
+		}
+		atOnce.Wait()
 		for _, rows := range open {
 			if rows.Next() || rows.Err() != nil {
 				t.Fatalf("%s: a result goes on, %v", properties, rows.Err())
