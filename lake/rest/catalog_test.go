@@ -45,15 +45,7 @@ func TestATransactionCommitsToAllItsTablesOrNone(t *testing.T) {
 		return tx.Commit()
 	}
 	ct.Must(t, both(2))
-	m.with(func() {
-		m.intercept = func(w http.ResponseWriter, r *http.Request, catalog http.Handler) {
-			if strings.HasSuffix(r.URL.Path, "/transactions/commit") {
-				w.WriteHeader(http.StatusForbidden)
-			} else {
-				catalog.ServeHTTP(w, r)
-			}
-		}
-	})
+	refuseJointCommits(m, http.StatusForbidden)
 	ct.WantError(t, both(3), lakesql.ErrDenied)
 	expect(t, db, `SELECT id FROM t UNION ALL SELECT id FROM u ORDER BY id`, "1 1 2 2")
 }
@@ -74,15 +66,7 @@ func TestAJointCommitMeetsOtherWriters(t *testing.T) {
 	ct.Must(t, commitAfter(`INSERT INTO u VALUES 3`, `UPDATE t SET id = id + 3`, `CREATE TABLE v AS SELECT 5 AS id`, `INSERT INTO u VALUES 6`))
 	expect(t, db, `SELECT id FROM t UNION ALL SELECT id FROM u UNION ALL SELECT id FROM v ORDER BY id`, "2 3 4 5 6")
 
-	m.with(func() {
-		m.intercept = func(w http.ResponseWriter, r *http.Request, catalog http.Handler) {
-			if strings.HasSuffix(r.URL.Path, "/transactions/commit") {
-				w.WriteHeader(http.StatusNotFound)
-			} else {
-				catalog.ServeHTTP(w, r)
-			}
-		}
-	})
+	refuseJointCommits(m, http.StatusNotFound)
 	err := commitAfter(`INSERT INTO v VALUES 7`, `DELETE FROM t`, `DELETE FROM u`)
 	testkit.WantError(t, err, lakesql.ErrUnsupported, "SkipDefaultTransaction")
 }
@@ -105,4 +89,16 @@ func TestABadSignatureIsDenied(t *testing.T) {
 	}
 	ct.Open(t, "rest+http://"+testkit.Address(t, "SIGNED_REST")).Fails("SHOW SCHEMAS", lakesql.ErrDenied)
 	ct.Open(t, signedDSN(t)+"&access_key_id=lakesql&secret_access_key=hunter2").Fails("CREATE SCHEMA "+ct.FreshName(), lakesql.ErrDenied)
+}
+
+func refuseJointCommits(m *mock, status int) {
+	m.with(func() {
+		m.intercept = func(w http.ResponseWriter, r *http.Request, catalog http.Handler) {
+			if strings.HasSuffix(r.URL.Path, "/transactions/commit") {
+				w.WriteHeader(status)
+			} else {
+				catalog.ServeHTTP(w, r)
+			}
+		}
+	})
 }

@@ -131,10 +131,11 @@ func (g *csv) findHeader(w *window, batch *grid) int {
 }
 
 func (g *csv) observe(e *evidence, w *window, cells []cell, scratch *[]byte) {
+	nullIsUsual := g.nullIsUsual()
 	for len(cells) > 0 && e.seen&texts == 0 {
 		var done int
 		switch {
-		case g.nullIsUsual():
+		case nullIsUsual:
 		case e.seen == numbers:
 			var integers, fractions digits
 			done, integers, fractions = usualNumbers(w.data, cells, true, e.numbers.comma.flags&misspelt != 0)
@@ -143,7 +144,7 @@ func (g *csv) observe(e *evidence, w *window, cells []cell, scratch *[]byte) {
 		case e.seen == dates:
 			done = e.dates.observeUsual(w.data, cells, true)
 		case e.seen == booleans:
-			done = usualBooleans(w.data, cells)
+			done = leading(cells, func(c cell) bool { return isEmpty(c) || isBoolean(borrowed(c.of(w))) })
 		}
 		if done == len(cells) {
 			return

@@ -93,16 +93,6 @@ func isLiteral(word []byte) bool {
 	return string(word) == "true" || string(word) == "false" || len(word) == 0
 }
 
-// leading counts the cells before the first that fails a test.
-func leading(cells []cell, test func(cell) bool) int {
-	for i, c := range cells {
-		if !test(c) {
-			return i
-		}
-	}
-	return len(cells)
-}
-
 func (s *surveyor) object(e *evidence, most, depth int) {
 	s.objects++
 	id, expected := s.objects, 0

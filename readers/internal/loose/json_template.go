@@ -17,7 +17,7 @@ type template struct {
 	members []member
 	closing literal // up to the next record, and with its brace
 	lacking []int   // the fields of root that are not among members
-	misses  int     // records since it was learnt, less those that it has cut
+	misses  int     // records that it has not fitted, since it last cut a long run
 }
 
 type member struct {

@@ -34,11 +34,10 @@ func usualNumbers(data []byte, cells []cell, mayBeQuoted, mayHavePoint bool) (do
 	return done, integers, fractions
 }
 
-func usualBooleans(data []byte, cells []cell) int {
+// leading counts the cells before the first that fails a test.
+func leading(cells []cell, test func(cell) bool) int {
 	for i, c := range cells {
-		switch string(data[c.from:c.to]) {
-		case "true", "false", "True", "False", "TRUE", "FALSE", "":
-		default:
+		if !test(c) {
 			return i
 		}
 	}
